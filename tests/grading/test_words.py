@@ -149,6 +149,44 @@ def test_a_deck_can_make_every_accent_count():
     assert judge("el año", "El an\u0303o", strict_accents=True) is Verdict.RIGHT
 
 
+@pytest.mark.parametrize(
+    ("expected", "typed"),
+    [
+        *[("==", "="), ("===", "=="), ("=", "=="), ("`==`", "="), (":=", "="), ("!==", "!=")],
+        *[("x == 5", "x = 5"), ("x = 4", "x == 4"), ("a === b", "a == b"), ("== (equality)", "=")],
+        *[("a && b", "a & b"), ("!done", "done"), ("a ?? b", "a b"), ("std::vector", "std vector")],
+        *[("a[0]", "a(0)"), ("...args", "args"), ("cd ..", "cd .")],
+    ],
+)
+def test_the_signs_of_code_count(expected, typed):
+    assert judge(expected, typed) is Verdict.WRONG
+    assert judge(expected, f" {expected.strip('`')}".replace(" == ", "==")) is Verdict.RIGHT
+
+
+def test_a_power_in_code_may_not_be_the_one_of_maths():
+    assert judge("2**3", "2^3") is judge("**", "^") is Verdict.UNSURE
+    assert judge("2^3", "2**3") is Verdict.RIGHT
+
+
+@pytest.mark.parametrize(
+    ("expected", "typed"),
+    [
+        *[("día", "dia"), ("tú", "tu"), ("où", "ou"), ("là", "la"), ("qué", "que"), ("chá", "cha")],
+        *[("líder", "lider"), ("sèche", "seche"), ("¿Cómo estás tú?", "como estas tu")],
+    ],
+)
+def test_a_european_accent_is_no_tone(expected, typed):
+    assert judge(expected, typed, question="a word") is Verdict.RIGHT
+    assert judge(expected, typed, strict_accents=True) is Verdict.WRONG
+
+
+def test_characters_on_the_card_make_a_doubtful_word_pinyin():
+    assert (
+        judge("tú", "tu", question="图") is judge("dà\nbig", "da", question="大") is Verdict.WRONG
+    )
+    assert judge("día", "dia", question="天") is Verdict.RIGHT
+
+
 texts = st.text("019x±π√^*/+-=<(),.:{}\\$% \nāé是的万あ", max_size=16).filter(str.strip)
 
 

@@ -1,4 +1,4 @@
-"""Short answers with rules of their own: options, true or false, chemistry and pinyin."""
+"""Short answers with rules of their own: options, true or false, chemistry, code and pinyin."""
 
 import re
 import unicodedata
@@ -15,6 +15,19 @@ _TRUTH = {
     **dict.fromkeys(("true", "t", "yes", "correct", "对", "對", "正确", "正確", "✓", "√"), True),
     **dict.fromkeys(("false", "f", "no", "incorrect", "错", "錯", "错误", "錯誤", "✗"), False),
 }
+# Signs of program code, which the rules for maths and prose would read as others or as punctuation.
+OPERATOR = re.compile(
+    r"[=!]==|==|:=|[-+*/]=|&&|::|\?\.(?=\w)|(?<= )\?\?(?= )|(?<=[A-Za-z_])\[(?=\w)"
+    r"|(?<![\w)!])!(?=[\w(])|(?<![\w.])\.{3}(?=[a-z_]+\b(?! ))|(?<![^ /])\.\.(?![^ /])"
+)
+
+
+def compare_operators(expected: str, typed: str) -> Verdict | None:
+    """The verdict when nothing but the signs of code tells two texts apart, otherwise None."""
+    if OPERATOR.findall(expected) == OPERATOR.findall(typed):
+        return None
+    first, second = (re.findall(r"\w+", re.sub(" and ", " ", text)) for text in (expected, typed))
+    return Verdict.WRONG if first == second else None
 
 
 def compare_codes(expected: str, typed: str) -> Verdict | None:
@@ -46,7 +59,7 @@ def _compare_pinyin(expected: str, typed: str) -> Verdict | None:
         for text in (expected, typed)
     ]
     first, second = (re.sub(r"\W", "", text) for text in spelled)
-    is_pinyin = pinyin.has_pinyin(spelled[0]) or any(map(pinyin.is_numbered, (expected, typed)))
+    is_pinyin = pinyin.has_tones(spelled[0]) or any(map(pinyin.is_numbered, (expected, typed)))
     if is_pinyin and _toneless(first) == _toneless(second):
         return right_if(first == second)
     return None

@@ -4,7 +4,7 @@ import re
 
 from hardway.grading.codes import FORMULA
 from hardway.grading.maths import compare_maths
-from hardway.grading.pinyin import has_pinyin, is_numbered
+from hardway.grading.pinyin import is_numbered, may_be_pinyin
 from hardway.grading.solutions import closing_amount, result
 from hardway.grading.statements import Quantity, read
 from hardway.grading.verdict import Verdict
@@ -71,7 +71,7 @@ def vocabulary(expected: str, question: str = "") -> list[str]:
 
 def _is_reading(line: str) -> bool:
     is_cjk = re.fullmatch(rf"[{CJK}~〜(); ,/]{{1,20}}", line)
-    return bool(is_cjk) or is_numbered(line) or (has_pinyin(line) and len(line.split()) <= 4)
+    return bool(is_cjk) or is_numbered(line) or (may_be_pinyin(line) and len(line.split()) <= 4)
 
 
 def _is_own_reading(question: str, expected: str) -> bool:

@@ -2,10 +2,12 @@
 
 import re
 
+from hardway.grading.codes import compare_operators
 from hardway.grading.forms import forms, vocabulary
 from hardway.grading.maths import compare_maths
 from hardway.grading.moments import compare_moments
 from hardway.grading.notation import plain
+from hardway.grading.pinyin import has_tones
 from hardway.grading.prose import compare_prose, contradicts
 from hardway.grading.solutions import result
 from hardway.grading.verdict import Verdict, best, doubt, worst
@@ -14,6 +16,7 @@ MAX_LENGTH = 3000
 """Characters. Longer text is only checked for being identical."""
 
 _MAX_SENSES = 6
+_POWER_IN_CODE = r"(?<=[\w)])\*\*(?=[\w(])|(?<![^\s`])\*\*(?![^\s`])"
 _LEAD_IN = (
     r"(?i)^(?:i think |the answer is:? |answer: ?|it(?: is|'s) (?:called )?|they are "
     r"|(?:there are|there is|it has) (?=no )|it |in (?=\d{3,4}\b))+"
@@ -34,6 +37,8 @@ def judge(
         return Verdict.RIGHT
     if max(len(expected), len(typed)) > MAX_LENGTH:
         return Verdict.UNSURE
+    if re.search(_POWER_IN_CODE, expected) and "**" not in typed:
+        return doubt(judge(plain(expected), typed))  # 2^3 is 2**3 in maths, but not in Python
     expected, typed = plain(expected), plain(typed)
     if not expected or max(len(expected), len(typed)) > MAX_LENGTH:
         return Verdict.UNSURE  # the answer may be a picture
@@ -41,9 +46,10 @@ def judge(
         return Verdict.RIGHT
     question = plain(question[:MAX_LENGTH])
     accepted = forms(expected, question)
+    strict = [form for form in accepted if strict_accents or has_tones(form, question + expected)]
 
     def against_forms(answer: str) -> Verdict:
-        return _against(accepted, answer.strip(), strict_accents)
+        return _against(accepted, answer.strip(), strict)
 
     verdicts = [against_forms(answer) for answer in {typed, re.sub(_LEAD_IN, "", typed) or typed}]
     if vocabulary(expected, question):
@@ -56,12 +62,16 @@ def judge(
     return best(verdicts)
 
 
-def _against(accepted: list[str], typed: str, strict_accents: bool) -> Verdict:
-    exact = [compare_moments(form, typed) or compare_maths(form, typed) for form in accepted]
+def _against(accepted: list[str], typed: str, strict: list[str]) -> Verdict:
+    """`strict` holds the forms in which every accent counts."""
+    exact = [
+        compare_operators(form, typed) or compare_moments(form, typed) or compare_maths(form, typed)
+        for form in accepted
+    ]
     if any(exact):
         # A number from the working must not soften the verdict on the result.
         return best(filter(None, exact))
-    verdict = best(compare_prose(form, typed, strict_accents=strict_accents) for form in accepted)
+    verdict = best(compare_prose(form, typed, strict_accents=form in strict) for form in accepted)
     if verdict is Verdict.UNSURE and any(contradicts(form, typed) for form in accepted):
         return Verdict.WRONG
     return verdict

@@ -16,28 +16,42 @@ _SYLLABLE = (
     r"|w(?:a(?:ng|[in])?|e(?:ng|[in])|[ou]))"
 )
 _OPENING = r"(?:a(?:ng|[ino])?|e[inr]?|ou?)"
-_WORD = rf"(?:{_SYLLABLE}|{_OPENING}){_SYLLABLE}{{0,5}}r?"
+_WORD = rf"(?:{_SYLLABLE}|{_OPENING}){{1,6}}r?"
+_HAN = "[\u3400-\u9fff]"
+# Spanish, French, Italian and Portuguese have words that are also pinyin, such as tú, là and chá.
+# None of theirs has these marks, letters or endings.
+_ONLY_CHINESE = (
+    r"[āēīōūǖǎěǐǒǔǚǘǜ]|zh|sh|w|^[xy]|q(?!u[eéi])|ng(?![eéèilru])|zi$|[àìòù]\w|á[io]|óu|u[ìí]|iú"
+    r"|^[a-z]*(?:[éè]i|èr)$|^(?!cuán)[a-z]+[áéíóúè]n$"
+)
 
 
 def is_pinyin(word: str) -> bool:
-    """Whether a lower-case word is pinyin with tone marks."""
+    """Whether a lower-case word is spelt as pinyin is, with its tone marks where they belong."""
     decomposed = unicodedata.normalize("NFD", word)
-    marks = set(decomposed) & set(_TONES)
-    if not marks:
-        return False
     letters = re.sub(f"[{_TONES}]", "", decomposed).replace("u\u0308", "v")
-    if marks & {"\u0304", "\u030c"}:  # French and Spanish have no such marks
-        return bool(re.fullmatch(rf"(?:{_SYLLABLE}|{_OPENING}){{1,6}}r?", letters[:24]))
     # A first syllable is never toneless, which rules out "Panamá".
     opens_with_tone = re.match(f"[^aeiou]*[aeiou\u0308]+[{_TONES}]", decomposed)
-    french = re.search("[mtnrslc]é(?![ni])", word)  # no Mandarin syllable is té or mé
-    spanish = re.search("[áéíóú](?:[b-df-hj-np-tv-z]+[aeiou]){2}$", word)  # música
-    return bool(opens_with_tone and not (french or spanish) and re.fullmatch(_WORD, letters))
+    # The mark goes on the a, e or o of a syllable, and on the first of those: not "día" or "où".
+    misplaced = re.search("[íìúù][aeo]|[aeo][íìúù]", word)
+    return bool(opens_with_tone and not misplaced and re.fullmatch(_WORD, letters[:24]))
 
 
-def has_pinyin(text: str) -> bool:
-    marked = [word for word in re.findall(r"\w+", text.lower()) if re.search("[à-ǜḀ-ỿ]", word)]
+def may_be_pinyin(text: str) -> bool:
+    marked = _marked_words(text)
     return bool(marked) and all(map(is_pinyin, marked))
+
+
+def has_tones(text: str, card: str = "") -> bool:
+    """Whether the accents in `text` are tones, by its spelling or by the characters on its card."""
+    return may_be_pinyin(text) and bool(
+        re.search(_HAN, text + card)
+        or any(re.search(_ONLY_CHINESE, word) for word in _marked_words(text))
+    )
+
+
+def _marked_words(text: str) -> list[str]:
+    return [word for word in re.findall(r"\w+", text.lower()) if re.search("[à-ǜḀ-ỿ]", word)]
 
 
 def is_numbered(text: str) -> bool:

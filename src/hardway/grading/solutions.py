@@ -2,6 +2,7 @@
 
 import re
 
+from hardway.grading.codes import OPERATOR
 from hardway.grading.expressions import variables
 from hardway.grading.maths import compare_maths
 from hardway.grading.statements import Named, Quantity, Relation, read
@@ -21,7 +22,7 @@ def result(text: str) -> str | None:
     """The closing result of plain `text`, or None when it shows no working."""
     text = re.split(_CHECK, text)[0]
     steps = _steps(text)
-    if not steps:
+    if not steps or OPERATOR.search(steps[-1]):  # the == of a line of code is no step
         return None
     *working, last = steps
     concluded = re.split(_CONCLUSION, last)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from hardway.grading.numerals import with_digits
-from hardway.grading.pinyin import is_pinyin
 
 CJK = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "œ": "oe", "æ": "ae", "ı": "i", "ё": "е"})
@@ -80,7 +79,7 @@ def _from_roman(found: re.Match[str]) -> str:
 
 
 def _without_accents(word: str) -> str:
-    if word.isascii() or is_pinyin(word):
+    if word.isascii():
         return word
     decomposed = unicodedata.normalize("NFD", word.translate(_LETTERS))
     # Only Latin and Greek marks are accents. Kana voicing and the breve of й make other letters.
