@@ -26,7 +26,7 @@ def test_any_usual_separator_and_line_end(cells, separator, end, header):
         "sep=;\nFront;Back\ncat;Katze\ndog;Hund",
         "My words\nExported:,today\n\nFront,Back\ncat,Katze\n  \n,\ndog,Hund\n,,\n",
         "Front,Back,\ncat,Katze,\ndog,Hund,,\n",
-        "Front,Back\ncat,Katze\nFront,Back\ndog,Hund\n\x1a",
+        "Front,Back\ncat,Katze\n" + "Front,Back\n" * 9 + "dog,Hund\n\x1a",
         '"Front", "Back"\n"cat" , "Katze"\n dog ,Hund\0',
         "```csv\nFront,Back\ncat,Katze\ndog,Hund\n```\n",
         "Front | Back\n--- | ---\ncat | Katze\ndog | Hund\n",

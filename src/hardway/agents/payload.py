@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from hardway.agents import counters, files, instants
+from hardway.agents import counters, instants
 from hardway.agents.entry import BOTH, GLOBAL, MISTAKE, NOTE, PROJECT, Entry, Guard, read_guard
 from hardway.agents.redaction import redact
 from hardway.errors import HardwayError
@@ -28,14 +28,12 @@ def key_of(field: str) -> str:
 _FIELDS = {key_of(name): name for name in Entry.__annotations__ if not name.startswith("other_")}
 
 
-def loads(raw: bytes) -> dict[str, Any]:
+def loads(text: str) -> dict[str, Any]:
     try:
-        text = files.decode(raw).rstrip()
+        text = text.encode(errors="replace").decode().rstrip()  # An argument may be broken UTF-8.
         if text.startswith("```") and text.endswith("```"):  # as a model writes it
             text = text[:-3].lstrip("`json")
         payload = json.loads(text, strict=False)
-    except UnicodeError:
-        raise HardwayError("The payload is not UTF-8 text.") from None
     except json.JSONDecodeError as error:
         raise HardwayError(
             "The payload is not valid JSON at line {line}, column {column}: {reason}.",

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from hardway.accounts import Session
+from hardway.decoding import UTF8
 from hardway.entries import books
 from hardway.entries.books import Book, Kind
 from hardway.errors import ConflictError, HardwayError, StorageError
@@ -74,6 +75,11 @@ class Report:
             self.notes[message] += count
         if name and len(names := self.names.setdefault(message, [])) <= NAMED:
             names.append(name[:80] if len(names) < NAMED else "…")
+
+    def note_encoding(self, encoding: str | None, file: str = "") -> None:
+        if encoding and encoding != UTF8:
+            other = Phrase("Not saved as UTF-8. If letters look wrong, choose another encoding.")
+            self.note(other, name=f"{encoding}: {file}" if file else encoding)
 
     def sample(self, front: str, back: str, text_format: TextFormat = TextFormat.MARKDOWN) -> None:
         """Offer an entry for the preview. The first few are kept."""

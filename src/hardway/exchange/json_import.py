@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from hardway.decoding import read_text
+from hardway.decoding import read_file
 from hardway.errors import HardwayError
 from hardway.exchange.job import Job
 from hardway.exchange.mistakes import mistake_book
@@ -29,7 +29,9 @@ def run(job: Job) -> None:
 
 
 def _document(job: Job) -> object:
-    name, written = job.path.name, read_text(job.path, job.options.reading.encoding)
+    name = job.path.name
+    written, encoding = read_file(job.path, job.options.reading.encoding)
+    job.report.note_encoding(encoding)
     if not written.strip():
         raise HardwayError("{name} is empty.", name=name)
     try:

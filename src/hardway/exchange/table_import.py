@@ -23,6 +23,7 @@ def run(job: Job) -> None:
     layout = job.layout = Layout()
     known = vocabularies(job.options.kind)
     table = layout.table = layouts.read(job.path, known.values(), job.options.reading)
+    job.report.note_encoding(table.sheet.encoding)
     if table_file.is_ours(table) and not table.overrides and job.options.kind != Kind.LESSON:
         table_file.run(job, table)
         return

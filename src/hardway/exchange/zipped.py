@@ -98,7 +98,7 @@ def spelled(member: zipfile.ZipInfo) -> str:
     name = member.filename
     if not member.flag_bits & _NAMED_IN_UTF8 and not name.isascii():
         with suppress(HardwayError, UnicodeError):
-            name = decode(name.encode("cp437"))
+            name = decode(name.encode("cp437")).text
     return unicodedata.normalize("NFC", name).replace("\\", "/")
 
 

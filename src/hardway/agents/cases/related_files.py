@@ -9,10 +9,11 @@ import subprocess
 import time
 from itertools import islice
 
-from hardway.agents import files
 from hardway.agents.entry import one_line
 from hardway.agents.redaction import redact
 from hardway.agents.shelves import OUTBOX_FOLDER, SHELF_FOLDER
+from hardway.decoding import decode
+from hardway.errors import HardwayError
 from hardway.matching.ranking import Query, describe
 
 _SECONDS = 1.5
@@ -103,8 +104,8 @@ def _content(root: str, path: str) -> str:
             return ""
         with open(full, "rb") as file:
             raw = file.read(_MAX_BYTES + 1)
-        return "" if len(raw) > _MAX_BYTES or b"\0" in raw else files.decode(raw)
-    except (OSError, UnicodeError):
+        return "" if len(raw) > _MAX_BYTES else decode(raw).text
+    except (OSError, HardwayError):
         return ""
 
 

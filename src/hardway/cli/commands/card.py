@@ -4,16 +4,13 @@ from typing import Any, BinaryIO
 
 import click
 
-from hardway import decoding
 from hardway.accounts import Session, local_session
-from hardway.cli import options
+from hardway.cli import options, standard_input
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table, say
 from hardway.entries import books, search, store, text
 from hardway.entries.books import Kind
 from hardway.entries.search import Selection
-from hardway.errors import HardwayError
 from hardway.language import Phrase, Translator
-from hardway.limits import MAX_TEXT_BYTES, MEGABYTE
 from hardway.study import bulk
 from hardway.study.flashcards import browsing, capture, card_types, pasting, standing, starters
 from hardway.study.flashcards.browsing import Status
@@ -85,17 +82,18 @@ def _with_media(session: Session, written: str, paths: tuple[Path, ...]) -> str:
 @click.option("--reversed", "both_ways", is_flag=True, help="Ask each card both ways.")
 @click.option("--separator", type=click.Choice(Separator, False), help="Split on this alone.")
 @click.option("--dry-run", is_flag=True, help="Show the cards, and add none.")
+@standard_input.encoding_option
 @json_option
-def paste(file: BinaryIO, book: str, dry_run: bool, as_json: bool, **choices: Any) -> None:
+def paste(
+    file: BinaryIO, book: str, encoding: str | None, dry_run: bool, as_json: bool, **choices: Any
+) -> None:
     """Make a card of each line of notes, from standard input or FILE.
 
     A line splits once, on an em dash, --, a colon, = or a tab.
     """
-    data = file.read(MAX_TEXT_BYTES + 1)
-    if len(data) > MAX_TEXT_BYTES:
-        raise HardwayError("Notes can be {limit} MB at most.", limit=MAX_TEXT_BYTES // MEGABYTE)
+    notes = standard_input.read_text(file, encoding)
     with local_session() as session:
-        planned = pasting.plan(session, book, decoding.decode(data), **choices)
+        planned = pasting.plan(session, book, notes, **choices)
         if not dry_run:
             pasting.add(session, planned)
     report = planned.as_json(Translator())

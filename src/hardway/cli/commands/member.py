@@ -4,8 +4,8 @@ import click
 
 from hardway.accounts import local_session, members, roster, users
 from hardway.accounts.access import Role
+from hardway.cli import standard_input
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table
-from hardway.decoding import read_text
 from hardway.entries.books import Library
 
 _role_option = click.option(
@@ -57,10 +57,11 @@ def add(book: str, name: str, role: str, as_json: bool) -> None:
 @click.argument("book")
 @click.argument("file", type=click.Path(path_type=Path))
 @_role_option
+@standard_input.encoding_option
 @json_option
-def import_(book: str, file: Path, role: str, as_json: bool) -> None:
+def import_(book: str, file: Path, role: str, encoding: str | None, as_json: bool) -> None:
     """Add several members, named one on each line of FILE. No one's role is lowered."""
-    people = roster.read(read_text(file))
+    people = roster.read(standard_input.read_text(file, encoding))
     with local_session() as session:
         shared = Library(session).one_named(book)
         added = roster.share(session, shared.id, people, Role.of(role))

@@ -5,7 +5,7 @@ import click
 
 from hardway import decoding
 from hardway.accounts import local_session
-from hardway.cli import options
+from hardway.cli import options, standard_input
 from hardway.cli.lessons import marked
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_rows, say
 from hardway.entries.books import Kind
@@ -18,7 +18,7 @@ _version = click.option("--version", type=options.COUNT, help="Default: the curr
 _document = options.together(
     click.argument("file", required=False),
     click.option("--text", help="The text itself, in place of a file."),
-    click.option("--encoding", help="Of a text file, if it is guessed wrongly."),
+    standard_input.encoding_option,
 )
 
 
@@ -161,6 +161,9 @@ def _read(title: str, file: str | None, text: str | None, encoding: str | None) 
     if text is not None or file is None:
         raise click.UsageError("Give either a file or --text.")
     if file == "-":
-        return reading.of_file(sys.stdin.buffer, "", title, encoding)
-    with decoding.open_file(Path(file), reading.MAX_BYTES) as opened:
-        return reading.of_file(opened, file, title, encoding)
+        document = reading.of_file(sys.stdin.buffer, "", title, encoding)
+    else:
+        with decoding.open_file(Path(file), reading.MAX_BYTES) as opened:
+            document = reading.of_file(opened, file, title, encoding)
+    standard_input.tell_encoding(document.encoding)
+    return document

@@ -1,7 +1,7 @@
 import click
 
 from hardway.accounts import local_session
-from hardway.cli import options
+from hardway.cli import options, standard_input
 from hardway.cli.output import counted, json_option, print_outcome, print_rows
 from hardway.entries import trash
 from hardway.errors import NotFoundError
@@ -43,10 +43,12 @@ def restore(names: tuple[str, ...], are_books: bool, as_json: bool) -> None:
 
 
 @command.command()
-@click.confirmation_option(prompt="Remove everything in the trash for good?")
+@click.option("--yes", is_flag=True, help="Confirm the action without prompting.")
 @json_option
-def empty(as_json: bool) -> None:
+def empty(yes: bool, as_json: bool) -> None:
     """Remove it all for good, after a backup. Earlier changes can no longer be undone."""
+    if not yes:
+        standard_input.confirm("Remove everything in the trash for good?", abort=True)
     with local_session() as session:
         removed = empty_trash(session)
     print_outcome({"removed": removed}, f"Removed {counted(removed, 'entry', 'entries')}.", as_json)

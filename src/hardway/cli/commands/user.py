@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,8 @@ from hardway.accounts import (
     users,
 )
 from hardway.accounts.users import Account
+from hardway.cli import standard_input
 from hardway.cli.output import json_option, print_json, print_outcome, print_table, say
-from hardway.decoding import read_text
 from hardway.language import Phrase
 
 _url_option = click.option(
@@ -45,7 +44,7 @@ def add(
     name: str, email: str | None, operator: bool, asks: bool, url: str | None, as_json: bool
 ) -> None:
     """Add someone and print their invitation. The first person owns all that is already here."""
-    password = _read_password() if asks else None
+    password = standard_input.read_secret("Password", twice=True) if asks else None
     with local_session() as session, session.write(Phrase("Add a user"), name, undoable=False):
         user = users.add(session, name, email, operator=operator)
         link = _let_in(session, user.id, password, url)
@@ -58,13 +57,14 @@ def add(
 @command.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
 @_url_option
+@standard_input.encoding_option
 @json_option
-def import_(file: Path, url: str | None, as_json: bool) -> None:
+def import_(file: Path, url: str | None, encoding: str | None, as_json: bool) -> None:
     """Add several people and print their invitations.
 
     FILE has a name on each line, with or without an email address.
     """
-    people = roster.read(read_text(file))
+    people = roster.read(standard_input.read_text(file, encoding))
     with local_session() as session:
         invited = roster.invite(session, people, location.known_url(session.db, url))
     if as_json:
@@ -81,7 +81,7 @@ def import_(file: Path, url: str | None, as_json: bool) -> None:
 @json_option
 def reset(name: str, asks: bool, url: str | None, as_json: bool) -> None:
     """Print a link that sets a new password, or renew an invitation."""
-    password = _read_password() if asks else None
+    password = standard_input.read_secret("Password", twice=True) if asks else None
     with local_session() as session:
         user_id = users.named(session.db, name).id
         link = _let_in(session, user_id, password, url)
@@ -138,13 +138,6 @@ def _change(who: str, as_json: bool, **changes: Any) -> None:
     with local_session() as session:
         account = users.change(session, users.named(session.db, who).id, **changes)
     print_outcome(account.as_json(), f"Saved. {account.name} is {account.state}.", as_json)
-
-
-def _read_password() -> str:
-    """Never an argument, which other users of the machine and the shell's history would see."""
-    if sys.stdin.isatty():
-        return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
-    return sys.stdin.readline().rstrip("\r\n")
 
 
 def _let_in(session: Session, user_id: int, password: str | None, url: str | None) -> str | None:

@@ -4,6 +4,8 @@ import sys
 
 import click
 
+from hardway.cli import standard_input
+
 
 class QuitKey(Exception):  # noqa: N818 - a request, not an error
     """Also raised at the end of input."""
@@ -15,11 +17,10 @@ class UndoKey(Exception):  # noqa: N818
 
 def read_line(prompt: str) -> str:
     click.echo(f"{prompt} ", nl=False)
-    # As bytes, since piped text need not be in the terminal's encoding.
-    raw = sys.stdin.buffer.readline()
+    raw = standard_input.read_reply()
     if not (raw and sys.stdin.isatty()):
         click.echo()
-    line = raw.decode("utf-8-sig", errors="replace").strip()
+    line = raw.strip()
     if not raw or line.lower() == "q":
         raise QuitKey
     if line.lower() == "u":

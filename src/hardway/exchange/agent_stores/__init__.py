@@ -12,6 +12,7 @@ from hardway.agents import counters, entry_file, files, instants, payload, shelv
 from hardway.agents.counters import Counts
 from hardway.agents.entry import GLOBAL, PROJECT, Entry
 from hardway.agents.shelves import Project, Shelf, find_project
+from hardway.decoding import decode
 from hardway.errors import HardwayError
 from hardway.exchange.agent_stores.finding import CATALOG, Store, recognises, stores_in
 from hardway.exchange.agent_stores.reading import read_entry
@@ -110,25 +111,23 @@ def _entries(store: Store, skipped: list[tuple[str, str]]) -> Iterator[tuple[Ent
     for name in sorted(pages.keys() | catalog.keys()):
         listed = {key: value for key, value in catalog.get(name, {}).items() if value}
         try:
-            text = files.decode(pages[name]) if name in pages else ""
+            text = decode(pages[name]).text if name in pages else ""
             written = read_entry(text, name.startswith("notes/")) if text.strip() else {}
             fields = payload.read_fields({"caseId": Path(name).stem} | written | listed)
             entry = Entry(**fields).but(guards=()).redacted()
             shelving.checked_text(entry)
             yield entry, _counts(listed)
-        except UnicodeError:
-            skipped.append((f"{store.name}/{name}", "It is not UTF-8 text."))
         except HardwayError as error:
             skipped.append((f"{store.name}/{name}", str(error)))
 
 
 def _catalog(store: Store, skipped: list[tuple[str, str]]) -> dict[str, dict[str, Any]]:
     try:
-        rows = json.loads(files.decode(store.files.get(CATALOG, b"[]")))
+        rows = json.loads(decode(store.files.get(CATALOG, b"[]")).text)
         return {
             _plain(row.get("relativePath") or f"failures/{row['fileName']}"): row for row in rows
         }
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+    except (HardwayError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
         reason = "It is damaged, so entries were read from their files, without counts."
         skipped.append((f"{store.name}/{CATALOG}", reason))
         return {}

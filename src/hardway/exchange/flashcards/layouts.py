@@ -5,10 +5,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from hardway.decoding import detect_encoding
+from hardway.decoding import read_file
 from hardway.entries.books import Kind
 from hardway.exchange.tables import ColumnMapping, ReadOptions, Table, Vocabulary, read_table
 from hardway.exchange.tables.sniffing import is_workbook
+from hardway.limits import MAX_TABLE_BYTES
 
 _HEAD_CHARS = 65_536
 
@@ -17,8 +18,7 @@ def read(path: Path, vocabularies: Collection[Vocabulary], options: ReadOptions)
     """The table, read as Quizlet writes it if it looks so: two sides, and nothing quoted."""
     if is_workbook(path):
         return read_table(path, vocabularies, options)
-    with path.open("rb") as file:
-        encoding = detect_encoding(file, options.encoding)
+    encoding = read_file(path, options.encoding, MAX_TABLE_BYTES).encoding
     with path.open(encoding=encoding) as text:
         head = text.read(_HEAD_CHARS)
     if not options.row_separator and (between := _separator_in_one_line(head)):

@@ -85,12 +85,14 @@ def _texts(job: Job, vault: Vault) -> dict[str, str]:
                 limit=MAX_TEXT_BYTES // MEGABYTE,
             )
         with nullcontext() if vault.single else job.skipping(note):
-            texts[note] = decode(data, job.options.reading.encoding).replace("\0", "")
+            text, encoding = decode(data, job.options.reading.encoding)
+            job.report.note_encoding(encoding, "" if vault.single else note)
+            texts[note] = text.replace("\0", "")
     return texts
 
 
 def _optional(vault: Vault, path: str) -> str:
-    return vault.read(path, MEGABYTE).decode("utf-8-sig", "replace") if vault.has(path) else ""
+    return decode(vault.read(path, MEGABYTE)).text if vault.has(path) else ""
 
 
 def _deck(job: Job, vault: Vault, note: str, card: Found, *, in_folders: bool) -> str:

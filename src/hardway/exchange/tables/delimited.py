@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 from typing import TextIO
 
-from hardway.decoding import detect_encoding, open_file
+from hardway.decoding import open_file, read_file
 from hardway.errors import HardwayError
 from hardway.exchange.tables.sheet import ReadOptions, Row, Rows, Sheet, filled, too_long
 from hardway.exchange.tables.splitting import Splitter
@@ -34,7 +34,7 @@ def text_sheet(path: Path, options: ReadOptions, known: Callable[[list[str]], in
     """`known` counts the column names that the caller recognises among a row's cells."""
     with open_file(path, MAX_TABLE_BYTES) as file:
         ours = _OUR_START.match(file.read(1024))
-        encoding = detect_encoding(file, options.encoding)
+    encoding = read_file(path, options.encoding, MAX_TABLE_BYTES).encoding
     with path.open(encoding=encoding) as text:
         directives, skipped, first_number = _preamble(_lines(text))
     stated = options.separator or directives.get("separator") or (ours and ours[1].decode())

@@ -7,6 +7,7 @@ from enum import StrEnum
 from itertools import count, zip_longest
 from typing import Any
 
+from hardway.decoding import UTF8
 from hardway.matching.tokens import index_terms
 
 BETWEEN_CELLS = " · "
@@ -38,6 +39,7 @@ class Document:
     title: str
     blocks: Sequence[Block]
     file_name: str = ""
+    encoding: str = UTF8
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePath
 from typing import BinaryIO
 
@@ -29,8 +30,12 @@ def of_file(file: BinaryIO, name: str, title: str = "", encoding: str | None = N
             name=path.name,
             limit=MAX_BYTES // MEGABYTE,
         )
-    blocks = _file_blocks(data, path, encoding)
-    return _document(blocks, title or _heading(blocks) or path.stem, path.name)
+    blocks, found = _binary_blocks(data, path), decoding.UTF8
+    if blocks is None:
+        text, found = decoding.decode(data, encoding)
+        blocks = _text_blocks(text, path.suffix.lower() in _MARKDOWN_SUFFIXES)
+    document = _document(blocks, title or _heading(blocks) or path.stem, path.name)
+    return replace(document, encoding=found)
 
 
 def of_text(text: str, title: str = "") -> Document:
@@ -38,7 +43,8 @@ def of_text(text: str, title: str = "") -> Document:
     return _document(blocks, title or _heading(blocks), "")
 
 
-def _file_blocks(data: bytes, path: PurePath, encoding: str | None) -> list[Block]:
+def _binary_blocks(data: bytes, path: PurePath) -> list[Block] | None:
+    """None for a text file."""
     suffix = path.suffix.lower()
     if suffix in (".xlsx", ".csv", ".tsv"):
         raise HardwayError(
@@ -62,7 +68,7 @@ def _file_blocks(data: bytes, path: PurePath, encoding: str | None) -> list[Bloc
         from hardway.lessons.sources import word
 
         return word.blocks(data, path.name)
-    return _text_blocks(decoding.decode(data, encoding), suffix in _MARKDOWN_SUFFIXES)
+    return None
 
 
 def _text_blocks(text: str, is_markdown: bool = False) -> list[Block]:

@@ -15,7 +15,7 @@ from hardway.weekly.review.week import Assigned, ItemId, Mastered, Recurrence, S
 
 def read(path: Path) -> Week:
     try:
-        return parse(json.loads(decoding.read_text(path)))
+        return parse(json.loads(decoding.read_file(path).text))
     except json.JSONDecodeError as error:
         raise HardwayError(
             "{name} is not JSON: see line {line}, column {column}.",

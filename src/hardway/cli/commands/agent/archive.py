@@ -1,4 +1,3 @@
-import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -7,6 +6,7 @@ import click
 
 from hardway.agents import payload, reports
 from hardway.agents.archive import archive
+from hardway.cli import standard_input
 from hardway.cli.commands.agent._options import reporting, session_option
 
 
@@ -35,8 +35,9 @@ def command(
     """
     if (payload_file is not None) + (inline is not None) + payload_stdin != 1:
         raise click.UsageError("Give one of --payload-file, --payload and --payload-stdin.")
-    read = payload_file.read_bytes if payload_file else sys.stdin.buffer.read
-    given = payload.loads(read() if inline is None else os.fsencode(inline))
+    if inline is None:
+        inline = standard_input.read_text(payload_file or sys.stdin.buffer)
+    given = payload.loads(inline)
     # "both" is the flag's default in MistakebookSkill, where the payload then decides.
     scope = view.only if view.only != "both" or not given.get("scopeDecision") else ""
     flags = {"entryType": entry_type, "scopeDecision": scope, "host": view.host}

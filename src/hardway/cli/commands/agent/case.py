@@ -38,5 +38,5 @@ def command(
         entry_type=entry_type or "",
         words=words,
         note=note,
-        guards=[payload.loads(guard.encode(errors="replace")) for guard in guards],
+        guards=[payload.loads(guard) for guard in guards],
     )

@@ -1,11 +1,12 @@
 import sys
-from typing import TextIO
+from typing import BinaryIO
 
 import click
 
 from hardway.agents import approvals
 from hardway.agents.guards import diffs, review
 from hardway.agents.shelves import Project
+from hardway.cli import standard_input
 from hardway.cli.commands.agent._options import with_project
 from hardway.cli.output import counted, json_option, print_json, say
 
@@ -57,20 +58,23 @@ def off(project: Project, names: tuple[str, ...], every: bool, as_json: bool) ->
 @click.option(
     "--diff",
     "file",
-    type=click.File(encoding="utf-8-sig", errors="replace"),
+    type=click.File("rb"),
     help="A diff to read instead; - for input.",
 )
 @click.option("--all", "every", is_flag=True, help="Run guards that await approval too, as in CI.")
 @json_option
 @with_project
 def check(
-    project: Project, staged: bool, base: str, file: TextIO | None, every: bool, as_json: bool
+    project: Project, staged: bool, base: str, file: BinaryIO | None, every: bool, as_json: bool
 ) -> None:
     """Run edit guards on a git diff. Exits 1 when a blocking guard trips."""
     on_edits = [each for each in review.guards(project) if each.guard.on == "edit"]
     wanted = (approvals.ON, approvals.WAITING) if every else (approvals.ON,)
     run = [each for each in on_edits if each.status in wanted]
-    diff = file.read() if file else diffs.git_diff(project.root, staged=staged, base=base)
+    if file:
+        diff = standard_input.read_text(file)
+    else:
+        diff = diffs.git_diff(project.root, staged=staged, base=base)
     findings = diffs.check(run, diff)
     if as_json:
         print_json([{"path": x.path, "line": x.line, **x.shelved.as_json()} for x in findings])

@@ -4,6 +4,7 @@ from dataclasses import replace
 import click
 
 from hardway.agents.shelves import Project
+from hardway.cli import standard_input
 from hardway.cli.commands.agent._options import with_project
 from hardway.cli.output import counted, json_option, print_outcome
 from hardway.errors import HardwayError
@@ -43,7 +44,7 @@ def command(
         raise HardwayError("Nothing has been synced here yet; give the server's URL.")
     from_environment = os.environ.get("HARDWAY_TOKEN", "").strip()
     if not (token or wanted.token or from_environment):
-        token = click.prompt(f"API token for {wanted.url}", hide_input=True, err=True)
+        token = standard_input.read_secret(f"API token for {wanted.url}")
     wanted = replace(
         wanted, token=(token or wanted.token).strip(), allow_http=allow_http or wanted.allow_http
     )

@@ -12,6 +12,7 @@ import click
 from hardway.accounts import Session, local_session
 from hardway.assistant import labels
 from hardway.assistant.request import Draft, Request
+from hardway.cli import standard_input
 from hardway.cli.output import json_option, print_json, say
 from hardway.language import Translator
 from hardway.study.mistakes import vocabulary
@@ -42,7 +43,7 @@ class Asker:
             self._preview([request.preview() for request in requests])
             sys.exit()
         if self.asks and not requests[0].model.is_local:
-            click.confirm("Send it?", default=True, abort=True, err=True)
+            standard_input.confirm("Send it?", default=True, abort=True)
 
     def send(self, request: Request[Any]) -> Draft:
         return asyncio.run(request.send())
@@ -51,7 +52,7 @@ class Asker:
         say(f"Draft by {draft['model']}. A model can be wrong, so check it.", fg="yellow")
 
     def accepts(self, question: str) -> bool:
-        return self.asks and not self.as_json and click.confirm(question, err=True)
+        return self.asks and not self.as_json and standard_input.confirm(question)
 
     def _preview(self, previews: list[dict[str, Any]]) -> None:
         if self.as_json:

@@ -1,10 +1,10 @@
-import sys
 from typing import Any
 
 import click
 
 from hardway.accounts import local_session
 from hardway.assistant import settings
+from hardway.cli import standard_input
 from hardway.cli.commands.model._status import print_status
 from hardway.cli.output import json_option
 
@@ -25,14 +25,7 @@ from hardway.cli.output import json_option
 def command(ask_key: bool | None, as_json: bool, **values: Any) -> None:
     """Choose the model, or change its settings. Nothing is sent."""
     if ask_key is not None:
-        values["key"] = _read_key() if ask_key else ""
+        values["key"] = standard_input.read_secret("API key") if ask_key else ""
     with local_session() as session:
         settings.change(session, **values)
         print_status(settings.status(session), as_json)
-
-
-def _read_key() -> str:
-    """Never from an argument, which the shell's history and other users' `ps` would show."""
-    if sys.stdin.isatty():
-        return str(click.prompt("API key", hide_input=True, err=True))
-    return sys.stdin.readline()

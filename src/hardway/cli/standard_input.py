@@ -1,0 +1,62 @@
+"""What is typed or piped in, and the text files that commands read."""
+
+import io
+import sys
+from functools import cache
+from pathlib import Path
+from typing import BinaryIO, cast
+
+import click
+
+from hardway import decoding
+from hardway.errors import HardwayError
+from hardway.limits import MAX_TEXT_BYTES, MEGABYTE
+
+encoding_option = click.option("--encoding", help="Of the text, if it is guessed wrongly.")
+
+
+def read_text(source: BinaryIO | Path, encoding: str | None = None) -> str:
+    """All of a file or of standard input."""
+    if isinstance(source, Path):
+        decoded = decoding.read_file(source, encoding)
+    elif len(data := source.read(MAX_TEXT_BYTES + 1)) <= MAX_TEXT_BYTES:
+        decoded = decoding.decode(data, encoding)
+    else:
+        raise HardwayError("Notes can be {limit} MB at most.", limit=MAX_TEXT_BYTES // MEGABYTE)
+    tell_encoding(decoded.encoding)
+    return decoded.text
+
+
+def tell_encoding(encoding: str) -> None:
+    if encoding != decoding.UTF8:
+        click.echo(f"Read as {encoding}, not UTF-8.", err=True)
+
+
+def read_secret(prompt: str, *, twice: bool = False) -> str:
+    """Never an argument, which other users of the machine and the shell's history would see."""
+    if sys.stdin.isatty():
+        return str(click.prompt(prompt, hide_input=True, confirmation_prompt=twice, err=True))
+    return read_text(sys.stdin.buffer).partition("\n")[0]
+
+
+def read_reply() -> str:
+    """The next line, or "" at the end of input."""
+    _settle_encoding()
+    return sys.stdin.readline().lstrip("\ufeff")
+
+
+def confirm(question: str, *, default: bool = False, abort: bool = False) -> bool:
+    click.echo(f"{question} [{'Y/n' if default else 'y/N'}]: ", nl=False, err=True)
+    reply = read_reply()
+    agreed = reply.strip().lower() in ("y", "yes") or (default and reply.isspace())
+    if not reply or (abort and not agreed):
+        raise click.Abort
+    return agreed
+
+
+@cache
+def _settle_encoding() -> None:
+    """A pipe may wait for our next question, so it is judged by what it has sent so far."""
+    stream = cast(io.TextIOWrapper, sys.stdin)
+    sent = b"" if stream.isatty() else cast(io.BufferedReader, stream.buffer).peek()
+    stream.reconfigure(encoding=decoding.detect_encoding(sent) if sent else None, errors="replace")
