@@ -7,6 +7,7 @@ import os
 import re
 import smtplib
 import ssl
+from base64 import b64encode
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from email import policy
@@ -16,12 +17,19 @@ from email.utils import format_datetime, make_msgid, parseaddr
 
 from hardway import clock
 from hardway.errors import HardwayError
+from hardway.language import Phrase
+from hardway.reasons import with_reason
 
 TIMEOUT_SECONDS = 15  # for each step of the conversation
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
 _ATOM = r"[\w!#$%&'*+/=?^`{|}~-]+"
 _ADDRESS = re.compile(rf"(?!.*=\?){_ATOM}(\.{_ATOM})*@[\w-]+(\.[\w-]+)*", re.ASCII)
 _LONGEST_ADDRESS = 254
+# Exchange Online's codes for a password login that is switched off, and Gmail's.
+_NO_PASSWORDS = re.compile(r"5\.7\.(30|9)\b|5\.7\.139.*disabled", re.DOTALL)
+_USE_A_RELAY = Phrase(
+    "The mail server does not take an account’s password; use an app password or a relay, as the manual’s Reminders page says."
+)
 
 
 class SendingError(HardwayError):
@@ -83,7 +91,7 @@ def send(to: str, subject: str, text: str) -> None:
     try:
         _hand_over(server, message)
     except (OSError, UnicodeError) as error:  # smtplib's and ssl's errors are OSErrors
-        raise _explained(error) from None
+        raise _explained(server, error) from None
 
 
 def _hand_over(server: _Server, message: EmailMessage) -> None:
@@ -99,24 +107,47 @@ def _hand_over(server: _Server, message: EmailMessage) -> None:
         if server.security == "starttls":
             smtp.starttls(context=context)
         if server.user:
-            smtp.login(server.user, server.password)
+            _log_in(smtp, server)
         smtp.send_message(message)
         with suppress(OSError):  # it is sent, however the goodbye goes
             smtp.quit()
 
 
-def _explained(error: OSError | UnicodeError) -> SendingError:
+def _log_in(smtp: smtplib.SMTP, server: _Server) -> None:
+    """`SMTP.login` reports its last try, by which time the server has often hung up."""
+    smtp.ehlo_or_helo_if_needed()
+    if not smtp.has_extn("auth"):
+        raise smtplib.SMTPNotSupportedError
+    smtp.user, smtp.password = server.user, server.password
+    ways = {"PLAIN": smtp.auth_plain, "LOGIN": smtp.auth_login, "CRAM-MD5": smtp.auth_cram_md5}
+    offered, refusals = smtp.esmtp_features["auth"].upper().split(), []
+    for name in (name for name in ways if name in offered):
+        try:
+            smtp.auth(name, ways[name])
+            return
+        except OSError as refusal:
+            refusals.append(refusal)
+    raise refusals[0] if refusals else SendingError(_USE_A_RELAY)
+
+
+def _explained(server: _Server, error: OSError | UnicodeError) -> SendingError:
+    wrong_login = SendingError(
+        "The mail server refused the login; check HARDWAY_SMTP_USER and HARDWAY_SMTP_PASSWORD."
+    )
+    later = SendingError("The mail server did not take the message.")
+    never = RefusedError("The mail server refused the message.")
     match error:
-        case smtplib.SMTPAuthenticationError() | UnicodeEncodeError():
-            return SendingError(
-                "The mail server refused the login; check HARDWAY_SMTP_USER and HARDWAY_SMTP_PASSWORD."
-            )
+        case UnicodeEncodeError():
+            return wrong_login
         case smtplib.SMTPRecipientsRefused():
             [(code, reply)] = error.recipients.values()
-            return _answered(code, reply, for_good=code >= 500)
+            return _answered(server, never if code >= 500 else later, code, reply)
+        case smtplib.SMTPAuthenticationError(smtp_code=code) if code >= 500:
+            return _answered(server, wrong_login, code, error.smtp_error)
+        case smtplib.SMTPDataError(smtp_code=code) if code >= 500:
+            return _answered(server, never, code, error.smtp_error)
         case smtplib.SMTPResponseException():
-            for_good = isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
-            return _answered(error.smtp_code, error.smtp_error, for_good)
+            return _answered(server, later, error.smtp_code, error.smtp_error)
         case smtplib.SMTPNotSupportedError():
             return SendingError(
                 "The mail server does not offer the encryption or login asked for; check HARDWAY_SMTP_SECURITY."
@@ -130,14 +161,16 @@ def _explained(error: OSError | UnicodeError) -> SendingError:
     return SendingError("The mail server cannot be reached: {cause}.", cause=str(cause))
 
 
-def _answered(code: int, reply: bytes | str, for_good: bool) -> SendingError:
-    said = header_text(reply.decode(errors="replace") if isinstance(reply, bytes) else reply)
-    for secret in filter(None, (_variable("PASSWORD"), _variable("USER"))):
-        said = said.replace(secret, "…")
-    values = {"code": code, "reply": said[:200].rstrip(".")}
-    if for_good:
-        return RefusedError("The mail server refused the message: {code} {reply}.", **values)
-    return SendingError("The mail server answered {code} {reply}.", **values)
+def _answered(server: _Server, advice: SendingError, code: int, reply: bytes | str) -> SendingError:
+    said = f"{code} {reply.decode(errors='replace') if isinstance(reply, bytes) else reply}"
+    if _NO_PASSWORDS.search(said):
+        advice = SendingError(_USE_A_RELAY)
+    if not server.user:
+        return with_reason(advice, said, [])
+    # A server that does not understand a line repeats it, and a login travels in base 64.
+    sent = (server.user, server.password, f"\0{server.user}\0{server.password}")
+    secrets = [server.password, *(b64encode(os.fsencode(each)).decode() for each in sent)]
+    return with_reason(advice, said.replace(server.user, "…"), secrets)
 
 
 def _server() -> _Server:

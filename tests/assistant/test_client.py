@@ -5,12 +5,14 @@ import json
 import time
 
 import pytest
+from pydantic import Field
 
 from hardway.assistant import replies
 from hardway.assistant.replies import Reply
 from hardway.assistant.request import Request
 from hardway.assistant.settings import Model
 from hardway.errors import HardwayError
+from hardway.language import Translator
 from tests.assistant.stub import KEY, answer, completion, error, running
 
 
@@ -54,9 +56,46 @@ FAILURES = {
     "a web page": (answer(b"<html>Welcome</html>"), "usually ends in /v1"),
     "no choices": (answer({"choices": []}), "usually ends in /v1"),
     "endless": (answer(b" " * 3_000_000), "usually ends in /v1"),
-    "overloaded": (error(503, "Loading model"), r"error 503 \(Loading model\)"),
-    "an echo": (error(500, f"Bad {KEY} or sk-Zq***mW41 here"), r"\(Bad … or … here\)"),
-    "a proxy's echo": (answer(f"<p>Bearer {KEY}".encode(), 502), r"error 502 \(…\)"),
+    "overloaded": (error(503, "Loading model"), "error 503.*“Loading model”"),
+    "an echo": (error(500, f"Bad {KEY} or sk-Zq***mW41 here"), "“Bad … or … here”"),
+    "a proxy's echo": (answer(f"<p>Bearer {KEY}".encode(), 502), "error 502. Try again later.$"),
+    "plain text": (answer(f"No upstream for {KEY}".encode(), 502), "“No upstream for …”"),
+    "an echo in Chinese": (error(401, f"密钥{KEY}已过期"), "“密钥…已过期”"),
+    "moderation": (
+        error(403, "Flagged for violence"),
+        "^The model declined.*“Flagged for violence”",
+    ),
+    "a region": (
+        error(403, "Region not supported"),
+        "with error 403. It said: “Region not supported”",
+    ),
+    "Gemini's bad key": (
+        answer([{"error": {"code": 400, "message": "API key not valid."}}], 400),
+        "did not accept the key.*“API key not valid.”",
+    ),
+    "an error in a 200": (
+        answer(
+            {
+                "error": {
+                    "code": 502,
+                    "message": "Provider failed",
+                    "metadata": {"raw": '{"error": "Overloaded"}'},
+                }
+            }
+        ),
+        "error 502.*“Provider failed: Overloaded”",
+    ),
+    "an error in a choice": (
+        answer({"choices": [{"finish_reason": "error", "error": {"message": "Went away"}}]}),
+        "could not finish.*“Went away”",
+    ),
+    "DeepSeek out of room": (
+        answer(completion("", "insufficient_system_resource")),
+        "Try again. It said: “insufficient_system_resource”",
+    ),
+    "a reason for declining": (answer(completion(None, refusal="Not exams.")), "“Not exams.”"),
+    "a long reason": (error(500, "a\x1b\n" * 50_000), "“(a ){150}…”$"),
+    "all spent on thinking": (answer(completion("", "length", reasoning="Hm")), "room on thinking"),
 }
 
 
@@ -142,6 +181,57 @@ def test_the_reply_is_found_among_fences_and_thoughts(stub, content):
 
 def test_latex_survives_with_one_backslash_or_two():
     latex = r"\frac{a}{b} \times \sqrt{2} \neq \beta \right) \theta \underline{x} \("
-    assert replies.read(f'{{"text": "{latex}"}}', Said).text == latex
+    assert replies.read(f'{{"text": "{latex}"}}', Said)[0].text == latex
     meant = f'{latex}\nequal\tto\nu = "é" </think>\r\nne pas'
-    assert replies.read(json.dumps({"text": meant}), Said).text == meant
+    assert replies.read(json.dumps({"text": meant}), Said)[0].text == meant
+
+
+def test_the_advice_is_translated_and_the_reason_is_not(stub):
+    stub.will(error(403, "No {access} for this project"))
+    model = Model(stub.url, "tiny", "sk-proj-Zq7XvK93")
+    with pytest.raises(HardwayError) as raised:
+        asyncio.run(Request(model, "test", "Greet.", "Hello", Said, dict).send())
+    told = Translator("zh-Hans").error(raised.value)
+    assert told == f"{stub.host} 拒绝了请求，错误 403。对方的说明：“No {{access}} for this project”"
+
+
+def test_a_thinking_model_is_asked_not_to_think(stub):
+    def ollama(handler):
+        thinks = stub.bodies[-1].get("reasoning_effort") != "none"
+        reply = completion("", "length", reasoning="Hm") if thinks else completion({"text": "Hi"})
+        answer(reply)(handler)
+
+    stub.will(ollama)
+    assert ask(stub)["text"] == "Hi"
+
+
+@pytest.mark.parametrize(
+    "said", ["Unknown field in schema: reasoning_effort", "Thinking cannot be off", "Bad request"]
+)
+def test_a_server_that_refuses_that_wish_is_asked_without_it(stub, said):
+    stub.will(error(400, said), answer(completion({"text": "Hi"})))
+    assert ask(stub)["text"] == "Hi"
+    first, second = stub.bodies
+    assert first == second | {"reasoning_effort": "none"} != second
+
+
+class Sayings(Reply):
+    items: list[Said] = Field(min_length=1, max_length=2)
+
+
+@pytest.mark.parametrize(
+    ("content", "ending"),
+    [
+        ('{"items": [{"text": "a"}, {"text": 7}, {"text": "b"}]}', "stop"),
+        ('{"items": [null, {"text": "a"}, {"text": "b"}]}', "stop"),
+        ('{"items": [{"text": "a"}, {"text": "b"}, {"text": "one too many"}]}', "stop"),
+        ('{"items": [{"text": "a"}, {"text": "a "bare" quote"}, {"text": "b"}]}', "stop"),
+        ('[{"text": "a"}, {"words": "c"}, {"text": "b"}]', "stop"),
+        ('{"items": [{"text": "a"}, {"text": "b"}, {"text": "cut o', "length"),
+    ],
+)
+def test_one_bad_item_is_counted_and_the_others_are_kept(stub, content, ending):
+    stub.will(answer(completion(content, ending)))
+    request = Request(Model(stub.url, "tiny"), "test", "", "", Sayings, Sayings.model_dump)
+    draft = asyncio.run(request.send())
+    assert (draft["items"], draft["dropped"]) == ([{"text": "a"}, {"text": "b"}], 1)

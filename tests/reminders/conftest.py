@@ -25,6 +25,7 @@ class Inbox:
     def __init__(self):
         self.messages, self.recipients, self.refusals = [], [], []
         self.on_message = lambda: None
+        self.login_refusal = None  # said once, before hanging up
 
     @property
     def subjects(self):
@@ -35,6 +36,9 @@ class Inbox:
         return "".join(each.get_content() for each in self.messages[-1:]).replace("\r\n", "\n")
 
     def authenticate(self, server, session, envelope, mechanism, given):
+        if self.login_refusal:
+            asyncio.get_running_loop().call_soon(server.transport.close)
+            return AuthResult(success=False, handled=False, message=self.login_refusal)
         right = (given.login.decode(), given.password.decode()) == (self.user, self.password)
         return AuthResult(success=right, handled=False)
 
@@ -121,6 +125,7 @@ def hook(monkeypatch):
             self.send_response(server.statuses.pop(0) if server.statuses else 200)
             self.send_header("Location", "/elsewhere")
             self.end_headers()
+            self.wfile.write(server.reply)
 
         do_GET = do_POST  # noqa: N815
 
@@ -128,7 +133,7 @@ def hook(monkeypatch):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.posts, server.statuses = [], []
+        server.posts, server.statuses, server.reply = [], [], b"ok"
         monkeypatch.setenv("HARDWAY_WEBHOOK_URL", f"http://127.0.0.1:{server.server_port}/s3cret")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         thread = threading.Thread(target=server.serve_forever, args=[0.01])

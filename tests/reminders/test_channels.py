@@ -62,7 +62,7 @@ def test_a_silent_server_is_not_waited_for(inbox, monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         with pytest.raises(SendingError, match="mail server cannot be reached"):
             mail.send("ada@example.org", "Hello", "")
-        with pytest.raises(SendingError, match="webhook cannot be reached: TimeoutError"):
+        with pytest.raises(SendingError, match="webhook cannot be reached: ReadTimeout"):
             webhook.post("Hello", "")
 
 
@@ -138,3 +138,39 @@ def test_wrong_webhook_settings_are_named(hook, monkeypatch, tmp_path):
                 webhook.post("Hello", "")
         assert "s3cret" not in str(failure.value)
     assert hook.posts == []
+
+
+@pytest.mark.parametrize(
+    ("said", "told"),
+    [
+        ("550 5.7.30 Basic authentication is not supported", "or a relay.*“550 5.7.30 Basic auth"),
+        ("535 5.7.8 The account is locked", "refused the login.*“535 5.7.8 The account is locked”"),
+        ("454 4.7.0 Too many logins", "did not take the message.*“454 4.7.0 Too many logins”"),
+        (
+            "535 postmaster correct-horse AHBvc3RtYXN0ZXIAY29ycmVjdC1ob3JzZQ== is incorrect",
+            "“535 … … … is incorrect”",
+        ),
+    ],
+)
+def test_a_refused_login_gives_the_servers_reason(open_inbox, said, told):
+    open_inbox("starttls").login_refusal = said
+    with pytest.raises(SendingError, match=told):
+        mail.send("ada@example.org", "Hello", "")
+
+
+@pytest.mark.parametrize(
+    ("status", "reply", "told"),
+    [
+        (410, b"channel_is_archived", "status 410. It said: “channel_is_archived”"),
+        (429, b'{"code": 42908, "error": "daily quota reached"}', "“daily quota reached”"),
+        (200, b'{"ok": false, "error": "not_in_channel"}', "refused.*“not_in_channel”"),
+        (404, b"No route /s3cret\x1b for tk_abc123", "“No route … for …”"),
+        (500, b"oh " * 5000, "“(oh ){100}…”$"),
+    ],
+    ids=["Slack", "ntfy", "inside a 200", "an echo", "long"],
+)
+def test_a_webhook_gives_its_reason(hook, monkeypatch, status, reply, told):
+    monkeypatch.setenv("HARDWAY_WEBHOOK_TOKEN", "tk_abc123")
+    hook.statuses, hook.reply = [status], reply
+    with pytest.raises(SendingError, match=told):
+        webhook.post("Hello", "")

@@ -2,19 +2,31 @@
 
 import asyncio
 import json
+import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import httpx2
 
 from hardway import __version__
 from hardway.assistant import failures
+from hardway.assistant.failures import Failure
 from hardway.assistant.settings import Model
 from hardway.errors import HardwayError
 from hardway.limits import MEGABYTE
+from hardway.reasons import with_reason
 
 _LARGEST_REPLY = 2 * MEGABYTE
+# Thinking counts against the context, and can use it all up before the answer begins.
+_NO_THINKING = {"reasoning_effort": "none"}
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    is_cut_off: bool
 
 
 async def complete(
@@ -23,8 +35,8 @@ async def complete(
     material: str,
     images: Sequence[bytes],
     schema: Mapping[str, Any],
-) -> str:
-    """What the model wrote. `images` are JPEGs, which every server reads."""
+) -> Completion:
+    """`images` are JPEGs, which every server reads."""
     urls = (f"data:image/jpeg;base64,{b64encode(image).decode()}" for image in images)
     pictures = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
     content = [{"type": "text", "text": material}, *pictures] if images else material
@@ -34,10 +46,7 @@ async def complete(
     try:
         # One limit on it all, since a server that trickles never trips a limit on each read.
         async with asyncio.timeout(model.timeout), _connection(model) as http:
-            for wish in _formats(schema):
-                response, data = await _post(http, model, body | wish)
-                if not failures.is_about_format(response.status_code, data):
-                    break
+            outcome = await _negotiate(http, model, body, schema, sent_images=bool(images))
     except TimeoutError:
         raise HardwayError(
             "{host} did not answer within {seconds} s. Try again, or allow longer in Settings.",
@@ -54,12 +63,38 @@ async def complete(
             "The connection to {host} broke before the reply was complete. Try again.",
             host=model.host,
         ) from None
-    if response.status_code != 200:
-        retry_after = response.headers.get("retry-after", "")
-        raise failures.explained(
-            model, response.status_code, data, retry_after=retry_after, sent_images=bool(images)
-        )
-    return _written(model, data)
+    if isinstance(outcome, Failure):
+        raise outcome.error(model)
+    return outcome
+
+
+async def _negotiate(
+    http: httpx2.AsyncClient,
+    model: Model,
+    body: dict[str, Any],
+    schema: Mapping[str, Any],
+    *,
+    sent_images: bool,
+) -> Completion | Failure:
+    """Ask again without whichever of our wishes the server turns down."""
+    formats, thinking = _formats(schema), _NO_THINKING
+    while True:
+        response, said = await _post(http, model, body | formats[0] | thinking)
+        if response.status_code == 200:
+            outcome = _completion(model, said)
+        else:
+            outcome = Failure(response.status_code, said, response.headers.get("retry-after", ""))
+        if isinstance(outcome, Completion):
+            return outcome
+        failure = replace(outcome, sent_images=sent_images)
+        if thinking and failure.is_about_thinking:
+            thinking = {}
+        elif formats[0] and failure.is_about_format:
+            del formats[0]
+        elif thinking and failure.is_unexplained:
+            thinking = {}
+        else:
+            return failure
 
 
 def _connection(model: Model) -> httpx2.AsyncClient:
@@ -91,30 +126,35 @@ def _formats(schema: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 async def _post(
     http: httpx2.AsyncClient, model: Model, body: Mapping[str, Any]
-) -> tuple[httpx2.Response, bytes]:
+) -> tuple[httpx2.Response, str]:
     data = bytearray()
     address = f"{model.url}/chat/completions"
     async with http.stream("POST", address, content=json.dumps(body)) as response:
         async for chunk in response.aiter_bytes():
             data += chunk
             if len(data) > _LARGEST_REPLY:
-                raise failures.not_an_endpoint(model.host)
-    return response, bytes(data)
+                raise HardwayError(failures.NOT_AN_ENDPOINT, host=model.host)
+    return response, data.decode(errors="replace")
 
 
-def _written(model: Model, data: bytes) -> str:
+def _completion(model: Model, said: str) -> Completion | Failure:
+    """A router sends its 200 before its provider has answered, so the body can be an error."""
     try:
-        choice = json.loads(data)["choices"][0]
+        reply = json.loads(said)
+        choice = (reply.get("choices") or [{}])[0]
+        if error := reply.get("error") or choice.get("error"):
+            code = str(error.get("code")) if isinstance(error, dict) else ""
+            return Failure(int(code) if re.fullmatch(r"[45]\d\d", code) else 200, json.dumps(error))
         message, ending = choice["message"], choice.get("finish_reason")
         content = message.get("content") or ""
         if isinstance(content, list):  # some servers give the thinking as a part of its own
             content = "".join(part["text"] for part in content if part["type"] == "text")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise failures.not_an_endpoint(model.host) from None
+        unknown = HardwayError(failures.NOT_AN_ENDPOINT, host=model.host)
+        raise with_reason(unknown, said, [model.key]) from None
     if message.get("refusal") or ending == "content_filter":
-        raise failures.refusal()
-    if ending == "length":
-        raise HardwayError(
-            "The model’s reply was cut off. Try again, or give it a larger context on its server."
-        )
-    return str(content)
+        reason = str(message.get("refusal") or "")
+        raise with_reason(HardwayError(failures.DECLINED), reason, [model.key])
+    if ending in ("error", "insufficient_system_resource"):
+        return Failure(200, ending)
+    return Completion(str(content), is_cut_off=ending == "length")

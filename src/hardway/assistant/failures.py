@@ -1,111 +1,92 @@
-"""A server's refusal, as a sentence that says what to do.
+"""A server's refusal, as a sentence that says what to do, and then in the server's own words.
 
-Servers agree on little beyond the status, so the cause is read from their own words.
+Servers agree on little beyond the status, so the cause is read from those words.
 """
 
-import json
 import re
+from dataclasses import dataclass
 
 from hardway.assistant.settings import Model
 from hardway.errors import HardwayError
+from hardway.language import Phrase
+from hardway.reasons import with_reason
 
-_TOO_LONG = re.compile(r"context.{0,20}(length|size|window)|too (long|many tokens)", re.I)
-_NO_VISION = re.compile(r"image|vision|multi-?modal|mmproj", re.I)
-_NO_MODEL = re.compile(
-    r"model.{0,220}(not[ _](be )?found|not exist)|(unknown|invalid|no such|not a valid) model", re.I
+DECLINED = Phrase("The model declined to answer. Reword the text, or choose another model.")
+TOO_LONG = Phrase(
+    "That is more than the model can read at once. Shorten it, or raise the context on its server and in Settings."
 )
-_NO_FORMAT = re.compile(r"response.?format|schema|grammar|json.(object|mode)|structured", re.I)
-_FILTERED = re.compile(r"content.(filter|policy|management)", re.I)
+NOT_AN_ENDPOINT = Phrase(
+    "{host} did not answer as an OpenAI-compatible server does. Check the address in Settings; it usually ends in /v1."
+)
+UNFINISHED = Phrase("{host} could not finish the reply. Try again.")
+_REJECTED = Phrase("{host} refused the request with error {status}.")
+
+_TOO_LONG = r"context.{0,20}(length|size|window)|(?<!took )too (long|many tokens)"
+_BAD_KEY = r"api.?key.{0,20}(invalid|not valid|expired)|(invalid|incorrect|valid).api.?key"
+_NO_VISION = r"image|vision|multi-?modal|mmproj"
+_NO_MODEL = (
+    r"model.{0,220}(not[ _](be )?found|not exist)|(unknown|invalid|no such|not a valid) model"
+)
+_NO_FORMAT = r"response.?format|schema|grammar|json.(object|mode)|structured"
+_FILTERED = r"content.(filter|policy|management)|moderation|flagged"
+_ABOUT_THE_REQUEST = (400, 422, 500, 501)
 
 
-def is_about_format(status: int, body: bytes) -> bool:
-    """Whether the same request may succeed when it asks less of the reply's form."""
-    return status in (400, 422, 500, 501) and bool(_NO_FORMAT.search(_text(body)))
+@dataclass(frozen=True)
+class Failure:
+    status: int  # 200 for an error inside a reply that names no status of its own
+    said: str
+    retry_after: str = ""
+    sent_images: bool = False
 
+    @property
+    def is_about_format(self) -> bool:
+        """Whether the same request may succeed when it asks less of the reply's form."""
+        return self.status in _ABOUT_THE_REQUEST and self._says(_NO_FORMAT)
 
-def refusal() -> HardwayError:
-    return HardwayError("The model declined to answer. Reword the text, or choose another model.")
+    @property
+    def is_about_thinking(self) -> bool:
+        return self.status in _ABOUT_THE_REQUEST and self._says("reasoning|think")
 
+    @property
+    def is_unexplained(self) -> bool:
+        """A bad request of no known kind, as when a server will not name the field that it lacks."""
+        return self.status in (400, 422) and self._advice() is _REJECTED
 
-def too_long() -> HardwayError:
-    return HardwayError(
-        "That is more than the model can read at once. Shorten it, or raise the context on its server and in Settings."
-    )
+    def error(self, model: Model) -> HardwayError:
+        values = {"host": model.host, "name": model.name, "status": self.status}
+        advice = HardwayError(self._advice(), seconds=self.retry_after, **values)
+        return with_reason(advice, self.said, [model.key])
 
+    def _says(self, pattern: str) -> bool:
+        return bool(re.search(pattern, self.said[:10_000], re.IGNORECASE))
 
-def explained(
-    model: Model, status: int, body: bytes, *, retry_after: str, sent_images: bool
-) -> HardwayError:
-    said, host = _text(body), model.host
-    if 300 <= status < 400:
-        return HardwayError(
-            "{host} redirects elsewhere, and Hardway does not follow. Give the final address in Settings.",
-            host=host,
-        )
-    if status in (401, 403):  # its own words would quote part of the key
-        return HardwayError("{host} did not accept the key. Check it in Settings.", host=host)
-    if status == 402 or "insufficient_quota" in said:
-        return HardwayError("The account at {host} has no credit left.", host=host)
-    if status == 429:
-        return _rate_limit(host, retry_after)
-    if status == 413 or _TOO_LONG.search(said):
-        return too_long()
-    if _NO_MODEL.search(said):
-        return HardwayError(
-            "{host} has no model named {name}. Check the name in Settings.",
-            host=host,
-            name=model.name,
-        )
-    if _FILTERED.search(said):
-        return refusal()
-    if sent_images and _NO_VISION.search(said):
-        return HardwayError(
-            "{name} cannot see photos. Say so in Settings, or choose a model that can.",
-            name=model.name,
-        )
-    if status in (404, 405):
-        return not_an_endpoint(host)
-    return HardwayError(
-        "{host} answered with error {status} ({cause}). Try again later.",
-        host=host,
-        status=status,
-        cause=_without_key(_message(said), model.key)[:200] or "…",
-    )
-
-
-def not_an_endpoint(host: str) -> HardwayError:
-    return HardwayError(
-        "{host} did not answer as an OpenAI-compatible server does. Check the address in Settings; it usually ends in /v1.",
-        host=host,
-    )
-
-
-def _rate_limit(host: str, retry_after: str) -> HardwayError:
-    if re.fullmatch(r"[0-9]{1,6}", retry_after):
-        return HardwayError(
-            "{host} is limiting requests. Try again in {seconds} s.", host=host, seconds=retry_after
-        )
-    return HardwayError("{host} is limiting requests. Try again in a minute.", host=host)
-
-
-def _text(body: bytes) -> str:
-    return body[:10_000].decode(errors="replace")
-
-
-def _message(said: str) -> str:
-    """Nothing of a body that is not JSON: that is a proxy's page, and may list the headers."""
-    try:
-        found = json.loads(said)
-    except (ValueError, RecursionError):
-        return ""
-    for name in ("error", "detail", "message"):
-        if isinstance(found, dict):
-            found = found.get(name, found)
-    return found if isinstance(found, str) else ""
-
-
-def _without_key(message: str, key: str) -> str:
-    """Leaves out each word that holds a run of the key, since servers quote it half masked."""
-    runs = {key[at : at + 4] for at in range(max(len(key) - 3, 1))} - {""}
-    words = ("…" if any(run in word for run in runs) else word for word in message.split())
-    return "".join(filter(str.isprintable, " ".join(words)))
+    def _advice(self) -> Phrase:
+        status, says = self.status, self._says
+        causes = {
+            Phrase(
+                "{host} redirects elsewhere, and Hardway does not follow. Give the final address in Settings."
+            ): 300 <= status < 400,
+            DECLINED: says(_FILTERED),
+            Phrase("{host} did not accept the key. Check it in Settings."): (
+                status == 401 or says(_BAD_KEY)
+            ),
+            Phrase("The account at {host} has no credit left."): (
+                status == 402 or says("insufficient_quota")
+            ),
+            Phrase("{host} is limiting requests. Try again in {seconds} s."): (
+                status == 429 and re.fullmatch(r"[0-9]{1,6}", self.retry_after)
+            ),
+            Phrase("{host} is limiting requests. Try again in a minute."): status == 429,
+            TOO_LONG: status == 413 or says(_TOO_LONG),
+            Phrase("{host} has no model named {name}. Check the name in Settings."): says(
+                _NO_MODEL
+            ),
+            Phrase("{name} cannot see photos. Say so in Settings, or choose a model that can."): (
+                self.sent_images and says(_NO_VISION)
+            ),
+            NOT_AN_ENDPOINT: status in (404, 405) and not says("provider|endpoints"),
+            _REJECTED: 400 <= status < 500 and status != 408,
+            Phrase("{host} answered with error {status}. Try again later."): status >= 400,
+        }
+        return next((advice for advice, applies in causes.items() if applies), UNFINISHED)

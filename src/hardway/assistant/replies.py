@@ -3,10 +3,17 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 
 from hardway.errors import HardwayError
 
@@ -31,6 +38,18 @@ class Reply(BaseModel):
     """Give no field a default: strict JSON-schema output requires them all."""
 
     model_config = ConfigDict(str_strip_whitespace=True)
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _without_bad_items(cls, value: object, check: ValidatorFunctionWrapHandler) -> object:
+        """A list keeps its good items, as many as it may hold."""
+        if not isinstance(value, list):
+            return check(value)
+        good: list[object] = []
+        for item in value[:_MOST_OPENINGS]:
+            with suppress(ValidationError):
+                good = check([*good, item])
+        return check(good)
 
 
 R = TypeVar("R", bound=Reply)
@@ -57,15 +76,32 @@ def schema_of(shape: type[Reply], narrowed: Narrowed) -> dict[str, Any]:
     return plain(whole)
 
 
-def read(written: str, shape: type[R]) -> R:
-    """The first object of this shape, past any thinking, code fence or pleasantry."""
-    for found in _objects(_without_thinking(written)):
-        try:
-            return shape.model_validate(found)
-        except ValidationError:
-            continue
+def read(written: str, shape: type[R], *, is_cut_off: bool = False) -> tuple[R, int]:
+    """The first object of this shape, past any thinking, code fence or pleasantry, and how many
+    items of its list were left out."""
+    written = _without_thinking(written)
+    (name, field), *others = shape.model_fields.items()
+    is_a_list = not others and get_origin(field.annotation) is list
+    for found in _objects(written):
+        with suppress(ValidationError):
+            reply = shape.model_validate(found)
+            return reply, len(found[name]) - len(getattr(reply, name)) if is_a_list else 0
+    if is_a_list:  # one item that is not JSON, or is cut off, breaks the object around them all
+        items = list(_objects(written.replace(f'"{name}"', "", 1)))
+        with suppress(ValidationError):
+            reply = shape.model_validate({name: items})
+            if kept := len(getattr(reply, name)):
+                return reply, len(items) - kept
+    if not is_cut_off:
+        raise HardwayError(
+            "The model’s reply was not in the form asked for. Try again, or choose a larger model."
+        )
+    if not written.strip():
+        raise HardwayError(
+            "The model used up its room on thinking. Give it a larger context on its server, or choose one that thinks less."
+        )
     raise HardwayError(
-        "The model’s reply was not in the form asked for. Try again, or choose a larger model."
+        "The model’s reply was cut off. Try again, or give it a larger context on its server."
     )
 
 
@@ -76,10 +112,11 @@ def _without_thinking(written: str) -> str:
     return re.split(r"<think(?:ing)?>", re.split(r"</think(?:ing)?>", written)[-1])[0]
 
 
-def _objects(written: str) -> Iterator[object]:
+def _objects(written: str) -> Iterator[Any]:
+    """What begins at each opening brace: an object, or None where that is not JSON."""
     written = _ESCAPE.sub(lambda escape: escape[0] if escape["meant"] else r"\\", written)
     for opening in islice(_OPENING.finditer(written), _MOST_OPENINGS):
         try:
             yield _DECODER.raw_decode(written, opening.start())[0]
         except (ValueError, RecursionError):
-            continue
+            yield None

@@ -8,6 +8,7 @@ from typing import Any, Generic
 from hardway.assistant import failures, replies
 from hardway.assistant.replies import Narrowed, R
 from hardway.assistant.settings import Model
+from hardway.errors import HardwayError
 
 Draft = dict[str, Any]
 
@@ -43,10 +44,13 @@ class Request(Generic[R]):
         briefing = self._briefing()
         # Ollama would drop the start of too long a prompt, and answer as if it had read it all.
         if tokens(briefing + self.material) + _LEAST_FOR_REPLY > self.model.context:
-            raise failures.too_long()
+            raise HardwayError(failures.TOO_LONG)
         schema = replies.schema_of(self.shape, self.narrowed)
         written = await client.complete(self.model, briefing, self.material, self.images, schema)
-        draft = self.to_draft(replies.read(written, self.shape))
+        reply, malformed = replies.read(written.text, self.shape, is_cut_off=written.is_cut_off)
+        draft = self.to_draft(reply)
+        if malformed:
+            draft["dropped"] = draft.get("dropped", 0) + malformed
         return {"draft": True, "model": self.model.name} | draft
 
     def _briefing(self) -> str:

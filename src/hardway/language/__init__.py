@@ -25,12 +25,12 @@ class Translator:
         text = catalog(self.language).get(message, message)
         if not values:
             return text
-        return text.format(
-            **{
-                name: self.gettext(value) if isinstance(value, Phrase) else value
-                for name, value in values.items()
-            }
-        )
+        return text.format(**{name: self._value(value) for name, value in values.items()})
+
+    def _value(self, value: object) -> object:
+        if isinstance(value, HardwayError):
+            return self.error(value)
+        return self.gettext(value) if isinstance(value, Phrase) else value
 
     def ngettext(self, singular: str, plural: str, n: int, /, **values: object) -> str:
         """The count is `{n}`. Chinese has one form, filed under the singular."""

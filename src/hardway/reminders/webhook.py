@@ -5,17 +5,22 @@ import html
 import json
 import os
 import re
-from http.client import HTTPException
-from urllib import request
-from urllib.error import HTTPError, URLError
+import ssl
+import time
+from contextlib import suppress
 
 from hardway import __version__, mail
 from hardway.mail import RefusedError, SendingError
-from hardway.network import opener_without_redirects
+from hardway.reasons import with_reason
 
 _ADDRESS = re.compile(r"https?://[\w.:\[\]-]+(/[!-~]*)?", re.ASCII)
 _NTFY_BYTES = 4000  # from 4,096, ntfy turns a message into an attachment
 _WORTH_REPEATING = (408, 429)
+_LONGEST_REPLY = 10_000  # bytes that are read
+# Slack's web API, WeCom and DingTalk refuse with status 200.
+_REFUSED_INSIDE = re.compile(
+    r'"ok"\s*:\s*false|"errcode"\s*:\s*-?[1-9]|"error"\s*:\s*("[^"]|\{\s*")'
+)
 
 
 def configured() -> bool:
@@ -37,15 +42,38 @@ def post(subject: str, text: str) -> None:
     headers["User-Agent"] = f"Hardway/{__version__}"
     if token:
         headers["Authorization"] = f"Bearer {token}"
+    status, said = _exchange(url, body, headers)
+    if status >= 300 or _REFUSED_INSIDE.search(said):
+        *parts, last = re.split(r"[/?&=]", url.rstrip("/").split("://")[1])
+        # Not the short parts, such as `services`: errors use those words too.
+        secrets = [token, last, *(part for part in parts[1:] if len(part) > 8)]
+        raise with_reason(_answered(status), said, secrets)
+
+
+def _exchange(url: str, body: bytes, headers: dict[str, str]) -> tuple[int, str]:
+    """The status, and the start of the reply. No redirect is followed."""
+    import httpx2  # slow to import, and most servers have no webhook
+
+    reply, deadline = b"", time.monotonic() + mail.TIMEOUT_SECONDS
     try:
-        opener = opener_without_redirects()
-        opener.open(request.Request(url, body, headers), timeout=mail.TIMEOUT_SECONDS).close()
-    except HTTPError as error:
-        error.close()
-        raise _answered(error.code) from None
-    except (OSError, HTTPException, ValueError) as error:
-        reason = error.reason if isinstance(error, URLError) else error
-        cause = getattr(reason, "strerror", None) or type(reason).__name__
+        with httpx2.stream(
+            "POST",
+            url,
+            content=body,
+            headers=headers | {"Accept-Encoding": "identity"},
+            timeout=mail.TIMEOUT_SECONDS,
+            follow_redirects=False,
+            verify=ssl.create_default_context(),
+        ) as response:
+            with suppress(httpx2.HTTPError):  # the status stands, and a 200 must not be sent twice
+                for chunk in response.iter_raw():
+                    reply += chunk
+                    if len(reply) > _LONGEST_REPLY or time.monotonic() > deadline:
+                        break
+            return response.status_code, reply[:_LONGEST_REPLY].decode(errors="replace")
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, ImportError) as error:
+        # Only a failure to connect is sure to quote neither the address nor a proxy's password.
+        cause = str(error) if isinstance(error, httpx2.ConnectError) else type(error).__name__
         raise SendingError("The webhook cannot be reached: {cause}.", cause=cause) from None
 
 
@@ -76,15 +104,14 @@ def _encoded_word(text: str) -> str:
 
 
 def _answered(status: int) -> SendingError:
+    if status < 300:
+        return RefusedError("The webhook refused the message.")
     if status < 400:
         return RefusedError(
             "The webhook redirects, which is never followed; set HARDWAY_WEBHOOK_URL to its final address."
         )
     if status < 500 and status not in _WORTH_REPEATING:
-        return RefusedError(
-            "The webhook refused the message with status {status}; check its address and token.",
-            status=status,
-        )
+        return RefusedError("The webhook refused the message with status {status}.", status=status)
     return SendingError("The webhook answered with status {status}.", status=status)
 
 

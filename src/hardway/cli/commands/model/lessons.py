@@ -42,7 +42,10 @@ def _review(asker: Asker, draft: dict[str, Any], stage: str) -> None:
     asker.label(draft)
     say(f"Part {draft['part']} of {draft['parts']}: {counted(len(draft['lessons']), 'lesson')}.")
     if draft["dropped"]:
-        say(f"Dropped {draft['dropped']} whose quotation is not in the source.", dim=True)
+        say(
+            f"Dropped {draft['dropped']} whose quotation is not in the source, or whose form was wrong.",
+            dim=True,
+        )
     for lesson in draft["lessons"]:
         say(f"\n{lesson['title']}", bold=True)
         say(f"{lesson['text']}\n{lesson['recommendation']}".strip())

@@ -20,7 +20,10 @@ def command(asker: Asker, milestone: int) -> None:
     for claim in claims:
         say(f"- {claim.text} [{claim.lesson}, passage {claim.passage}]")
     if draft["dropped"]:
-        say(f"Dropped {counted(draft['dropped'], 'claim')} without a sound citation.", dim=True)
+        say(
+            f"Dropped {counted(draft['dropped'], 'claim')} without a sound citation or form.",
+            dim=True,
+        )
     if draft["left_out"]:
         say(f"Not sent: {counted(draft['left_out'], 'queued lesson')}.", dim=True)
     if asker.accepts("Record it?"):
