@@ -42,5 +42,9 @@ class UnreachableError(StorageError):
     """No connection could be made. The message names the database's host and user."""
 
 
+class DiskFullError(StorageError):
+    """Nothing can be written, but what is stored can still be read."""
+
+
 class DamagedError(StorageError):
     """The database file itself is broken."""

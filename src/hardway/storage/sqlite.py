@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from hardway.errors import DamagedError, HardwayError, StorageError
+from hardway.errors import DamagedError, DiskFullError, HardwayError, StorageError
 from hardway.storage.database import ConstraintError, Database, Params, Row, marks
 
 APPLICATION_ID = int.from_bytes(b"Hrdw")
@@ -25,15 +25,29 @@ class SqliteDatabase(Database):
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.read_only = False
+        try:
+            self._connect(str(path))
+        except DiskFullError:
+            # Readers of a write-ahead log share an index of it, in a file that each first one
+            # makes anew. With these flags SQLite keeps that index in memory, and still takes locks.
+            self.read_only = True
+            self._connect(f"{path.absolute().as_uri()}?mode=ro&readonly_shm=1")
+
+    def _connect(self, name: str) -> None:
         try:
             # The server hands a connection from thread to thread, but never to two at once.
             self.connection = sqlite3.connect(
-                path, timeout=PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+                name,
+                timeout=PATIENCE_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=self.read_only,
             )
         except sqlite3.Error as error:
             raise self._explained(error) from error
         self.connection.row_factory = sqlite3.Row
-        self._inode = _inode(path)
+        self._inode = _inode(self.path)
         try:
             self.execute("PRAGMA foreign_keys = ON")
             self.execute("PRAGMA synchronous = FULL")
@@ -173,13 +187,17 @@ class SqliteDatabase(Database):
         return f"json_extract({column}, '$[{position}]')"
 
     def _explained(self, error: sqlite3.Error) -> HardwayError:
+        if (
+            _code(error) == sqlite3.SQLITE_FULL
+            or getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_IOERR_SHMSIZE
+            or (self.read_only and _code(error) == sqlite3.SQLITE_READONLY)
+        ):
+            return DiskFullError("The disk is full, so nothing was changed; free some space.")
         match _code(error):
             case sqlite3.SQLITE_CONSTRAINT:
                 return ConstraintError("That conflicts with what is stored: {cause}.", cause=error)
             case sqlite3.SQLITE_BUSY:
                 return StorageError("Another program is still writing; try again in a moment.")
-            case sqlite3.SQLITE_FULL:
-                return StorageError("The disk is full, so nothing was changed; free some space.")
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
                 return DamagedError(
                     "{path} is damaged or is not a database; `hardway restore` brings back a backup.",

@@ -76,7 +76,10 @@ class _SqlitePool:
         try:
             yield db
         finally:
-            self._idle.append(db)
+            if db.read_only:  # the next one may find room on the disk
+                db.close()
+            else:
+                self._idle.append(db)
 
     connect_to_migrate = connect
 

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
-from hardway.errors import DamagedError
+from hardway.errors import DamagedError, DiskFullError
 from hardway.storage import Database, tables
 from hardway.upkeep.checking.finding import Finding
 
@@ -31,6 +31,8 @@ def physical(db: Database) -> Iterator[Finding]:
         return
     try:
         db.execute("INSERT INTO search (search) VALUES ('integrity-check')")
+    except DiskFullError:
+        return  # SQLite counts this as a write; `contents` still compares the index's words
     except DamagedError:
         rebuild = partial(db.execute, "INSERT INTO search (search) VALUES ('rebuild')")
         yield Finding("search-file", "A broken search index", ["search"], "Rebuild it.", rebuild)

@@ -5,6 +5,7 @@ card added at noon does. Each look stores it, and once the day is over it stays 
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
@@ -13,7 +14,7 @@ from typing import Any
 
 from hardway.accounts import Session
 from hardway.entries import text
-from hardway.errors import HardwayError, NotFoundError
+from hardway.errors import DiskFullError, HardwayError, NotFoundError
 from hardway.language import Translator
 from hardway.storage import batches, marks
 from hardway.study import pace, queue, replay, schedules
@@ -70,7 +71,8 @@ def today(session: Session, *, store: bool = True) -> Plan:
     wanted = _wanted(session, earlier, accepted)
     fitted = fitting.fit(wanted, minutes_under(accepted, minutes))
     if store and fitted != (earlier or []):
-        records.assign(session, day, fitted)
+        with suppress(DiskFullError):  # the plan can still be read
+            records.assign(session, day, fitted)
     given = {task.id: task.count for task in fitted}
     left_out = sum(
         max(0, task.count - max(given[task.id], task.answered))
