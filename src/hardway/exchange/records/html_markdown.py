@@ -3,10 +3,12 @@
 import re
 from html.parser import HTMLParser
 
+from hardway.markup.delimiters import ROUND, SQUARE
+
 _BLOCKS = {"div", "p", "tr", "ul", "ol", "table", "blockquote", "hr", *(f"h{n}" for n in "123456")}
 _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*", "code": "`"}
 _HIDDEN = ("script", "style")
-_FORMULA = re.compile(r"\\\(.*?\\\)|\\\[.*?\\\]", re.DOTALL)
+_FORMULA = re.compile(f"{ROUND}|{SQUARE}", re.DOTALL)
 _ANKI_DELIMITERS = {
     "[$]": r"\(",
     "[/$]": r"\)",

@@ -13,13 +13,13 @@ from hardway.markup import TextFormat, cloze, marks
 from hardway.markup.delimiters import formula_at
 from hardway.markup.media import NAME
 
-_FENCED = r"^(?P<fence>```+|~~~+).*?(?:(?P<closed>^(?P=fence)[ \t]*$)|\Z)"
+_FENCED = r"^(?P<fence>```++|~~~++).*?(?:(?P<closed>^(?P=fence)[ \t]*$)|\Z)"
 _SPECIAL = re.compile(
-    rf"{_FENCED}|(?P<ticks>`+)[^`\n]+(?P=ticks)|(?P<maths>\$|\\[(\[]|\\begin\{{)|\\.",
+    rf"{_FENCED}|(?<!`)(?P<ticks>`++)[^`\n]++(?P=ticks)|(?P<maths>\$|\\[(\[]|\\begin\{{)|\\.",
     re.DOTALL | re.MULTILINE,
 )
 _LITERAL = re.compile(r"<(?=[A-Za-z/!?])(?!https?:|mailto:)|(?<=\d)\*(?=[\d(])|\[(?=\[)|%(?=%)")
-_LINE_END = re.compile(r"(?<!\n)[ \t]*\n(?!\n)")
+_LINE_END = re.compile(r"(?<![\n \t])[ \t]*+\n(?!\n)")
 _APART = "\0"  # on both sides of a displayed formula; no stored text holds it
 _GAP = re.compile(rf"(?<!\s)\s*+{_APART}[\s{_APART}]*")
 _MEDIA = re.compile(rf"\]\(\s*<?(?:/media/)?({NAME.pattern})>?|\[sound:({NAME.pattern})\]")
