@@ -44,7 +44,10 @@ def latest(session):
 def test_a_retry_says_what_is_true_by_then(session, inbox, tick_at):
     inbox.refusals.append("451 Try later")
     tick_at("03-01 12:00")
-    assert latest(session)["error"] == "The mail server did not take the message. It said: “451 Try later”"
+    assert (
+        latest(session)["error"]
+        == "The mail server did not take the message. It said: “451 Try later”"
+    )
     add_card(session, "uno")
     tick_at("03-01 12:01")
     assert inbox.subjects == ["2 reviews are due"]

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from hardway import __version__
+from hardway.cli.output import printable
 from hardway.errors import HardwayError
 from hardway.home import offers_folder
 
@@ -38,6 +39,13 @@ class LazyGroup(click.Group):
 
 class SectionedGroup(LazyGroup):
     """Its help lists the commands by who uses them."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.ClickException as error:  # it may quote an argument
+            error.message = printable(error.message)
+            raise
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from hardway.cli.sections import sections
@@ -89,9 +97,10 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     atexit.register(gc.freeze)  # tidying every module away is a tenth of a short command's time
     try:
-        hardway(prog_name="hardway")
+        # On Windows, click would expand `~`, `$` and `*` in every argument, quoted or not.
+        hardway(prog_name="hardway", windows_expand_args=False)
     except HardwayError as error:
-        sys.exit(str(error))
+        sys.exit(printable(str(error)))
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"{place}{error.strerror or error}.")
+        sys.exit(printable(f"{place}{error.strerror or error}."))

@@ -1,10 +1,10 @@
 """Entries in the terminal, printed from the same JSON that programs get."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from hardway.cli.lessons import lesson_lines
-from hardway.cli.output import print_json, print_json_list, print_table, say
+from hardway.cli.output import print_json, print_json_list, print_page, say
 from hardway.entries.headline import headline
 
 Json = dict[str, Any]
@@ -16,22 +16,6 @@ _UNPRINTED = {
     *("type_suggested", "type_reason", "chosen_importance", "frequently_missed", "shared_tags"),
     *("wrong_answers", "suspended", "kept_photos", "photo_edits"),
 }
-
-
-def page_size(limit: int | None, as_json: bool) -> int | None:
-    """With no --limit a program gets everything, and a person the first 50."""
-    return 50 if limit is None and not as_json else limit
-
-
-def print_page(
-    headers: Sequence[str], rows: Sequence[Sequence[object]], total: int, if_none: str
-) -> None:
-    if rows:
-        print_table(headers, rows)
-    if total > len(rows):
-        say(f"{len(rows):,} of {total:,}; --limit shows more.", dim=True)
-    elif not rows:
-        say(if_none)
 
 
 def print_entries(entries: Iterable[Json], as_json: bool, total: int) -> None:

@@ -4,13 +4,24 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from typing import TypeVar
 
 import click
 
+T = TypeVar("T")
+ALL = 2**31
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+limit_option = click.option(
+    "--limit", type=click.IntRange(0, ALL), help="Default: 50, or all with --json."
+)
 
 # Users' text must not be able to move the cursor or retitle the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("", text)
 
 
 def print_json(data: object) -> None:
@@ -28,7 +39,12 @@ def print_json_list(items: Iterable[object]) -> None:
 
 
 def say(text: str = "", *, bold: bool = False, dim: bool = False, fg: str | None = None) -> None:
-    click.secho(_CONTROL.sub("", text), bold=bold or None, dim=dim or None, fg=fg)
+    click.secho(printable(text), bold=bold or None, dim=dim or None, fg=fg)
+
+
+def warn(text: str) -> None:
+    """On standard error, which leaves what a program reads as it is."""
+    click.echo(printable(text), err=True)
 
 
 def print_outcome(data: object, sentence: str, as_json: bool) -> None:
@@ -47,8 +63,33 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     for header in headers:
         table.add_column(header, overflow="fold")
     for row in rows:
-        table.add_row(*(Text(_CONTROL.sub("", "" if cell is None else str(cell))) for cell in row))
+        table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
     Console().print(table)
+
+
+def page_size(limit: int | None, as_json: bool) -> int:
+    """With no --limit a program gets everything, and a person the first 50."""
+    if limit is None:
+        return ALL if as_json else 50
+    return limit
+
+
+def print_page(
+    headers: Sequence[str], rows: Sequence[Sequence[object]], total: int, if_none: str
+) -> None:
+    if rows:
+        print_table(headers, rows)
+    if total > len(rows):
+        say(f"{len(rows):,} of {total:,}; --limit shows more.", dim=True)
+    elif not rows:
+        say(if_none)
+
+
+def best_of(ranked: list[T], limit: int) -> list[T]:
+    """The top of a ranking that was asked for one more than `limit`."""
+    if len(ranked) > limit:
+        warn(f"These are the best {limit:,}; --limit shows more.")
+    return ranked[:limit]
 
 
 def print_rows(

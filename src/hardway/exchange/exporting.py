@@ -16,6 +16,7 @@ from hardway.entries import media
 from hardway.entries.books import Library
 from hardway.entries.search import Selection
 from hardway.errors import HardwayError, NotFoundError, StorageError
+from hardway.exchange import omissions
 from hardway.exchange.collector import seldom_collecting
 from hardway.exchange.formats import TARGETS, Target
 from hardway.language import Phrase
@@ -30,6 +31,7 @@ class Export:
     name: str  # of the file, with its extension
     entries: int = 0
     media: set[str] = field(default_factory=set)  # what belongs in the folder beside the file
+    left_out: list[omissions.Omission] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -69,9 +71,10 @@ def target_of(name: str) -> Target:
 @seldom_collecting()
 def write(export: Export, file: IO[bytes]) -> None:
     """Everything as it stood at one moment."""
-    session, chosen = export.session, export.selection
+    session, chosen, target = export.session, export.selection, target_of(export.name)
     with session.db.frozen():
-        import_module(target_of(export.name).module).write(export, file)
+        import_module(target.module).write(export, file)
+        export.left_out = omissions.among(session, chosen, target.lacks)
     books = [book.id for book in Library(session).scope(chosen.book_ids, chosen.kind)]
     with suppress(StorageError):  # the way out stays open when the store cannot be written
         audit.record_copying(

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from hardway.exchange.omissions import Part
 from hardway.language import Phrase
 
 FOLDER = "/"  # among suffixes: a folder will do
@@ -34,6 +35,8 @@ class Target(NamedTuple):
     label: Phrase
     module: str
     content_type: str
+    lacks: tuple[Part, ...] = ()
+    downloads_media: bool = True  # whether a download brings the images and sounds
 
 
 # The first that recognises a file reads it.
@@ -67,23 +70,37 @@ TABLE_KINDS = {
     "lesson": TableKind(Phrase("Lessons"), "hardway.exchange.lessons.table"),
 }
 
+_PROJECTS = Part.SOURCES, Part.MILESTONES
+_BESIDES_ENTRIES = Part.PROGRESS, Part.HISTORY, *_PROJECTS
+
+
+def _table(label: Phrase, content_type: str) -> Target:
+    module = "hardway.exchange.records.table_file"
+    return Target(label, module, content_type, _BESIDES_ENTRIES, downloads_media=False)
+
+
 # By extension.
 TARGETS: dict[str, Target] = {
-    "apkg": Target(Phrase("Anki package"), "hardway.exchange.anki.exporting", "application/zip"),
-    "csv": Target(Phrase("CSV"), "hardway.exchange.records.table_file", "text/csv"),
-    "tsv": Target(
-        Phrase("TSV"), "hardway.exchange.records.table_file", "text/tab-separated-values"
+    "apkg": Target(
+        Phrase("Anki package"),
+        "hardway.exchange.anki.exporting",
+        "application/zip",
+        (Part.LESSONS, *_PROJECTS),
     ),
-    "xlsx": Target(
+    "csv": _table(Phrase("CSV"), "text/csv"),
+    "tsv": _table(Phrase("TSV"), "text/tab-separated-values"),
+    "xlsx": _table(
         Phrase("Excel workbook"),
-        "hardway.exchange.records.table_file",
         "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ),
     "md": Target(
         Phrase("Markdown, for Obsidian or Notion"),
         "hardway.exchange.records.markdown_file",
         "text/markdown",
+        _BESIDES_ENTRIES,
     ),
-    "json": Target(Phrase("JSON"), "hardway.exchange.records.json_file", "application/json"),
+    "json": Target(
+        Phrase("JSON"), "hardway.exchange.records.json_file", "application/json", _BESIDES_ENTRIES
+    ),
     "hardway": Target(Phrase("Hardway archive"), "hardway.exchange.archive", "application/zip"),
 }

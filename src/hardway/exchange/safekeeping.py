@@ -10,6 +10,7 @@ from hardway.entries.search import Selection
 from hardway.errors import DamagedError, HardwayError, StorageError
 from hardway.exchange import archive
 from hardway.exchange.exporting import Export, replacing
+from hardway.exchange.zipped import member_names
 from hardway.language import Phrase
 from hardway.limits import MAX_BACKUP_BYTES
 from hardway.storage import Database, Store
@@ -28,14 +29,23 @@ class Restored:
 
 def back_up(session: Session, path: Path) -> int:
     """Write an archive, whatever the file is called, and return how many entries it holds."""
-    if path.name.startswith(DATABASE_FILE) and path.exists():
-        raise HardwayError("{name} is a live database; choose another name.", name=path.name)
+    if path.exists() and not _is_replaceable(path):
+        raise HardwayError(
+            "{name} is not a backup, so it was left as it is; choose another name.", name=path.name
+        )
     export = Export(session, Selection(), path.name)
     with replacing(path) as file, session.db.frozen():
         archive.write(export, file)
     with suppress(StorageError):  # a damaged store is when a backup matters most
         audit.record_copying(session.db, session.user.id, Phrase("Make a backup"), path.name)
     return export.entries
+
+
+def _is_replaceable(path: Path) -> bool:
+    """An earlier archive, or an empty file such as `mktemp` makes. A database's log can be empty."""
+    if not path.is_file() or path.name.startswith(DATABASE_FILE):
+        return False
+    return not path.stat().st_size or archive.MANIFEST in member_names(path)
 
 
 def restore(path: Path, user_id: int = LOCAL_USER) -> Restored:

@@ -1,7 +1,14 @@
 import click
 
-from hardway.cli import entries, options
-from hardway.cli.output import json_option, print_json_list, print_table, say
+from hardway.cli import options
+from hardway.cli.output import (
+    json_option,
+    limit_option,
+    page_size,
+    print_json_list,
+    print_page,
+    say,
+)
 from hardway.cli.sessions import study_session
 from hardway.entries.books import Kind
 from hardway.reuse import listings
@@ -11,18 +18,19 @@ from hardway.study.queue import due_cards
 @click.command("due")
 @options.book_option
 @options.kind_option
-@click.option("--limit", type=options.COUNT, help="Default: 50, or all with --json.")
+@limit_option
 @json_option
 def command(book: str | None, kind: Kind | None, limit: int | None, as_json: bool) -> None:
     """List the cards that are due, in study order."""
     with study_session() as session:
         queue = due_cards(session, options.book_ids(session, book), kind)
-        shown = queue[: entries.page_size(limit, as_json)]
+        shown = queue[: page_size(limit, as_json)]
         rows = listings.queued(session, shown)
         if as_json:
             print_json_list(rows)
         elif queue:
-            print_table(["Card", "Kind", "Entry"], ((r["id"], r["kind"], r["title"]) for r in rows))
+            cells = [(row["id"], row["kind"], row["title"]) for row in rows]
+            print_page(["Card", "Kind", "Entry"], cells, len(queue), "")
             say(f"{len(queue):,} due; `hardway study` goes through them.", dim=True)
         else:
             say("Nothing is due.")

@@ -7,7 +7,7 @@ from hardway.cli import options
 from hardway.cli.output import counted, json_option, print_json, say
 from hardway.entries.books import Kind
 from hardway.entries.search import Selection
-from hardway.exchange import exporting
+from hardway.exchange import exporting, omissions
 from hardway.exchange.formats import TARGETS
 
 
@@ -23,8 +23,12 @@ def command(file: Path, book: str | None, kind: Kind | None, as_json: bool) -> N
         export = exporting.to_file(session, selection, file)
     folder = str(exporting.media_folder(file)) if export.media else None
     if as_json:
-        print_json({"file": str(file), "entries": export.entries, "media_folder": folder})
+        written = {"file": str(file), "entries": export.entries, "media_folder": folder}
+        print_json(written | {"left_out": {each.part: each.count for each in export.left_out}})
         return
     say(f"Wrote {counted(export.entries, 'entry', 'entries')} to {file}.")
     if folder:
         say(f"Their images and sounds are in {folder}; keep it beside the file.")
+    if export.left_out:
+        parts = ", ".join(f"{omissions.NAMES[e.part]} ({e.count:,})" for e in export.left_out)
+        say(f"This format cannot hold: {parts}. `hardway backup` keeps everything.", fg="yellow")

@@ -9,9 +9,12 @@ from hardway.cli.lessons import marked
 from hardway.cli.output import (
     counted,
     json_option,
+    limit_option,
+    page_size,
     print_json,
     print_json_list,
     print_outcome,
+    print_page,
     print_table,
     say,
 )
@@ -86,19 +89,19 @@ def add(project: str | None, as_json: bool, **given: Any) -> None:
 @command.command("list")
 @click.argument("words", nargs=-1)
 @_filters
-@click.option("--limit", type=options.COUNT, help="Default: 50, or all with --json.")
+@limit_option
 @json_option
 def list_(words: tuple[str, ...], limit: int | None, as_json: bool, **filters: Any) -> None:
     """List or search the register, the latest first."""
     with local_session() as session:
         selection = Filter(" ".join(words), **filters).selection(session)
-        found = register.find(session, selection, entries.page_size(limit, as_json))
+        found = register.find(session, selection, page_size(limit, as_json))
         if as_json:
             print_json_list(each.as_json() for each in found)
             return
         rows, total = [_row(each) for each in found], search.count(session, selection)
     headers = ["Label", "Project", "Stage", "Lesson", "Tags"]
-    entries.print_page(headers, rows, total, "No lessons found.")
+    print_page(headers, rows, total, "No lessons found.")
 
 
 @command.command()

@@ -2,7 +2,7 @@ import click
 
 from hardway.accounts import local_session
 from hardway.cli import entries, options
-from hardway.cli.output import json_option
+from hardway.cli.output import json_option, limit_option, page_size
 from hardway.entries import search
 from hardway.entries.books import Kind
 from hardway.entries.search import Selection
@@ -14,7 +14,7 @@ from hardway.reuse import views
 @options.kind_option
 @options.book_option
 @click.option("--tag", "tags", multiple=True, help="Only entries with this tag.")
-@click.option("--limit", type=options.COUNT, help="Default: 50, or all with --json.")
+@limit_option
 @json_option
 def command(
     words: tuple[str, ...],
@@ -28,6 +28,6 @@ def command(
     with local_session() as session:
         book_ids = options.book_ids(session, book)
         selection = Selection(" ".join(words), kind, book_ids, tags)
-        found = search.find(session, selection, limit=entries.page_size(limit, as_json))
+        found = search.find(session, selection, limit=page_size(limit, as_json))
         total = search.count(session, selection)
         entries.print_entries(views.as_json(session, found), as_json, total)

@@ -10,7 +10,14 @@ from hardway.accounts import Session, local_session
 from hardway.cli import milestones as printing
 from hardway.cli import options
 from hardway.cli.options import F
-from hardway.cli.output import json_option, print_json, print_json_list, print_outcome, print_rows
+from hardway.cli.output import (
+    best_of,
+    json_option,
+    print_json,
+    print_json_list,
+    print_outcome,
+    print_rows,
+)
 from hardway.language import LANGUAGES, Translator
 from hardway.lessons.milestones import actions, brief, queue, store, synthesis
 from hardway.lessons.milestones.actions import Status
@@ -130,7 +137,8 @@ def queue_(milestone_id: int, as_json: bool) -> None:
 def suggest(milestone_id: int, limit: int, as_json: bool) -> None:
     """List lessons that may also apply. They match the description's words."""
     with _opened(milestone_id) as (session, review):
-        found = queue.may_also_apply(session, review.milestone, review.places, limit)
+        found = queue.may_also_apply(session, review.milestone, review.places, limit + 1)
+    found = best_of(found, limit)
     if as_json:
         print_json([suggestion.as_json() for suggestion in found])
     else:

@@ -4,7 +4,14 @@ import click
 
 from hardway.accounts import local_session
 from hardway.cli import entries, options, photos
-from hardway.cli.output import counted, json_option, print_json, say
+from hardway.cli.output import (
+    counted,
+    json_option,
+    limit_option,
+    page_size,
+    print_json,
+    say,
+)
 from hardway.entries import search, text
 from hardway.entries.photos import album
 from hardway.language import Phrase
@@ -59,7 +66,7 @@ def add(as_json: bool, **given: Any) -> None:
     type=click.Choice([status.value for status in Status]),
     help="Only mistakes with this status.",
 )
-@click.option("--limit", type=options.COUNT, help="At most this many.")
+@limit_option
 @json_option
 def list_(
     words: tuple[str, ...], status: str | None, limit: int | None, as_json: bool, **filters: Any
@@ -68,6 +75,6 @@ def list_(
     chosen = Filter(" ".join(words), status=Status(status) if status else None, **filters)
     with local_session() as session:
         selection = chosen.selection(session)
-        found = library.by_chapter(session, selection, entries.page_size(limit, as_json))
+        found = library.by_chapter(session, selection, page_size(limit, as_json))
         total = search.count(session, selection)
         entries.print_entries((each.as_json() for each in found), as_json, total)

@@ -2,7 +2,7 @@ import click
 
 from hardway.accounts import local_session
 from hardway.agents import shelves
-from hardway.cli.output import counted, json_option, print_json, print_table, say
+from hardway.cli.output import best_of, counted, json_option, print_json, print_table, say, warn
 from hardway.entries.text import first_line
 from hardway.reuse.recall import recall, unsearched
 
@@ -26,12 +26,11 @@ def command(words: tuple[str, ...], limit: int, project_root: str | None, as_jso
     """Rank the lessons, corrections and notes that a text is about."""
     project = shelves.find_project(project_root)
     with local_session() as session:
-        found = recall(session, project, " ".join(words), limit)
+        found = best_of(recall(session, project, " ".join(words), limit + 1), limit)
     if left_out := unsearched(project):
-        click.echo(
+        warn(
             f"Not searched: {counted(left_out, 'entry', 'entries')} on this project's shelf, "
             "which is not in use until you run `hardway agent trust`.",
-            err=True,
         )
     if as_json:
         print_json([each.as_json() for each in found])

@@ -3,7 +3,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hardway.accounts import local_session
-from hardway.cli.output import counted, json_option, print_json, print_table, say
+from hardway.cli.output import (
+    ALL,
+    counted,
+    json_option,
+    limit_option,
+    page_size,
+    print_json,
+    print_page,
+    say,
+)
 from hardway.errors import HardwayError
 from hardway.language import Translator
 from hardway.storage import Store
@@ -121,37 +130,29 @@ def test(as_json: bool) -> None:
 
 @command.command()
 @click.option("--everyone", is_flag=True, help="All users' deliveries, not only yours.")
-@click.option(
-    "--limit",
-    type=click.IntRange(1, 100_000),
-    default=20,
-    show_default=True,
-    help="At most this many.",
-)
+@limit_option
 @json_option
-def log(everyone: bool, limit: int, as_json: bool) -> None:
+def log(everyone: bool, limit: int | None, as_json: bool) -> None:
     """List recent deliveries, with their errors."""
     from hardway.reminders import deliveries
 
     with local_session() as session:
-        recent = deliveries.recent(session, limit, everyone=everyone)
+        found = deliveries.recent(session, ALL, everyone=everyone)
+    recent = found[: page_size(limit, as_json)]
     words = Translator()
     if as_json:
         print_json([each.as_json(words) for each in recent])
-    elif recent:
-        print_table(
-            ["When", "User", "By", "State", "Tries", "Subject or error"],
-            (
-                [
-                    f"{each.at.astimezone(session.user.zone):%Y-%m-%d %H:%M}",
-                    each.key.user_id,
-                    each.key.channel,
-                    each.state,
-                    each.attempts,
-                    each.reason(words) or each.subject,
-                ]
-                for each in recent
-            ),
-        )
-    else:
-        say("Nothing has been sent yet.")
+        return
+    rows = [
+        [
+            f"{each.at.astimezone(session.user.zone):%Y-%m-%d %H:%M}",
+            each.key.user_id,
+            each.key.channel,
+            each.state,
+            each.attempts,
+            each.reason(words) or each.subject,
+        ]
+        for each in recent
+    ]
+    headers = ["When", "User", "By", "State", "Tries", "Subject or error"]
+    print_page(headers, rows, len(found), "Nothing has been sent yet.")

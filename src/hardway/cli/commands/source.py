@@ -7,7 +7,16 @@ from hardway import decoding
 from hardway.accounts import local_session
 from hardway.cli import options, standard_input
 from hardway.cli.lessons import marked
-from hardway.cli.output import counted, json_option, print_json, print_outcome, print_rows, say
+from hardway.cli.output import (
+    counted,
+    json_option,
+    limit_option,
+    page_size,
+    print_json,
+    print_outcome,
+    print_page,
+    say,
+)
 from hardway.entries.books import Kind
 from hardway.lessons import changes
 from hardway.lessons.sources import catalog, reading, store
@@ -70,17 +79,22 @@ def update(source_id: int, as_json: bool, **given: str | None) -> None:
 
 @command.command("list")
 @click.option("--project", "--book", help="Only this project.")
-@click.option(
-    "--limit", type=options.COUNT, default=1000, show_default=True, help="At most this many."
-)
+@limit_option
 @json_option
-def list_(project: str | None, limit: int, as_json: bool) -> None:
+def list_(project: str | None, limit: int | None, as_json: bool) -> None:
     """List the documents, the latest first."""
     with local_session() as session:
-        found = catalog.listed(session, options.book_ids(session, project, Kind.LESSON), limit)
+        book_ids = options.book_ids(session, project, Kind.LESSON)
+        found = catalog.listed(session, book_ids, page_size(limit, as_json))
+        total = catalog.count(session, book_ids)
     rows = [each.as_json() for each in found]
+    if as_json:
+        print_json(rows)
+        return
     keys = ["id", "project", "title", "version", "passages", "lessons"]
-    print_rows(rows, keys, "No sources yet; add one with `hardway source add FILE`.", as_json)
+    cells = [[row[key] for key in keys] for row in rows]
+    if_none = "No sources yet; add one with `hardway source add FILE`."
+    print_page([key.capitalize() for key in keys], cells, total, if_none)
 
 
 @command.command()

@@ -27,19 +27,28 @@ def download(
     book: Ids = (),
     kind: Kind | None = None,
 ) -> Response:
-    """The chosen books, or all. Markdown with images or sounds comes as a zip."""
+    """The chosen books, or all. Markdown with images or sounds comes as a zip.
+
+    The header `Hardway-Left-Out` counts what the format cannot hold, as in `progress=12, media=3`.
+    """
     title = Library(session)[book[0]].path if len(book) == 1 else f"hardway-{session.today}"
     name = f"{exporting.file_stem(title.replace(SEPARATOR, ' - '))}.{extension}"
     export = Export(session, Selection(kind=kind, book_ids=book), name)
-    content_type = exporting.target_of(name).content_type
+    target = exporting.target_of(name)
+    content_type = target.content_type
     with ExitStack() as files:
         file = files.enter_context(TemporaryFile())
         exporting.write(export, file)
-        if export.media and extension == "md":
+        left_out = [f"{each.part}={each.count}" for each in export.left_out]
+        if export.media and not target.downloads_media:
+            left_out.append(f"media={len(export.media)}")
+        elif export.media:
             page, file = file, files.enter_context(TemporaryFile())
             exporting.zip_with_media(export, page, file)
             name, content_type = f"{export.title}.zip", "application/zip"
         headers = attachment(name) | {"Content-Length": str(file.seek(0, 2))}
+        if left_out:
+            headers["Hardway-Left-Out"] = ", ".join(left_out)
         return StreamingResponse(_blocks(file, files.pop_all()), 200, headers, content_type)
 
 

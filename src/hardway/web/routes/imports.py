@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response, UploadFile
 
 from hardway.entries.books import Library
-from hardway.exchange import importing, previewing, uploads
+from hardway.exchange import importing, omissions, previewing, uploads
 from hardway.exchange.formats import TABLE_KINDS, TARGETS
 from hardway.exchange.job import Job, Options
 from hardway.exchange.tables import DateOrder, ReadOptions
@@ -23,6 +23,7 @@ def import_page(page: Page, session: CurrentSession, kind: str = "", book: str =
         "exchange.html",
         kinds=TABLE_KINDS,
         formats=TARGETS,
+        part_names=omissions.NAMES,
         books=list(Library(session)),
         kind=kind,
         book=book,

@@ -1,0 +1,61 @@
+"""What an export's format cannot hold, so that nothing is left out in silence."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from hardway.accounts import Session
+from hardway.entries import search
+from hardway.entries.books import Kind, Library
+from hardway.entries.search import Selection
+from hardway.language import Phrase
+from hardway.storage import marks
+
+_ANSWERED = """EXISTS (SELECT 1 FROM cards c JOIN schedules s ON s.card_id = c.id
+                       WHERE c.entry_id = e.id AND s.user_id + 0 = ? AND {})"""
+
+
+class Part(StrEnum):
+    PROGRESS = "progress"
+    HISTORY = "history"
+    LESSONS = "lessons"
+    SOURCES = "sources"
+    MILESTONES = "milestones"
+
+
+NAMES = {
+    Part.PROGRESS: Phrase("flashcards’ progress"),
+    Part.HISTORY: Phrase("mistakes’ review history"),
+    Part.LESSONS: Phrase("lessons"),
+    Part.SOURCES: Phrase("source documents"),
+    Part.MILESTONES: Phrase("milestones and their actions"),
+}
+
+
+@dataclass(frozen=True)
+class Omission:
+    part: Part
+    count: int  # of flashcards, mistakes, lessons, documents or milestones
+
+
+def among(session: Session, selection: Selection, lacking: tuple[Part, ...]) -> list[Omission]:
+    """Those of the parts that the selection has any of."""
+    found = (Omission(part, _count(session, selection, part)) for part in lacking)
+    return [omission for omission in found if omission.count]
+
+
+def _count(session: Session, selection: Selection, part: Part) -> int:
+    kind = {Part.PROGRESS: Kind.CARD, Part.HISTORY: Kind.MISTAKE}.get(part, Kind.LESSON)
+    if selection.kind not in (None, kind):
+        return 0
+    selection, user = replace(selection, kind=kind), session.user.id
+    match part:
+        case Part.PROGRESS:
+            return search.count(session, selection.where(_ANSWERED.format("TRUE"), user))
+        case Part.HISTORY:
+            reviewed = _ANSWERED.format("s.last_day IS NOT NULL")
+            return search.count(session, selection.where(reviewed, user))
+        case Part.LESSONS:
+            return search.count(session, selection)
+    books = [book.id for book in Library(session).scope(selection.book_ids, kind)]
+    rows = "sources WHERE origin = 'document' AND" if part is Part.SOURCES else "milestones WHERE"
+    return int(session.db.value(f"SELECT count(*) FROM {rows} book_id IN ({marks(books)})", books))
