@@ -176,8 +176,9 @@ def _hand_over(operation: Operation, book_id: int, user: int, role: Role | None,
     """What lies in the trash of someone who can no longer restore it goes to an owner's."""
     db, theirs = operation.db, (book_id, user)
     if role is not Role.EDITOR:
-        ids = db.column("SELECT id FROM entries WHERE book_id = ? AND trashed_by = ?", theirs)
-        operation.update("entries", [{"id": entry, "trashed_by": heir} for entry in ids])
+        for table in ("entries", "cards"):
+            ids = db.column(f"SELECT id FROM {table} WHERE book_id = ? AND trashed_by = ?", theirs)
+            operation.update(table, [{"id": each, "trashed_by": heir} for each in ids])
     if db.value("SELECT 1 FROM books WHERE id = ? AND trashed_by = ?", theirs):
         operation.update("books", [{"id": book_id, "trashed_by": heir}])
 

@@ -14,7 +14,7 @@ _LABELS = {"title": "Question", "mistake": "Wrong answer", "answer": "Solution"}
 _UNPRINTED = {
     *("id", "kind", "format", "revision", "cards", "fields", "extra", "mastered", "due"),
     *("type_suggested", "type_reason", "chosen_importance", "frequently_missed", "shared_tags"),
-    *("wrong_answers", "suspended", "kept_photos", "photo_edits"),
+    *("wrong_answers", "suspended", "partly_suspended", "kept_photos", "photo_edits"),
 }
 
 
@@ -42,6 +42,12 @@ def print_entry(entry: Json, as_json: bool) -> None:
 def due_words(entry: Json) -> str:
     if entry.get("suspended"):
         return "suspended"
+    if entry.get("partly_suspended"):
+        held = ", ".join(card["id"] for card in entry["cards"] if card["suspended"])
+        active = [card for card in entry["cards"] if not card["suspended"]]
+        return (
+            f"{due_words(entry | {'cards': active, 'partly_suspended': False})}; {held} suspended"
+        )
     # Its JSON says today, but an unseen card waits its turn under the daily limit.
     if (cards := entry.get("cards")) and all(card["new"] for card in cards):
         return "new"

@@ -81,6 +81,7 @@ def _unused(db: Database, made: Made) -> list[int]:
     return db.column(
         f"""SELECT id FROM books b WHERE id IN ({marks(made.books)})
             AND NOT EXISTS (SELECT 1 FROM entries WHERE book_id = b.id)
+            AND NOT EXISTS (SELECT 1 FROM cards WHERE book_id = b.id)
             AND NOT EXISTS (SELECT 1 FROM milestones WHERE book_id = b.id)
             AND NOT EXISTS (SELECT 1 FROM books WHERE parent_id = b.id)
             AND NOT EXISTS (SELECT 1 FROM sources WHERE book_id = b.id

@@ -88,6 +88,9 @@ class Draft:
 
 @_unchanging
 class Entry:
+    """A flashcard's cards may lie in several decks, so `store.load` gives it as seen from some
+    books: its `book_id`, `cards` and `trashed` then tell of those books alone."""
+
     id: int
     book_id: int
     kind: Kind
@@ -99,6 +102,7 @@ class Entry:
     fingerprint: str | None = None
     external_id: str | None = None
     trashed: bool = False
+    cards: Mapping[int, int] = field(default_factory=dict)  # each live card's book
 
     @classmethod
     def from_row(cls, row: Row) -> Self:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from hardway.accounts import Session, access
+from hardway.entries import cards
 from hardway.entries.books import Library
 from hardway.markup.media import MAYBE_NAME
 from hardway.storage import Operation, batches, marks
@@ -74,8 +75,9 @@ def _books(session: Session) -> list[int]:
 
 def _used(books: list[int]) -> str:
     return f"""EXISTS (SELECT 1 FROM media_uses u JOIN entries e ON e.id = u.entry_id
-        WHERE u.name = m.name AND e.book_id + 0 IN ({marks(books)}) AND e.trashed_at IS NULL
-          AND {_HOLDS.format("u.user_id")})"""
+        WHERE u.name = m.name AND {_HOLDS.format("u.user_id")}
+          AND (e.book_id + 0 IN ({marks(books)}) AND e.trashed_at IS NULL
+               OR EXISTS (SELECT 1 FROM cards c WHERE {cards.of_entry_sql(books)})))"""
 
 
 def _is_in_a_template(session: Session, name: str, books: list[int]) -> bool:
@@ -84,8 +86,8 @@ def _is_in_a_template(session: Session, name: str, books: list[int]) -> bool:
     return any(
         session.db.value(
             f"""SELECT 1 FROM entries e JOIN media m ON m.name = ?
-                WHERE e.book_id IN ({marks(books)}) AND e.content LIKE ?
-                  AND {_HOLDS.format("e.author_id")} LIMIT 1""",
+                WHERE e.id IN (SELECT entry_id FROM cards WHERE book_id IN ({marks(books)}))
+                  AND e.content LIKE ? AND {_HOLDS.format("e.author_id")} LIMIT 1""",
             (name, *books, f"%{type_id}%"),
         )
         for type_id in types

@@ -1,14 +1,18 @@
-"""Choosing entries by words, book, tag and facet, without loading the rest."""
+"""Choosing entries by words, book, tag and facet, without loading the rest.
 
-from collections.abc import Iterator, Mapping, Sequence
+A `Selection` is how every list, count, bulk change, deletion and export chooses. It finds each
+entry with the cards that lie in the chosen books, and those are the cards to show or change.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from hardway.accounts import Session
-from hardway.entries import index, store, text
-from hardway.entries.books import Kind, Library
+from hardway.entries import cards, index, store, text
+from hardway.entries.books import Book, Kind, Library
 from hardway.entries.entry import Entry
-from hardway.storage import marks
+from hardway.errors import NotFoundError
 
 NEWEST_FIRST = "e.id DESC"
 OLDEST_FIRST = "e.id"
@@ -32,20 +36,29 @@ class Selection:
     facets: Mapping[str, str] = field(default_factory=dict)  # an empty value: not set
     ids: tuple[int, ...] | None = None
     clauses: tuple[Clause, ...] = ()  # a feature's own conditions
+    only_cards: frozenset[int] = frozenset()  # these are chosen without their siblings
 
     def where(self, sql: str, *params: Any) -> Self:
         return replace(self, clauses=(*self.clauses, Clause(sql, params)))
 
+    def named(self, names: Iterable[str]) -> Self:
+        """An entry's id stands for all its cards, and a card's for that card alone."""
+        wanted = [cards.parse_name(name) for name in names]
+        whole = {entry_id for entry_id, ordinal in wanted if ordinal is None}
+        alone = (cards.card_id(entry, n or 0) for entry, n in wanted if entry not in whole)
+        return replace(self, ids=tuple(dict(wanted)), only_cards=frozenset(alone))
+
+
+Chosen = Selection | Iterable[int]  # entries' ids choose all their cards that the user can read
+
 
 def condition(session: Session, selection: Selection) -> Clause:
     """The whole selection as one condition, limited to the books that this user can read."""
-    books = [book.id for book in Library(session).scope(selection.book_ids, selection.kind)]
+    books = Library(session).scope(selection.book_ids, selection.kind)
     words = selection.words.strip()
     labels = [*((index.TAG, tag) for tag in selection.tags), *selection.facets.items()]
-    # With a short list to start from, `+ 0` keeps the planner from walking whole books instead.
     has_list = words or selection.ids is not None or any(value for _, value in labels)
-    column = "e.book_id + 0" if has_list else "e.book_id"
-    clauses = [Clause(f"{column} IN ({marks(books)}) AND e.trashed_at IS NULL", books)]
+    clauses = [_in_books(books, bool(has_list))]
     if words:
         clauses.append(_with_words(session, words))
     if selection.ids is not None:
@@ -83,7 +96,24 @@ def find(
     offset: int = 0,
 ) -> Iterator[Entry]:
     """The entries themselves, read a batch at a time; it is safe to write meanwhile."""
-    return store.load(session, ids(session, selection, order=order, limit=limit, offset=offset))
+    found = ids(session, selection, order=order, limit=limit, offset=offset)
+    entries = store.load(session, found, selection.book_ids)
+    return _with_only(entries, selection.only_cards) if selection.only_cards else entries
+
+
+def chosen(session: Session, choice: Chosen) -> Iterator[Entry]:
+    """What a change to many applies to."""
+    if isinstance(choice, Selection):
+        return find(session, choice, order=OLDEST_FIRST)
+    return (entry for entry in store.load(session, dict.fromkeys(choice)) if not entry.trashed)
+
+
+def existing(session: Session, selection: Selection) -> Selection:
+    """The selection, after refusing any entry or card that it names and the user does not have."""
+    entries = [store.get(session, entry_id, selection.kind) for entry_id in selection.ids or ()]
+    if missing := selection.only_cards.difference(*(entry.cards for entry in entries)):
+        raise NotFoundError("No card has the id {id}.", id=cards.card_name(min(missing)))
+    return selection
 
 
 def count(session: Session, selection: Selection) -> int:
@@ -95,20 +125,12 @@ def label_counts(
     session: Session, selection: Selection, name: str, limit: int = 200
 ) -> dict[str, int]:
     """The values of a facet, or of `index.TAG`, among the selected entries, commonest first."""
-    books = [book.id for book in Library(session).scope(selection.book_ids, selection.kind)]
-    where, params = "", [name, *books]
-    if selection != Selection(kind=selection.kind, book_ids=selection.book_ids):
-        narrower = condition(session, selection)
-        where = f"AND entry_id IN (SELECT e.id FROM entries e WHERE {narrower.sql})"
-        params += narrower.params
-    # Counting book by book first follows the index, and so sorts a few rows and not them all.
+    where, params = condition(session, selection)
     rows = session.db.all(
-        f"""SELECT min(value), sum(entries)
-            FROM (SELECT folded, min(value) AS value, count(*) AS entries FROM labels
-                  WHERE name = ? AND book_id IN ({marks(books)}) {where}
-                  GROUP BY book_id, name, folded) AS by_book
-            GROUP BY folded ORDER BY sum(entries) DESC, folded LIMIT {limit:d}""",
-        params,
+        f"""SELECT min(value), count(*) FROM labels
+            WHERE entry_id IN (SELECT e.id FROM entries e WHERE {where}) AND name = ?
+            GROUP BY folded ORDER BY count(*) DESC, folded LIMIT {limit:d}""",
+        [*params, name],
     )
     return {value: total for value, total in rows}
 
@@ -118,19 +140,53 @@ def facet_sql(name: str) -> str:
     return f"(SELECT folded FROM labels WHERE entry_id = e.id AND name = '{name}')"
 
 
+def _in_books(books: list[Book], has_list: bool) -> Clause:
+    """With a short list to start from, the planner is kept from walking whole books instead."""
+    decks = [book for book in books if book.kind is Kind.CARD]
+    others = _listed(book for book in books if book.kind is not Kind.CARD)
+    column = "e.book_id + 0" if has_list else "e.book_id"
+    at_home = f"{column} IN ({others}) AND e.trashed_at IS NULL"
+    if not decks:
+        return Clause(at_home)
+    if has_list:
+        its_cards = cards.of_entry_sql(deck.id for deck in decks)
+        return Clause(f"{at_home} OR EXISTS (SELECT 1 FROM cards c WHERE {its_cards})")
+    return Clause(
+        f"""e.id IN (SELECT id / {cards.PER_ENTRY} FROM cards
+                     WHERE book_id IN ({_listed(decks)}) AND live = 1
+                     UNION ALL SELECT e.id FROM entries e WHERE {at_home})"""
+    )
+
+
+def _listed(books: Iterable[Book]) -> str:
+    return ", ".join(str(book.id) for book in books) or "NULL"
+
+
+def _with_only(entries: Iterable[Entry], only: frozenset[int]) -> Iterator[Entry]:
+    narrowed = set(map(cards.entry_of, only))
+    for entry in entries:
+        if entry.id not in narrowed:
+            yield entry
+        elif kept := {card: book for card, book in entry.cards.items() if card in only}:
+            yield replace(entry, book_id=next(iter(kept.values())), cards=kept)
+
+
 def _with_words(session: Session, words: str) -> Clause:
     if found := index.matching_ids(session.db, words):
         return Clause(f"e.id IN ({found[0]})", [found[1]])
     return Clause("1 = 0")
 
 
-def _with_label(books: list[int], name: str, value: str) -> Clause:
+def _with_label(books: list[Book], name: str, value: str) -> Clause:
     if not value:
         return Clause(
             "NOT EXISTS (SELECT 1 FROM labels WHERE entry_id = e.id AND name = ?)", [name]
         )
+    # Labels are kept under the entry's own book, which for a flashcard may be any deck.
+    has_deck = any(book.kind is Kind.CARD for book in books)
+    homes = "SELECT id FROM books" if has_deck else _listed(books)
     return Clause(
         f"""e.id IN (SELECT entry_id FROM labels
-                     WHERE book_id IN ({marks(books)}) AND name = ? AND folded = ?)""",
-        [*books, name, text.fold(value)],
+                     WHERE book_id IN ({homes}) AND name = ? AND folded = ?)""",
+        [name, text.fold(value)],
     )

@@ -1,6 +1,6 @@
 """Adding, reading and revising entries."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -10,10 +10,10 @@ from hardway.accounts.access import Role
 from hardway.entries import cards, index, media_access
 from hardway.entries.books import Book, Kind, Library
 from hardway.entries.entry import Content, Draft, Entry, Revision
-from hardway.errors import ConflictError, HardwayError, NotFoundError
+from hardway.errors import ConflictError, ForbiddenError, HardwayError, NotFoundError
 from hardway.language import Phrase
 from hardway.limits import LARGEST_ID
-from hardway.storage import batches, marks
+from hardway.storage import Row, batches, marks
 
 
 def add(session: Session, kind: Kind, drafts: Sequence[Draft]) -> list[Entry]:
@@ -34,26 +34,34 @@ def add(session: Session, kind: Kind, drafts: Sequence[Draft]) -> list[Entry]:
                 session.now,
                 draft.fingerprint,
                 draft.external_id,
+                cards={
+                    cards.card_id(entry_id, ordinal): draft.card_books.get(ordinal, draft.book_id)
+                    for ordinal in draft.ordinals
+                },
             )
             for entry_id, draft in zip(ids, drafts, strict=True)
         ]
         rows = _rows(session, entries)
+        for row, entry in zip(rows, entries, strict=True):
+            row["book_id"] = entry.book_id
         operation.insert("entries", rows)
         media_access.note_uses(session, operation, rows)
         operation.insert(
             "cards",
             (
-                cards.new_row(entry.id, ordinal, draft.card_books.get(ordinal, draft.book_id))
-                for entry, draft in zip(entries, drafts, strict=True)
-                for ordinal in draft.ordinals
+                cards.new_row(entry.id, cards.ordinal_of(card), book_id)
+                for entry in entries
+                for card, book_id in entry.cards.items()
             ),
         )
         index.add(session.db, entries)
         return entries
 
 
-def get(session: Session, entry_id: int, kind: Kind | None = None) -> Entry:
-    entry = next(load(session, [entry_id]), None)
+def get(
+    session: Session, entry_id: int, kind: Kind | None = None, book_ids: Iterable[int] = ()
+) -> Entry:
+    entry = next(load(session, [entry_id], book_ids), None)
     if entry is None or kind not in (None, entry.kind):
         raise NotFoundError("No entry has the id {id}.", id=entry_id)
     if entry.trashed:
@@ -61,13 +69,48 @@ def get(session: Session, entry_id: int, kind: Kind | None = None) -> Entry:
     return entry
 
 
-def load(session: Session, entry_ids: Iterable[int]) -> Iterator[Entry]:
-    """Those of the entries that this user can read, in the order asked for."""
-    library = Library(session)
+def get_card(session: Session, name: str) -> int:
+    """The card that a card's name, or the id of an entry with one card, stands for."""
+    entry_id, ordinal = cards.parse_name(name)
+    readable = (card for entry in load(session, [entry_id]) for card in entry.cards)
+    found = [card for card in readable if ordinal in (None, cards.ordinal_of(card))]
+    if not found:
+        raise NotFoundError("No card has the id {id}.", id=name)
+    if len(found) > 1:
+        raise HardwayError(
+            "Entry {id} has several cards; name one of {cards}.",
+            id=entry_id,
+            cards=", ".join(map(cards.card_name, found)),
+        )
+    return found[0]
+
+
+def load(
+    session: Session, entry_ids: Iterable[int], book_ids: Iterable[int] = ()
+) -> Iterator[Entry]:
+    """Those of the entries that this user can read, in the order asked for.
+
+    They are as seen from these books and those inside them, or from all of the user's.
+    """
+    roles = {book.id: book.role for book in Library(session).scope(book_ids)}
     for batch in batches(entry_id for entry_id in entry_ids if 0 < entry_id < LARGEST_ID):
         rows = session.db.all(f"SELECT * FROM entries WHERE id IN ({marks(batch)})", batch)
-        found = {row["id"]: row for row in rows if row["book_id"] in library}
-        yield from (Entry.from_row(found[entry_id]) for entry_id in batch if entry_id in found)
+        its_cards = cards.rows_by_entry(session.db, batch)
+        found = {row["id"]: _as_seen(row, its_cards[row["id"]], roles) for row in rows}
+        yield from filter(None, map(found.get, batch))
+
+
+def _as_seen(row: Row, its_cards: list[Row], roles: Mapping[int, Role]) -> Entry | None:
+    """Of its books in view, it is shown in the first in which the user may do most."""
+    if not its_cards:
+        return Entry.from_row(row) if row["book_id"] in roles else None
+    live = {card: book_id for card, book_id, is_live in its_cards if is_live and book_id in roles}
+    books = live.values() or [book_id for _, book_id, _ in its_cards if book_id in roles]
+    if not books:
+        return None
+    entry = Entry.from_row(row)  # `replace` would cost as much again
+    vars(entry).update(book_id=max(books, key=roles.__getitem__), trashed=not live, cards=live)
+    return entry
 
 
 def revise(
@@ -86,7 +129,11 @@ def revise(
     with session.write(Phrase("Edit an entry")) as operation:
         [revised] = revise_all(session, [(entry, changed)])
         if ordinals is not None:
-            cards.keep(operation, entry.id, entry.book_id, ordinals)
+            for book_id in cards.keep(operation, entry.id, entry.book_id, ordinals):
+                if access.roles(session).get(book_id, Role.READER) < Role.EDITOR:
+                    raise ForbiddenError(
+                        "That would add or remove a card in a deck that you may not edit."
+                    )
         return revised
 
 
@@ -126,18 +173,34 @@ def expect_revision(entry: Entry, revision: int | None) -> None:
         )
 
 
-def move(session: Session, entries: Sequence[Entry], book: Book) -> None:
-    """Move a batch. Schedules follow the book's scheduler only through `study.bulk.move`."""
+def move(session: Session, entries: Sequence[Entry], book: Book) -> list[int]:
+    """Move a batch's cards in view, and return every card that moved.
+
+    Schedules follow the book's scheduler only through `study.bulk.move`.
+    """
+    db = session.db
     with session.write(Phrase("Move entries")) as operation:
-        for book_id in {book.id, *(entry.book_id for entry in entries)}:
+        sources = {each for entry in entries for each in (entry.book_id, *entry.cards.values())}
+        for book_id in {book.id, *sources}:
             access.require(session, book_id, Role.EDITOR)
         if any(entry.kind is not book.kind for entry in entries):
             raise HardwayError("{name} holds another kind of entry.", name=book.path)
-        ids = [entry.id for entry in entries]
-        card_ids = session.db.column(f"SELECT id FROM cards WHERE entry_id IN ({marks(ids)})", ids)
+        moved = [card for entry in entries for card in entry.cards]
+        operation.update("cards", [{"id": card, "book_id": book.id} for card in moved])
+        # An entry follows the last card to leave its book, and takes its dropped cards along.
+        ids = db.column(
+            f"""SELECT id FROM entries e WHERE id IN ({marks(entries)}) AND NOT EXISTS (
+                    SELECT 1 FROM cards c
+                    WHERE c.entry_id = e.id AND c.book_id + 0 = e.book_id AND c.dropped = 0)""",
+            [entry.id for entry in entries],
+        )
+        dropped = db.column(
+            f"SELECT id FROM cards WHERE entry_id IN ({marks(ids)}) AND dropped = 1", ids
+        )
         operation.update("entries", [{"id": entry_id, "book_id": book.id} for entry_id in ids])
-        operation.update("cards", [{"id": card, "book_id": book.id} for card in card_ids])
-        index.refresh(session.db, ids)
+        operation.update("cards", [{"id": card, "book_id": book.id} for card in dropped])
+        index.refresh(db, ids)
+        return moved + dropped
 
 
 def revisions(session: Session, entry: Entry) -> list[Revision]:
@@ -160,7 +223,6 @@ def _rows(session: Session, entries: Iterable[Entry]) -> list[dict[str, object]]
     return [
         {
             "id": entry.id,
-            "book_id": entry.book_id,
             "kind": str(entry.kind),
             "day": entry.day.isoformat(),
             "fingerprint": entry.fingerprint,

@@ -1,16 +1,18 @@
 """Deleting moves entries and books here, with their history, until the trash is emptied."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from hardway.accounts import Session, access, members
 from hardway.accounts.access import Role
-from hardway.entries import books, index, store
+from hardway.entries import books, cards, index, search, store
 from hardway.entries.books import Kind, Library
 from hardway.entries.entry import Entry
+from hardway.entries.search import Chosen, Selection
 from hardway.errors import NotFoundError
 from hardway.language import Phrase
-from hardway.storage import Operation, backups, batches, marks
+from hardway.storage import Operation, backups, batches
 
 
 @dataclass(frozen=True)
@@ -20,29 +22,52 @@ class TrashedBook:
     name: str
 
 
-def delete(session: Session, entry_ids: Iterable[int], *, back_up: bool = True) -> int:
-    """Move entries to the trash and return how many went."""
-    entry_ids = list(entry_ids)
-    if back_up and len(entry_ids) > 1:
+def delete(session: Session, choice: Chosen, *, back_up: bool = True) -> int:
+    """Move the chosen entries' cards in view to the trash, and return how many entries lost any."""
+    choice = choice if isinstance(choice, Selection) else list(choice)
+    if back_up and any(islice(search.chosen(session, choice), 1, 2)):
         safety_copy(session, "before-bulk-delete")
+    total = 0
     with session.write(Phrase("Delete entries")) as operation:
-        return _set_trashed(session, operation, entry_ids, trashed=True)
+        for entries in batches(search.chosen(session, choice)):
+            total += _set_trashed(session, operation, entries, trashed=True)
+    return total
 
 
 def restore(session: Session, entry_ids: Iterable[int]) -> int:
+    """Bring back those of their cards that lie in this user's books."""
+    total = 0
     with session.write(Phrase("Restore entries")) as operation:
-        return _set_trashed(session, operation, entry_ids, trashed=False)
+        for entries in batches(load(session, dict.fromkeys(entry_ids))):
+            total += _set_trashed(session, operation, entries, trashed=False)
+    return total
+
+
+def load(session: Session, entry_ids: Iterable[int]) -> Iterator[Entry]:
+    """The entries as they lie in the trash: with the cards that were deleted, and not the others."""
+    library = Library(session)
+    for entries in batches(store.load(session, entry_ids)):
+        its_cards = cards.rows_by_entry(session.db, [entry.id for entry in entries])
+        for entry in entries:
+            gone = {card: book for card, book, live in its_cards[entry.id] if not live}
+            if mine := {card: book for card, book in gone.items() if library.can_edit(book)}:
+                yield replace(entry, book_id=next(iter(mine.values())), cards=mine, trashed=True)
+            elif entry.trashed:
+                yield entry
 
 
 def entry_ids(session: Session) -> list[int]:
-    """What this user deleted, latest first."""
+    """What this user deleted, in whole or in part, latest first."""
     library = Library(session)
     rows = session.db.all(
-        """SELECT id, book_id FROM entries WHERE trashed_by = ? AND trashed_at IS NOT NULL
-           ORDER BY trashed_at DESC, id DESC""",
-        (session.user.id,),
+        """SELECT entry_id, book_id, trashed_at FROM cards WHERE trashed_by = :user
+           UNION ALL SELECT id, book_id, trashed_at FROM entries e
+                     WHERE trashed_by = :user AND trashed_at IS NOT NULL
+                       AND NOT EXISTS (SELECT 1 FROM cards WHERE entry_id = e.id)
+           ORDER BY 3 DESC, 1 DESC""",
+        {"user": session.user.id},
     )
-    return [entry_id for entry_id, book_id in rows if library.can_edit(book_id)]
+    return list(dict.fromkeys(entry for entry, book_id, _ in rows if library.can_edit(book_id)))
 
 
 def delete_book(session: Session, book_id: int) -> None:
@@ -87,21 +112,19 @@ def safety_copy(session: Session, reason: str) -> None:
         backups.back_up(session.db, reason)
 
 
-def _set_trashed(session: Session, operation: Operation, ids: Iterable[int], trashed: bool) -> int:
-    at, user_id = (operation.at, session.user.id) if trashed else (None, None)
-    moving: Iterable[Entry] = (e for e in store.load(session, ids) if e.trashed != trashed)
-    total = 0
-    for entries in batches(moving):
-        for book_id in {entry.book_id for entry in entries}:
-            access.require(session, book_id, Role.EDITOR)
-        batch = list({entry.id for entry in entries})
-        card_ids = session.db.column(
-            f"SELECT id FROM cards WHERE entry_id IN ({marks(batch)}) AND dropped = 0", batch
-        )
-        operation.update(
-            "entries", [{"id": entry, "trashed_at": at, "trashed_by": user_id} for entry in batch]
-        )
-        operation.update("cards", [{"id": card, "live": not trashed} for card in card_ids])
-        index.refresh(session.db, batch)
-        total += len(batch)
-    return total
+def _set_trashed(
+    session: Session, operation: Operation, entries: list[Entry], trashed: bool
+) -> int:
+    """An entry itself goes with the last of its cards, and comes back with the first."""
+    places = {card: book_id for entry in entries for card, book_id in entry.cards.items()}
+    for book_id in {*places.values(), *(entry.book_id for entry in entries)}:
+        access.require(session, book_id, Role.EDITOR)
+    now = {"trashed_at": operation.at, "trashed_by": session.user.id}
+    stamp = now if trashed else cards.NOT_TRASHED
+    operation.update("cards", [{"id": card, "live": not trashed, **stamp} for card in places])
+    ids = {entry.id for entry in entries}
+    if trashed:
+        ids -= set(map(cards.entry_of, cards.of_entries(session.db, ids)))
+    operation.update("entries", [{"id": entry_id, **stamp} for entry_id in ids])
+    index.refresh(session.db, ids)
+    return len(entries)

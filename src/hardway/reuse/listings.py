@@ -41,7 +41,7 @@ def trashed(session: Session, limit: int | None = None, offset: int = 0) -> list
     entry_ids = trash.entry_ids(session)[max(0, offset - len(gone)) :][:left]
     return rows + [
         {"id": entry.id, "kind": entry.kind, "title": first_line(entry.title)}
-        for entry in views.summaries(session, store.load(session, entry_ids))
+        for entry in views.summaries(session, trash.load(session, entry_ids))
     ]
 
 

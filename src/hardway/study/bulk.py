@@ -1,21 +1,21 @@
 """Changes to many entries at once, each one operation to undo. Each returns how many it changed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 from hardway.accounts import Session
-from hardway.entries import cards, store, text
+from hardway.entries import cards, search, store, text
 from hardway.entries.books import Book, Library
 from hardway.entries.entry import Entry
+from hardway.entries.search import Chosen
 from hardway.language import Phrase
-from hardway.limits import LARGEST_ID
 from hardway.storage import batches
 from hardway.study import history, replay, schedules
 from hardway.study.events import Event, EventKind, Schedule, new_event_id
 
 
 def retag(
-    session: Session, entry_ids: Iterable[int], add: Iterable[str] = (), remove: Iterable[str] = ()
+    session: Session, choice: Chosen, add: Iterable[str] = (), remove: Iterable[str] = ()
 ) -> int:
     added, removed = text.tags(add), {text.fold(tag) for tag in text.tags(remove)}
 
@@ -25,51 +25,49 @@ def retag(
 
     total = 0
     with session.write(Phrase("Change tags")):
-        for entries in _batches(session, entry_ids):
+        for entries in batches(search.chosen(session, choice)):
             pairs = [(old, new) for old in entries if (new := retagged(old)) != old]
             total += len(store.revise_all(session, pairs))
     return total
 
 
-def move(session: Session, entry_ids: Iterable[int], book: Book) -> int:
+def move(session: Session, choice: Chosen, book: Book) -> int:
     """Their histories are replayed under the new book's scheduler."""
     total = 0
     with session.write(Phrase("Move entries"), book.path):
-        for entries in _batches(session, entry_ids):
-            moving = [entry for entry in entries if entry.book_id != book.id]
-            before = replay.places(session.db, cards.of_entries(session.db, [e.id for e in moving]))
-            store.move(session, moving, book)
-            replay.rebuild(
-                session.db, [c for c, old in before.items() if old.policy != book.policy]
-            )
+        alike = {each.id for each in Library(session) if each.policy == book.policy}
+        for entries in batches(search.chosen(session, choice)):
+            moving = [e for e in entries if {e.book_id, *e.cards.values()} != {book.id}]
+            same = {card for e in moving for card, old in e.cards.items() if old in alike}
+            replay.rebuild(session.db, set(store.move(session, moving, book)) - same)
             total += len(moving)
     return total
 
 
-def reset(session: Session, entry_ids: Iterable[int]) -> int:
+def reset(session: Session, choice: Chosen) -> int:
     """Make their cards new again. The history stays."""
-    return _apply(session, Phrase("Reset scheduling"), entry_ids, EventKind.RESET)
+    return _apply(session, Phrase("Reset scheduling"), choice, EventKind.RESET)
 
 
-def suspend(session: Session, entry_ids: Iterable[int]) -> int:
-    return _apply(session, Phrase("Suspend cards"), entry_ids, EventKind.SUSPEND)
+def suspend(session: Session, choice: Chosen) -> int:
+    return _apply(session, Phrase("Suspend cards"), choice, EventKind.SUSPEND)
 
 
-def resume(session: Session, entry_ids: Iterable[int]) -> int:
-    return _apply(session, Phrase("Resume cards"), entry_ids, EventKind.RESUME)
+def resume(session: Session, choice: Chosen) -> int:
+    return _apply(session, Phrase("Resume cards"), choice, EventKind.RESUME)
 
 
-def _apply(session: Session, label: Phrase, entry_ids: Iterable[int], kind: EventKind) -> int:
-    db, possible = session.db, (each for each in dict.fromkeys(entry_ids) if 0 < each < LARGEST_ID)
+def _apply(session: Session, label: Phrase, choice: Chosen, kind: EventKind) -> int:
+    db = session.db
     changed: set[int] = set()
     with session.write(label, personal=True) as operation:
-        library, at, day = Library(session), operation.at, session.today
-        for batch in batches(cards.of_entries(db, possible)):
+        at, day = operation.at, session.today
+        for batch in batches(card for e in search.chosen(session, choice) for card in e.cards):
             places, before = replay.places(db, batch), schedules.load(db, session.user.id, batch)
             if events := [
                 Event(new_event_id(), card, kind, at, day)
                 for card in batch
-                if places[card].book_id in library and _would_change(before[card], kind)
+                if _would_change(before[card], kind)
             ]:
                 history.append(operation, events, places, before)
                 changed.update(cards.entry_of(event.card) for event in events)
@@ -80,7 +78,3 @@ def _would_change(schedule: Schedule, kind: EventKind) -> bool:
     if kind is EventKind.RESET:
         return not schedule.state.is_new
     return schedule.suspended != (kind is EventKind.SUSPEND)
-
-
-def _batches(session: Session, entry_ids: Iterable[int]) -> Iterator[list[Entry]]:
-    return batches(e for e in store.load(session, dict.fromkeys(entry_ids)) if not e.trashed)

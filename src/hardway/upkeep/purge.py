@@ -5,7 +5,7 @@ from datetime import timedelta
 from hardway import clock
 from hardway.accounts import Session, access, audit, members
 from hardway.accounts.access import Role
-from hardway.entries import index, media_access, store, trash
+from hardway.entries import cards, index, media_access, trash
 from hardway.language import Phrase
 from hardway.lessons.milestones import store as milestones
 from hardway.lessons.sources import catalog as sources
@@ -27,38 +27,79 @@ def empty_trash(session: Session) -> int:
     with session.write(Phrase("Empty the trash"), undoable=False) as operation:
         deleted = trash.trashed_books(session)
         books = [each for book in deleted for each in members.with_inner(db, book.id)]
-        homes = {entry.book_id for entry in store.load(session, trash.entry_ids(session))}
-        for book_id, role in access.roles(session).items():
-            if book_id in homes and role is not Role.OWNER:
-                members.pass_trash_on(session, operation, book_id)
-        entry_ids = {
-            *trash.entry_ids(session),
-            *db.column(f"SELECT id FROM entries WHERE book_id IN ({marks(books)})", books),
+        me, roles = session.user.id, access.roles(session)
+        homes = {
+            book_id
+            for entry in trash.load(session, trash.entry_ids(session))
+            for book_id in (entry.book_id, *entry.cards.values())
         }
-        audit.record(db, session.user.id, operation.label, book_ids={*books, *homes})
-        remove_for_good(session, list(entry_ids), books)
+        for book_id in homes:
+            if roles[book_id] is not Role.OWNER:
+                members.pass_trash_on(session, operation, book_id)
+        audit.record(db, me, operation.label, book_ids={*books, *homes})
+        gone = f"book_id IN ({marks(books)}) OR trashed_by = ? AND book_id IN ({marks(homes)})"
+        params = (*books, me, *homes)
+        entry_ids = db.column(
+            f"""SELECT id FROM entries e
+                WHERE ({gone})
+                  AND NOT EXISTS (SELECT 1 FROM cards WHERE entry_id = e.id AND dropped = 0)""",
+            params,
+        )
+        card_ids = db.column(f"SELECT id FROM cards WHERE dropped = 0 AND ({gone})", params)
+        entry_ids += _remove_cards(session, card_ids)
+        remove_for_good(session, entry_ids, books)
         _remove_unused_media(db, added_before=clock.to_millis(session.now - _UPLOAD_GRACE))
         return len(entry_ids)
 
 
 def remove_for_good(session: Session, entry_ids: list[int], books: list[int]) -> None:
-    """Remove entries, then books that hold no others. It ends this user's undo history."""
+    """Remove entries, then books that hold no others' cards. It ends this user's undo history."""
     db, among = session.db, marks(books)
     milestones.forget(db, entry_ids, books)
     for batch in batches(entry_ids):
         _remove_entries(db, batch)
-    # A card can live apart from its entry; those that outlast their book go home.
-    strays = db.column(f"SELECT id FROM cards WHERE book_id IN ({among})", books)
+    # An entry with cards elsewhere outlasts its book and joins them, and its dropped cards follow.
+    outlasting = db.column(f"SELECT id FROM entries WHERE book_id IN ({among})", books)
+    db.execute(
+        f"""UPDATE entries SET book_id = (SELECT book_id FROM cards WHERE entry_id = entries.id
+                                          ORDER BY dropped, live DESC, id LIMIT 1)
+            WHERE book_id IN ({among})""",
+        books,
+    )
+    index.refresh(db, outlasting)
+    dropped = db.column(f"SELECT id FROM cards WHERE book_id IN ({among})", books)
     db.execute(
         f"""UPDATE cards SET book_id = (SELECT book_id FROM entries WHERE id = cards.entry_id)
             WHERE book_id IN ({among})""",
         books,
     )
-    replay.rebuild(db, strays)
+    replay.rebuild(db, dropped)
     sources.release(db, books)
     db.execute(f"DELETE FROM members WHERE book_id IN ({among})", books)
     db.execute(f"DELETE FROM books WHERE id IN ({among})", books)
     journal.forget(db, session.user.id)
+
+
+def _remove_cards(session: Session, card_ids: list[int]) -> list[int]:
+    """Remove those whose entries have other cards, and return the entries that have none."""
+    db, going, emptied = session.db, set(card_ids), []
+    for batch in batches(dict.fromkeys(map(cards.entry_of, card_ids))):
+        marked = []
+        for entry_id, rows in cards.rows_by_entry(db, batch).items():
+            if staying := [row for row in rows if row["id"] not in going]:
+                book_id = staying[0]["book_id"]
+                marked += [(row["id"], entry_id, book_id) for row in rows if row["id"] in going]
+            else:
+                emptied.append(entry_id)
+        replay.forget(db, [card for card, _, _ in marked])
+        db.many("DELETE FROM cards WHERE id = ?", [(card,) for card, _, _ in marked])
+        # An empty row stays, so that no edit of the entry makes the card again.
+        db.many(
+            """INSERT INTO cards (id, entry_id, book_id, dropped, live, trashed_at)
+               VALUES (?, ?, ?, 1, 0, ?)""",
+            [(*row, clock.to_millis(session.now)) for row in marked],
+        )
+    return emptied
 
 
 def _remove_entries(db: Database, entry_ids: list[int]) -> None:

@@ -35,6 +35,10 @@ class Reach:
             column = "book_id"
             if home in ("actions", "syntheses"):
                 column = "(SELECT book_id FROM milestones m WHERE m.id = milestone_id)"
+            elif home == "entries":  # a flashcard is in the deck of each of its cards
+                column = f"""coalesce((SELECT c.book_id FROM cards c JOIN members m USING (book_id)
+                    WHERE c.entry_id = entries.id AND m.user_id = {self._session.user.id:d}
+                    ORDER BY m.role DESC LIMIT 1), book_id)"""
             for book_id in self._existing(f"SELECT {column} FROM {home}", self._keys[table]):
                 access.require(self._session, book_id, Role.EDITOR)
 

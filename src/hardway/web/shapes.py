@@ -51,6 +51,7 @@ class Schedule(BaseModel):
 
 class Card(Schedule):
     id: CardName
+    book: str
 
 
 class Answered(Schedule):
@@ -86,6 +87,7 @@ class Flashcard(_Studied):
     front: str
     back: Hidden = ""
     fields: dict[str, str] = Field(default_factory=dict)
+    partly_suspended: bool
     cards: list[Card]
 
 

@@ -2,7 +2,7 @@ import click
 
 from hardway.accounts import local_session
 from hardway.cli.output import json_option, print_json, say
-from hardway.entries import cards
+from hardway.entries import cards, store
 from hardway.study.answers import GRADES, Answer, answer
 
 
@@ -14,7 +14,7 @@ from hardway.study.answers import GRADES, Answer, answer
 def command(name: str, grade: str, typed: str, as_json: bool) -> None:
     """Record an answer to a card, or to an entry with one card."""
     with local_session() as session:
-        card = cards.resolve(session, name)
+        card = store.get_card(session, name)
         schedule = answer(session, Answer(card, GRADES[grade], typed=typed))
     due = schedule.due(session.today)
     if as_json:

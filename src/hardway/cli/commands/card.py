@@ -7,7 +7,7 @@ import click
 from hardway.accounts import Session, local_session
 from hardway.cli import options, standard_input
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table, say
-from hardway.entries import books, search, store, text
+from hardway.entries import books, search, text
 from hardway.entries.books import Kind
 from hardway.entries.search import Selection
 from hardway.language import Phrase, Translator
@@ -170,11 +170,11 @@ def reset(**choice: Any) -> None:
 def move(to: str, **choice: Any) -> None:
     """Move flashcards to another deck."""
 
-    def to_deck(session: Session, entry_ids: list[int]) -> int:
-        if not entry_ids:
+    def to_deck(session: Session, chosen: Selection) -> int:
+        if not any(search.chosen(session, chosen)):
             return 0
         with session.write(Phrase("Move entries"), to):
-            return bulk.move(session, entry_ids, books.ensure(session, to, Kind.CARD))
+            return bulk.move(session, chosen, books.ensure(session, to, Kind.CARD))
 
     _change("Moved", to_deck, **choice)
 
@@ -187,12 +187,12 @@ def tag(added: tuple[str, ...], removed: tuple[str, ...], **choice: Any) -> None
     """Add and remove tags."""
     if not (added or removed):
         raise click.UsageError("Give --add or --remove.")
-    _change("Retagged", lambda session, ids: bulk.retag(session, ids, added, removed), **choice)
+    _change("Retagged", lambda session, some: bulk.retag(session, some, added, removed), **choice)
 
 
 def _change(
     done: str,
-    action: Callable[[Session, list[int]], int],
+    action: Callable[[Session, Selection], int],
     names: tuple[str, ...],
     book: str | None,
     tag: tuple[str, ...],
@@ -205,12 +205,10 @@ def _change(
             "Name entries by id, or choose with --book, --tag, --words or --status."
         )
     with local_session() as session:
-        named = tuple(store.get(session, each, Kind.CARD).id for each in options.entry_ids(names))
-        decks = options.book_ids(session, book, Kind.CARD)
-        selection = Selection(words, Kind.CARD, decks, tag, ids=named or None)
-        changed = action(
-            session, search.ids(session, browsing.narrowed(session, selection, status))
-        )
+        selection = Selection(words, Kind.CARD, options.book_ids(session, book, Kind.CARD), tag)
+        if names:
+            selection = search.existing(session, selection.named(names))
+        changed = action(session, browsing.narrowed(session, selection, status))
     if as_json:
         print_json({"changed": changed})
     elif changed:

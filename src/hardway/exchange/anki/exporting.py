@@ -67,20 +67,19 @@ class _Builder:
 
     def add(self, entries: Sequence[Entry]) -> None:
         """Write their notes. Their cards wait for the history, which is read in one pass."""
-        session, ids = self._session, [entry.id for entry in entries]
         note_ids = self._add_notes(entries)
-        rows = session.db.all(
-            f"""SELECT c.id, c.book_id, a.anki_id FROM cards c
-                LEFT JOIN anki_cards a ON a.card_id = c.id
-                WHERE c.entry_id IN ({marks(ids)}) AND c.live = 1 ORDER BY c.id""",
-            ids,
+        anki_ids = dict(
+            self._session.db.tuples(
+                f"""SELECT c.id, a.anki_id FROM cards c JOIN anki_cards a ON a.card_id = c.id
+                    WHERE c.entry_id IN ({marks(entries)})""",
+                [entry.id for entry in entries],
+            )
         )
-        homes = {entry.id: entry.book_id for entry in entries}
-        for card_id, book_id, anki_id in rows:
-            entry_id = cards.entry_of(card_id)
-            note_id = note_ids[entry_id]
-            deck = self._deck(book_id if book_id in self._library else homes[entry_id])
-            self._logs[card_id] = Log(self._card_ids.free(anki_id or note_id), note_id, deck)
+        for entry in entries:
+            note_id = note_ids[entry.id]
+            for card, book_id in entry.cards.items():
+                anki_id = self._card_ids.free(anki_ids.get(card) or note_id)
+                self._logs[card] = Log(anki_id, note_id, self._deck(book_id))
         self._export.entries += len(entries)
 
     def finish(self) -> None:

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from hardway import markup
-from hardway.entries import search
+from hardway.entries import search, store
 from hardway.entries.books import Book, Kind, Library
 from hardway.exchange.exporting import Export
 from hardway.lessons import standing as lessons
@@ -19,14 +21,15 @@ Record = dict[str, Any]
 
 def records(export: Export) -> Iterator[Record]:
     """Book by book, oldest first. They are counted in `export`, and their media are noted."""
-    for book in books(export):
-        entries = search.find(
-            export.session,
-            export.selection.where("e.book_id = ?", book.id),
-            order=search.OLDEST_FIRST,
-        )
-        of_entries, record = _KINDS[book.kind]
-        for standing in of_entries(export.session, entries):
+    session, selection = export.session, export.selection
+    places = {book.id: place for place, book in enumerate(books(export))}
+    where, params = search.condition(session, selection)
+    rows = session.db.all(f"SELECT e.id, e.book_id FROM entries e WHERE {where}", params)
+    in_order = sorted((places.get(book_id, len(places)), entry_id) for entry_id, book_id in rows)
+    found = store.load(session, (entry_id for _, entry_id in in_order), selection.book_ids)
+    for kind, entries in groupby(found, attrgetter("kind")):
+        of_entries, record = _KINDS[kind]
+        for standing in of_entries(session, entries):
             content = standing.entry.content
             export.entries += 1
             in_fields = map(markup.media_names, content.fields.values())

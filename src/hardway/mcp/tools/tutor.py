@@ -10,7 +10,7 @@ from pydantic import Field
 from hardway import markup
 from hardway.accounts import Session
 from hardway.agents.hosts import install
-from hardway.entries import cards, pictures, text
+from hardway.entries import cards, pictures, store, text
 from hardway.entries.books import Library
 from hardway.language import Translator
 from hardway.markup import occlusion
@@ -149,7 +149,7 @@ def record_result(
 ) -> str:
     """Record, once, how the learner did unaided, and schedule the card. hard and easy are passes."""
     with tool_session() as session:
-        card_id = cards.resolve(session, str(card))
+        card_id = store.get_card(session, str(card))
         schedule = answers.answer(session, Answer(card_id, GRADES[result], typed=attempt))
         return as_text(
             {

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from hardway.accounts import Session
 from hardway.entries.books import Library
-from hardway.entries.cards import PER_ENTRY
+from hardway.entries.cards import PER_ENTRY, of_entry_sql
 from hardway.entries.search import Selection
 from hardway.storage import marks
 from hardway.study.due import BACK_TO_NEW, HAS_COME
@@ -18,9 +18,9 @@ class Status(StrEnum):
 
 def narrowed(session: Session, selection: Selection, status: Status | None) -> Selection:
     user_id = session.user.id
+    books = [book.id for book in Library(session).scope(selection.book_ids, selection.kind)]
 
     def scheduled(condition: str, *params: object) -> Selection:
-        books = [book.id for book in Library(session).scope(selection.book_ids, selection.kind)]
         return selection.where(
             f"""e.id IN (SELECT s.card_id / {PER_ENTRY} FROM schedules s
                          WHERE s.user_id = ? AND s.book_id IN ({marks(books)}) AND {condition})""",
@@ -29,13 +29,10 @@ def narrowed(session: Session, selection: Selection, status: Status | None) -> S
 
     match status:
         case Status.NEW:
-            # Either test finds the entry's cards: SQLite is quicker by range, PostgreSQL by equality.
             return selection.where(
                 f"""EXISTS (SELECT 1 FROM cards c
                             LEFT JOIN schedules s ON s.card_id = c.id AND s.user_id = ?
-                            WHERE c.id BETWEEN e.id * {PER_ENTRY} AND (e.id + 1) * {PER_ENTRY} - 1
-                              AND c.entry_id + 0 = e.id AND c.live = 1
-                              AND (s.card_id IS NULL OR {BACK_TO_NEW}))""",
+                            WHERE {of_entry_sql(books)} AND (s.card_id IS NULL OR {BACK_TO_NEW}))""",
                 user_id,
             )
         case Status.DUE:

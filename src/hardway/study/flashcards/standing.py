@@ -1,6 +1,5 @@
 """A stored flashcard together with how the learner stands with each of its cards."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -25,6 +24,7 @@ class Standing:
     deck: Book
     flashcard: Flashcard
     schedules: dict[int, Schedule]  # by card
+    decks: dict[int, Book]  # by card
     today: date
 
     @property
@@ -36,6 +36,10 @@ class Standing:
     @property
     def suspended(self) -> bool:
         return all(schedule.suspended for schedule in self.schedules.values())
+
+    @property
+    def partly_suspended(self) -> bool:
+        return not self.suspended and any(each.suspended for each in self.schedules.values())
 
     @property
     def has_new_card(self) -> bool:
@@ -67,28 +71,31 @@ class Standing:
             "due": self.due,
             "mastered": all(each.state.mastered for each in self.schedules.values()),
             "suspended": self.suspended,
+            "partly_suspended": self.partly_suspended,
             "cards": [
-                {"id": cards.card_name(card), **schedule.as_json(self.today)}
+                {"id": cards.card_name(card), "book": self.decks[card].path}
+                | schedule.as_json(self.today)
                 for card, schedule in self.schedules.items()
             ],
             "revision": self.entry.revision,
         }
 
 
-def get(session: Session, entry_id: int) -> Standing:
-    return next(of_entries(session, [store.get(session, entry_id, Kind.CARD)]))
+def get(session: Session, entry_id: int, book_ids: Iterable[int] = ()) -> Standing:
+    return next(of_entries(session, [store.get(session, entry_id, Kind.CARD, book_ids)]))
 
 
 def of_entries(session: Session, entries: Iterable[Entry]) -> Iterator[Standing]:
     library = Library(session)
     for batch in batches(entries):
-        card_ids = cards.of_entries(session.db, [entry.id for entry in batch])
+        card_ids = (card for entry in batch for card in entry.cards)
         current = schedules.load(session.db, session.user.id, card_ids)
-        by_entry: dict[int, dict[int, Schedule]] = defaultdict(dict)
-        for card in card_ids:
-            by_entry[cards.entry_of(card)][card] = current[card]
         for entry in batch:
-            flashcard = Flashcard.of(session, entry.content)
             yield Standing(
-                entry, library[entry.book_id], flashcard, by_entry[entry.id], session.today
+                entry,
+                library[entry.book_id],
+                Flashcard.of(session, entry.content),
+                {card: current[card] for card in entry.cards},
+                {card: library[book_id] for card, book_id in entry.cards.items()},
+                session.today,
             )

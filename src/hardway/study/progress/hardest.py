@@ -75,7 +75,7 @@ def hardest(session: Session, books: list[Book]) -> list[HardCard]:
         worst = sorted([*worst, *filter(None, records)], reverse=True)[:MOST]
     entries = {e.id: e for e in store.load(session, [cards.entry_of(r.card) for r in worst])}
     return [
-        HardCard(record, by_id[entry.book_id], *_question(session, entry, record.card))
+        HardCard(record, by_id[entry.cards[record.card]], *_question(session, entry, record.card))
         for record in worst
         if (entry := entries.get(cards.entry_of(record.card)))
     ]

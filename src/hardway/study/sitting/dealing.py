@@ -33,7 +33,7 @@ def deal(session: Session, card_ids: Iterable[int], mode: Mode) -> list[Json]:
     dealt = []
     for prompt in asked:
         card = _card(prompt) | _timing(session, prompt, current[prompt.card], mode)
-        card["editable"] = roles[prompt.entry.book_id] >= Role.EDITOR
+        card["editable"] = roles[prompt.book.id] >= Role.EDITOR
         if prompt.entry.id in standings:
             card |= _mistake(standings[prompt.entry.id])
         dealt.append(card)

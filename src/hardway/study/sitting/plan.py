@@ -96,10 +96,7 @@ def books_to_pick(session: Session) -> tuple[list[tuple[Book, Counts]], Counts]:
 def _named(session: Session, names: tuple[str, ...]) -> list[int]:
     """An entry's id stands for all its cards. Cards deleted since the link was made are left out."""
     wanted = [cards.parse_name(name) for name in names]
-    readable = [entry.id for entry in store.load(session, dict(wanted))]
-    live: dict[int, list[int]] = {}
-    for card in cards.of_entries(session.db, readable):
-        live.setdefault(cards.entry_of(card), []).append(card)
+    live = {entry.id: entry.cards for entry in store.load(session, dict(wanted))}
     found = (
         [card for card in live.get(entry_id, ()) if ordinal in (None, cards.ordinal_of(card))]
         for entry_id, ordinal in wanted

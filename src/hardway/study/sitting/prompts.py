@@ -9,11 +9,9 @@ from hardway.accounts import Session
 from hardway.entries import cards, store
 from hardway.entries.books import Book, Kind, Library
 from hardway.entries.entry import Entry
-from hardway.errors import NotFoundError
 from hardway.grading import Verdict, judge
 from hardway.markup import TextFormat, cloze, marks
 from hardway.storage import batches
-from hardway.storage import marks as placeholders
 from hardway.study.flashcards.card_types import BACK, FRONT
 from hardway.study.flashcards.flashcard import Faces, Flashcard
 from hardway.study.mistakes.mistake import Mistake
@@ -81,28 +79,23 @@ def load(session: Session, card_ids: Iterable[int]) -> list[Prompt]:
     """Those of the cards that are live and that this user can read, in the order given."""
     library, found = Library(session), []
     for batch in batches(card_ids):
-        rows = session.db.all(
-            f"SELECT id, book_id FROM cards WHERE id IN ({placeholders(batch)}) AND live = 1", batch
-        )
-        books = {card: library[book_id] for card, book_id in rows if book_id in library}
-        entries = {entry.id: entry for entry in store.load(session, map(cards.entry_of, books))}
+        entries = {entry.id: entry for entry in store.load(session, map(cards.entry_of, batch))}
         for card in batch:
-            if card in books and (entry := entries.get(cards.entry_of(card))):
+            if (entry := entries.get(cards.entry_of(card))) and card in entry.cards:
+                book = library[entry.cards[card]]
                 source = (
-                    Mistake.of(entry, books[card].path)
+                    Mistake.of(entry, book.path)
                     if entry.kind is Kind.MISTAKE
                     else Flashcard.of(session, entry.content)
                 )
-                found.append(Prompt(card, entry, books[card], source))
+                found.append(Prompt(card, entry, book, source))
     return found
 
 
 def get(session: Session, name: str) -> Prompt:
     """By a card's name, or by the id of an entry with one card."""
     store.get(session, cards.parse_name(name)[0])  # says so when it is in the trash
-    if found := load(session, [cards.resolve(session, name)]):
-        return found[0]
-    raise NotFoundError("No card has the id {id}.", id=name)
+    return load(session, [store.get_card(session, name)])[0]
 
 
 def _is_markdown(flashcard: Flashcard) -> bool:

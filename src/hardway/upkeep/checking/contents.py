@@ -12,7 +12,7 @@ from hardway.entries.entry import Entry
 from hardway.storage import Database, backups, batches, marks
 from hardway.upkeep.checking.finding import UNREADABLE, Finding
 
-_SHOULD_LIVE = """CASE WHEN dropped = 0 AND EXISTS (
+_SHOULD_LIVE = """CASE WHEN dropped = 0 AND trashed_at IS NULL AND EXISTS (
     SELECT 1 FROM entries e WHERE e.id = cards.entry_id AND e.trashed_at IS NULL) THEN 1 ELSE 0 END"""
 
 

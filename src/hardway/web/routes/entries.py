@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
+from pydantic import Field
 
 from hardway.agents import catalog
 from hardway.entries import search, store, trash
@@ -82,6 +83,9 @@ def delete_entry(entry_id: Id, session: CurrentSession) -> Json:
     return {"deleted": trash.delete(session, [store.get(session, entry_id).id])}
 
 
+CardName = Annotated[str, Field(pattern=r"^[0-9]{1,15}-[0-9]{1,3}$")]
+
+
 class Matching(Body):
     words: str = ""
     book: IdField
@@ -90,10 +94,14 @@ class Matching(Body):
 
 
 class BulkChange(Body):
-    """Name the entries by `ids`, or take all that are `matching`, however many they are."""
+    """Name entries, or single cards such as `12-2`, by `ids`, or take all that are `matching`.
+
+    Only the cards in the book that they match, or in the one that they are named `within`, change.
+    """
 
     action: Literal["add-tag", "remove-tag", "move", "reset", "suspend", "resume", "delete"]
-    ids: tuple[IdField, ...] = ()
+    ids: tuple[IdField | CardName, ...] = ()
+    within: IdField | None = None
     matching: Matching | None = None
     tags: str = ""
     book: IdField | None = None
@@ -102,22 +110,22 @@ class BulkChange(Body):
 @api.post("/entries/bulk")
 @once
 def change_entries(body: BulkChange, session: CurrentSession) -> Json:
-    ids = list(body.ids)
+    chosen = Selection(book_ids=(body.within,) if body.within else ()).named(map(str, body.ids))
     if found := body.matching:
         selection = Selection(found.words, None, (found.book,), found.tags)
-        ids = search.ids(session, browsing.narrowed(session, selection, found.status))
+        chosen = browsing.narrowed(session, selection, found.status)
     match body.action:
         case "add-tag":
-            changed = bulk.retag(session, ids, add=[body.tags])
+            changed = bulk.retag(session, chosen, add=[body.tags])
         case "remove-tag":
-            changed = bulk.retag(session, ids, remove=[body.tags])
+            changed = bulk.retag(session, chosen, remove=[body.tags])
         case "move":
             if body.book is None:
                 raise HardwayError("Choose the book to move them to.")
-            changed = bulk.move(session, ids, Library(session)[body.book])
+            changed = bulk.move(session, chosen, Library(session)[body.book])
         case "delete":
-            changed = trash.delete(session, ids)
+            changed = trash.delete(session, chosen)
         case _:
             actions = {"reset": bulk.reset, "suspend": bulk.suspend, "resume": bulk.resume}
-            changed = actions[body.action](session, ids)
+            changed = actions[body.action](session, chosen)
     return {"changed": changed}

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from hardway.entries import cards
+from hardway.entries import cards, store
 from hardway.entries.books import Kind
 from hardway.reuse import listings
 from hardway.study import answers
@@ -107,7 +107,7 @@ class Given(Body):
 def answer_card(body: Given, session: CurrentSession) -> AnsweredJson:
     ago = timedelta(milliseconds=body.ago_ms)
     given = Answer(
-        cards.resolve(session, body.card),
+        store.get_card(session, body.card),
         GRADES[body.grade],
         body.id,
         body.mode,

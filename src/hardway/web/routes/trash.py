@@ -4,7 +4,7 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from hardway.entries import store, trash
+from hardway.entries import trash
 from hardway.reuse import listings, views
 from hardway.upkeep.purge import empty_trash
 from hardway.upkeep.undo import undo
@@ -21,7 +21,7 @@ api = api_router("trash")
 def trash_page(page: Page, session: CurrentSession, number: PageNumber = 1) -> Response:
     entry_ids = trash.entry_ids(session)
     paging = Paging(number, len(entry_ids))
-    shown = store.load(session, paging.of(entry_ids))
+    shown = trash.load(session, paging.of(entry_ids))
     return page.render(
         "trash.html",
         summaries=list(views.summaries(session, shown)),

@@ -96,7 +96,7 @@ for (const form of bar.querySelectorAll("form")) {
     // Ctrl+Enter submits with no button.
     action = body.action ??= form.querySelector(".primary")?.value;
     if (beyondPage) body.matching = matching();
-    else body.ids = ticked().map((box) => box.value);
+    else Object.assign(body, { ids: ticked().map((box) => box.value), within: bar.dataset.deck });
   });
   form.addEventListener("saved", (event) => {
     event.preventDefault();

@@ -1,0 +1,208 @@
+"""A note whose cards lie in two decks, as Anki's deck override leaves it."""
+
+import json
+import sqlite3
+import zipfile
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from hardway.accounts import Session
+from hardway.accounts.access import Role
+from hardway.entries import books, index, media, search, store, trash
+from hardway.entries.books import Kind, Library
+from hardway.entries.search import Selection
+from hardway.errors import ForbiddenError, NotFoundError
+from hardway.exchange import exporting
+from hardway.reuse import listings, views
+from hardway.storage import tables
+from hardway.storage.migrate import apply_migrations, migrations
+from hardway.study import bulk, history
+from hardway.study.answers import schedule_of
+from hardway.study.events import Mode
+from hardway.study.flashcards import browsing, capture, standing
+from hardway.study.flashcards.browsing import Status
+from hardway.study.flashcards.card_types import REVERSED
+from hardway.study.flashcards.flashcard import Flashcard
+from hardway.study.progress.hardest import hardest
+from hardway.study.sitting import dealing
+from hardway.upkeep.checking import check
+from hardway.upkeep.purge import empty_trash
+from hardway.upkeep.undo import undo
+from tests.support.samples import add_user, grade, picture
+
+RECOGNITION, PRODUCTION = 1, 2
+IN_RECOGNITION, IN_PRODUCTION = Selection(book_ids=(1,)), Selection(book_ids=(2,))
+
+
+def add_split_notes(session, words=(("gato", "cat"), ("perro", "dog"))):
+    for name in ("Recognition", "Production"):
+        books.ensure(session, name, Kind.CARD)
+    notes = [Flashcard.written({"Front": a, "Back": b}, REVERSED, ["pets"]) for a, b in words]
+    drafts = [replace(note.draft(RECOGNITION), card_books={2: PRODUCTION}) for note in notes]
+    store.add(session, Kind.CARD, drafts)
+
+
+@pytest.fixture
+def split(session):
+    add_split_notes(session)
+    yield session
+    assert not check(session).problems
+
+
+def listed(session, selection=None):
+    """Each card as `1-2 Production`."""
+    found = views.as_json(session, search.chosen(session, selection or Selection()))
+    return [f"{card['id']} {card['book']}" for entry in found for card in entry["cards"]]
+
+
+def member(session, role):
+    add_user(session, 2, {PRODUCTION: role})
+    return Session(session.db, 2)
+
+
+def test_each_deck_lists_counts_and_finds_its_own_cards(split):
+    assert listed(split, IN_PRODUCTION) == ["1-2 Production", "2-2 Production"]
+    assert listed(split, replace(IN_PRODUCTION, words="gato")) == ["1-2 Production"]
+    assert search.count(split, replace(IN_PRODUCTION, tags=("pets",))) == 2
+    assert search.label_counts(split, IN_PRODUCTION, index.TAG) == {"pets": 2}
+    assert search.count(split, Selection()) == 2
+    assert search.label_counts(split, Selection(), index.TAG) == {"pets": 2}
+
+
+def test_a_status_is_that_of_the_cards_in_view(split):
+    grade(split, 1002, "good")
+    assert search.ids(split, browsing.narrowed(split, IN_PRODUCTION, Status.NEW)) == [2]
+    assert search.ids(split, browsing.narrowed(split, IN_RECOGNITION, Status.NEW)) == [2, 1]
+
+
+def test_bulk_changes_leave_the_other_decks_cards_alone(split):
+    for card in (1001, 1002):
+        grade(split, card, "good")
+    assert (bulk.reset(split, IN_PRODUCTION), bulk.suspend(split, IN_PRODUCTION)) == (1, 2)
+    first, second = (schedule_of(split, card) for card in (1001, 1002))
+    assert (first.state.is_new, first.suspended) == (False, False)
+    assert (second.state.is_new, second.suspended) == (True, True)
+
+
+def test_a_move_takes_the_cards_in_view_and_an_edit_takes_none(split):
+    bulk.move(split, replace(IN_RECOGNITION, ids=(1,)), books.ensure(split, "Later", Kind.CARD))
+    capture.edit(split, 2, fields={"Back": "a dog"}, deck="Recognition")
+    assert listed(split) == ["1-1 Later", "1-2 Production", "2-1 Recognition", "2-2 Production"]
+
+
+def test_a_cards_id_suspends_that_card_alone(split, hardway):
+    hardway("card", "suspend", "1-2")
+    shown = hardway.json("show", "1")
+    assert [card["suspended"] for card in shown["cards"]] == [False, True]
+    assert (shown["suspended"], shown["partly_suspended"]) == (False, True)
+    assert "1-2 suspended" in hardway("list").stdout
+    assert "1-3" in hardway("card", "suspend", "1-3", code=1).stderr
+    assert bulk.resume(split, [1]) == 1
+    assert not standing.get(split, 1).partly_suspended
+
+
+@pytest.mark.parametrize(("deck", "kept"), [(1, "2 Production"), (2, "1 Recognition")])
+@pytest.mark.parametrize("whole_deck", [True, False])
+def test_deleting_for_good_keeps_the_other_decks_cards(split, deck, kept, whole_deck):
+    for card in (1001, 1002):
+        grade(split, card, "good")
+    if whole_deck:
+        trash.delete_book(split, deck)
+    else:
+        trash.delete(split, Selection(book_ids=(deck,)))
+    assert listed(split) == [f"1-{kept}", f"2-{kept}"]
+    assert empty_trash(split) == 0
+    capture.edit(split, 1, fields={"Back": "a cat"})  # which makes no deleted card again
+    assert listed(split, Selection(tags=("pets",))) == [f"1-{kept}", f"2-{kept}"]
+    assert list(history.of_cards(split, [1001, 1002])) == [1000 + int(kept[0])]
+    assert listings.trashed(split) == []
+
+
+def test_deleted_cards_wait_in_the_trash_and_come_back(split):
+    before = listed(split)
+    assert trash.delete(split, IN_PRODUCTION) == 2
+    assert [(e.id, e.book_id) for e in trash.load(split, trash.entry_ids(split))] == [
+        (2, 2),
+        (1, 2),
+    ]
+    undo(split)
+    assert listed(split) == before
+    trash.delete(split, IN_PRODUCTION)
+    trash.delete(split, IN_RECOGNITION)
+    assert trash.restore(split, [1]) == 1
+    assert empty_trash(split) == 1
+    assert listed(split) == before[:2]
+
+
+def test_an_export_holds_the_cards_of_its_deck(split):
+    exporting.to_file(split, IN_PRODUCTION, Path("out.apkg"))
+    with closing(sqlite3.connect(zipfile.ZipFile("out.apkg").extract("collection.anki2"))) as db:
+        assert db.execute("SELECT ord FROM cards").fetchall() == [(1,), (1,)]
+    assert exporting.to_file(split, IN_PRODUCTION, Path("out.json")).entries == 2
+    written = Path("out.json").read_text()
+    assert "Recognition" not in written
+    assert json.loads(written)["entries"][0]["book"] == "Production"
+    assert exporting.to_file(split, Selection(), Path("all.csv")).entries == 2
+
+
+def test_a_hard_card_is_named_with_its_own_deck(on_day, split):
+    for day, name in enumerate(["good", "again", "again", "again"]):
+        grade(on_day(day), 1002, name)
+    [hard] = hardest(on_day(4), [Library(split)[PRODUCTION]])
+    assert hard.book.path == "Production"
+
+
+def test_a_reader_of_one_deck_studies_it_and_learns_nothing_of_the_other(split):
+    name = media.add(split, picture())
+    capture.edit(split, 1, fields={"Back": f"![]({name})"})
+    reader = member(split, Role.READER)
+    assert [line[:3] for line in listed(reader)] == ["1-2", "2-2"]
+    assert "Recognition" not in str(standing.get(reader, 1).as_json())
+    assert [card["id"] for card in dealing.deal(reader, [1001, 1002], Mode.STUDY)] == ["1-2"]
+    assert store.get_card(reader, "1") == 1002
+    assert media.read(reader, name)
+    with pytest.raises(NotFoundError):
+        store.get_card(reader, "1-1")
+    with pytest.raises(ForbiddenError):
+        trash.delete(reader, [1])
+
+
+@pytest.mark.parametrize("role", [Role.EDITOR, Role.OWNER])
+def test_whoever_may_change_one_deck_cannot_touch_the_others_cards(split, role):
+    other = member(split, role)
+    capture.edit(other, 1, fields={"Back": "a cat"})
+    undo(other)
+    bulk.move(other, [2], books.ensure(other, "Mine", Kind.CARD))
+    trash.delete(other, [1, 2])
+    empty_trash(other)
+    assert listed(split) == ["1-1 Recognition", "2-1 Recognition"]
+    assert trash.entry_ids(split) == ([1] if role is Role.EDITOR else [])
+
+
+def test_an_edit_drops_no_card_of_a_deck_that_the_editor_lacks(split):
+    add_user(split, 2, {RECOGNITION: Role.EDITOR})
+    with pytest.raises(ForbiddenError):
+        capture.edit(Session(split.db, 2), 1, type_id="basic")
+    assert len(listed(split)) == 4
+
+
+def test_what_lay_in_the_trash_of_format_1_can_be_restored():
+    with tables.blank(1) as db:
+        db.execute(
+            """INSERT INTO books VALUES
+               (1, NULL, 'card', 'Deck', '', 'fsrs', 0.9, NULL, 20, NULL, 0, 1, NULL, NULL)"""
+        )
+        db.execute("INSERT INTO members VALUES (1, 1, 3)")
+        content = Flashcard({"Front": "gato", "Back": "cat"}).content().dumps()
+        db.execute(
+            "INSERT INTO entries VALUES (1, 1, 'card', '2027-01-01', NULL, NULL, 1, 1, 0, 5, 1, ?)",
+            (content,),
+        )
+        db.execute("INSERT INTO cards VALUES (1001, 1, 1, 0, 0)")
+        apply_migrations(db, len(migrations()))
+        session = Session(db)
+        assert trash.restore(session, trash.entry_ids(session)) == 1
+        assert listed(session) == ["1-1 Deck"]
