@@ -13,6 +13,7 @@ from hardway.lessons.milestones.review import Item, Review
 from hardway.reminders.choices import Choices, Kind
 from hardway.study import pace
 from hardway.study.due import Workload
+from hardway.weekly import skills
 from hardway.weekly.ahead import pausing
 from hardway.weekly.daily.routines import WEEKDAYS
 from hardway.weekly.review import elsewhere, gathering, wording
@@ -78,7 +79,10 @@ class _Writer:
     def reviews(self) -> Iterator[_Section]:
         workload = Workload(self.session)
         if due := workload.counts().due:
-            books = [(b.path, workload.counts([b.id]).due) for b in workload.library.children(None)]
+            books = [
+                (skills.shown(self.words, b.path), workload.counts([b.id]).due)
+                for b in workload.library.children(None)
+            ]
             yield _Section(
                 self.words.ngettext("{n} review is due", "{n} reviews are due", due),
                 [self.words.gettext("{book}: {n} due", book=_name(b), n=n) for b, n in books if n],

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from hardway.accounts import Session
 from hardway.entries.books import Book, Kind, Library
 from hardway.storage import Row, batches, marks
-from hardway.study.pace import Limits
+from hardway.study.pace import Limits, Paces
 
 # Conditions on `schedules s`.
 ACTIVE = "s.live = 1 AND s.suspended = 0"
@@ -44,7 +44,8 @@ class Counts:
 class Workload:
     """Today's work in every book, read in a fixed number of queries."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, paces: Paces | None = None) -> None:
+        """`paces` stand in for those of the accepted review, to try another before accepting it."""
         self.library = Library(session)
         books = [book.id for book in self.library if book.kind is not Kind.LESSON]
         user_id = session.user.id
@@ -69,7 +70,7 @@ class Workload:
         )
         self._done = {book_id: Counts(review, new) for book_id, review, new in done}
         unseen = {b: n.unseen + self._done.get(b, Counts()).new for b, n in self._waiting.items()}
-        self._limits = Limits(session, self.library, unseen)
+        self._limits = Limits(session, self.library, unseen, paces)
         self.on_top: dict[int, list[int]] = {}  # by book: cards that are due whatever the limits
         self.buried = set(self._limits.carried.buried)
         self._make_exceptions(session)

@@ -16,6 +16,8 @@ from hardway.study.carried import Carried
 
 ACCEPTED_FOR = timedelta(days=7)
 
+Paces = Mapping[int, tuple[int, int]]  # by book: its usual new cards a day, and the review's
+
 
 @dataclass(frozen=True)
 class Exam:
@@ -70,13 +72,16 @@ def accepted_review(session: Session, day: date) -> Row | None:
     )
 
 
-def accepted_pace(session: Session, library: Library, day: date) -> dict[int, Book]:
-    """The books as paced on that day. A limit that the learner has since changed is theirs."""
-    accepted = accepted_review(session, day)
+def paces_of(accepted: Row | None) -> Paces:
     limits = json.loads(accepted["new_per_day"]) if accepted else {}
+    return {int(book_id): (usual, paced) for book_id, (usual, paced) in limits.items()}
+
+
+def paced_books(library: Library, paces: Paces) -> dict[int, Book]:
+    """A limit that the learner has since changed is theirs."""
     books = {}
     for book in library:
-        usual, paced = limits.get(str(book.id), (None, None))
+        usual, paced = paces.get(book.id, (None, None))
         books[book.id] = replace(book, new_per_day=paced) if usual == book.new_per_day else book
     return books
 
@@ -84,8 +89,16 @@ def accepted_pace(session: Session, library: Library, day: date) -> dict[int, Bo
 class Limits:
     """Today's limits. `unseen` is each book's own new cards as the day began."""
 
-    def __init__(self, session: Session, library: Library, unseen: Mapping[int, int]) -> None:
-        self.books = accepted_pace(session, library, session.today)
+    def __init__(
+        self,
+        session: Session,
+        library: Library,
+        unseen: Mapping[int, int],
+        paces: Paces | None = None,
+    ) -> None:
+        if paces is None:
+            paces = paces_of(accepted_review(session, session.today))
+        self.books = paced_books(library, paces)
         self.urgent: set[int] = set()  # these are served before their siblings
         self.carried = Carried()
         self.new_deducted: dict[int, int] = {}

@@ -23,6 +23,7 @@ from hardway.language import Translator
 from hardway.markup import TextFormat
 from hardway.web import navigation
 from hardway.web.context import CurrentSession
+from hardway.weekly import skills
 
 
 @dataclass
@@ -82,6 +83,7 @@ def templates(language: str) -> Environment:
         prose=prose,
         excerpt=excerpt,
         day=words.day,
+        named=partial(skills.shown, words),
         when=when,
         number="{:,}".format,
         percent="{:.0%}".format,

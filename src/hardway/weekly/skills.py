@@ -3,7 +3,7 @@
 import re
 
 from hardway.entries.text import fold
-from hardway.language import Phrase
+from hardway.language import Phrase, Translator
 
 GRAMMAR = Phrase("grammar")
 LISTENING = Phrase("listening")
@@ -24,7 +24,8 @@ _NAMES = {
     Phrase("pronunciation"): "pronunciation 发音 發音",
     Phrase("kanji"): "kanji 汉字 漢字",
 }
-_OURS = (*_NAMES, RECALL, PROBLEM_SOLVING, PRACTICE)
+_UNFILED = Phrase("General")  # the book of whatever was given no subject
+_OURS = {fold(name): name for name in (*_NAMES, RECALL, PROBLEM_SOLVING, PRACTICE, _UNFILED)}
 _PATTERNS = {
     skill: re.compile(f"(?<![a-z])(?:{names.replace(' ', '|')})(?![a-z])")
     for skill, names in _NAMES.items()
@@ -41,6 +42,7 @@ def first_in(name: str, otherwise: str = "") -> str:
     return str(next(iter(named_in(name)), otherwise))
 
 
-def translatable(name: str) -> str:
-    """A skill's plain English name is ours to translate; any other name is the learner's."""
-    return next((skill for skill in _OURS if skill == fold(name)), name)
+def shown(words: Translator, name: str) -> str:
+    """A name that Hardway gives is ours to translate; any other is the learner's."""
+    ours = _OURS.get(fold(name))
+    return words.gettext(ours) if ours and words.language != "en" else name

@@ -11,6 +11,7 @@ from hardway.entries import store
 from hardway.entries.headline import headline
 from hardway.language import LANGUAGES, Translator
 from hardway.reuse import views
+from hardway.weekly import skills
 from hardway.weekly.review import accepting, gathering, history_file, report
 from hardway.weekly.review.wording import ACTION_NAMES, rating
 
@@ -90,7 +91,9 @@ def _say(words: Translator, data: dict[str, Any], titles: dict[int, str]) -> Non
         if areas:
             say(f"\n{_(title)}", bold=True)
         for area in areas[:_AREAS]:
-            say(f"  {area['area']} [{_(ACTION_NAMES[area['action']])}] {area['evidence']}")
+            say(
+                f"  {skills.shown(words, area['area'])} [{_(ACTION_NAMES[area['action']])}] {area['evidence']}"
+            )
     say(f"\n{_('Next week')}", bold=True)
     for each in data["focus"]:
         say(f"  {each['advice']}")

@@ -7,9 +7,9 @@ from typing import Any
 from hardway.entries.cards import card_name
 from hardway.entries.text import fold
 from hardway.errors import HardwayError
-from hardway.language import Phrase, Translator
+from hardway.language import Translator
 from hardway.study.events import Mode
-from hardway.weekly.skills import SHADOWING, translatable
+from hardway.weekly.skills import SHADOWING, shown
 
 _LONGEST_MINUTES = 600
 
@@ -92,16 +92,15 @@ class Task:
                     "Go over {n} card for the exam", "Go over {n} cards for the exam", self.count
                 )
             case TaskKind.DRILL if self.skill == SHADOWING:
-                return words.gettext("Shadow {area} aloud", area=translatable(self.area))
+                return words.gettext("Shadow {area} aloud", area=shown(words, self.area))
             case TaskKind.DRILL:
-                return words.gettext("Drill {area}", area=translatable(self.area))
+                return words.gettext("Drill {area}", area=shown(words, self.area))
         return self.title
 
     def about(self, words: Translator) -> list[str]:
         """Its area, skill and length, without saying anything twice."""
-        names = [translatable(self.area) or Phrase("Other books"), translatable(self.skill)]
-        shown = (words.gettext(name) if isinstance(name, Phrase) else name for name in names)
-        new = [name for name in dict.fromkeys(shown) if fold(name) not in fold(self.name(words))]
+        names = [shown(words, self.area) or words.gettext("Other books"), shown(words, self.skill)]
+        new = [name for name in dict.fromkeys(names) if fold(name) not in fold(self.name(words))]
         if self.assigned_by:
             new = [words.gettext("Assigned by {name}", name=self.assigned_by)]
         return [*new, words.gettext("{n} min", n=self.minutes)]

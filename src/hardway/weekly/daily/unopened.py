@@ -55,7 +55,7 @@ def _within_limits(
     done: dict[int, Counts],
 ) -> dict[int, Counts]:
     """Each outermost book's work, as its own, by its limits of today."""
-    paced, work = pace.accepted_pace(session, library, day), {}
+    paced, work = pace.paced_books(library, pace.paces_of(pace.accepted_review(session, day))), {}
     for root in library.children(None):
         books, limits = [book.id for book in library.within([root])], paced[root.id]
         reviews, new = (sum(waiting[book, is_new] for book in books) for is_new in (False, True))

@@ -54,6 +54,12 @@ class Area:
         return len(self.ratings) >= STRONG_SITTINGS and (self.mean or 0) >= STRONG_FROM
 
     @property
+    def has_misses(self) -> bool:
+        """A mistake that was logged and then redone correctly is not one."""
+        is_redone = self.answers and self.times_made < RECURRING_FROM
+        return self.correct < self.answers or bool(self.times_made and not is_redone)
+
+    @property
     def action(self) -> Action | None:
         """An area that is both weak and strong is weak."""
         if self.is_rated_low:

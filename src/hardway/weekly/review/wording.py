@@ -9,7 +9,7 @@ from hardway.study.mistakes.vocabulary import TYPE_NAMES
 from hardway.weekly.review.focus import Focus, Rule, is_overloaded
 from hardway.weekly.review.rules import RECURRING_FROM, Action, Area
 from hardway.weekly.review.week import Week
-from hardway.weekly.skills import translatable
+from hardway.weekly.skills import shown
 
 ACTION_NAMES = {
     Action.REPEAT: Phrase("Repeat"),
@@ -47,9 +47,7 @@ def joined(words: Translator, sentences: Sequence[str]) -> str:
 def _studied(words: Translator, week: Week, areas: list[Area]) -> str:
     from babel.lists import format_list
 
-    names = [
-        words.gettext("{area}", area=translatable(area.name)) for area in areas if area.sittings
-    ]
+    names = [shown(words, area.name) for area in areas if area.sittings]
     listed = format_list(names[:_AREAS_NAMED], locale=words.language.replace("-", "_"))
     if not names:
         return words.ngettext(
@@ -77,12 +75,12 @@ def _highlight(words: Translator, strong: list[Area]) -> str:
             "Best of all, you mastered {n} item in {area}.",
             "Best of all, you mastered {n} items in {area}.",
             strong[0].mastered,
-            area=translatable(strong[0].name),
+            area=shown(words, strong[0].name),
         )
     if strong:
         return words.gettext(
             "The high point was {area}, which went well across {n} sittings.",
-            area=translatable(strong[0].name),
+            area=shown(words, strong[0].name),
             n=len(strong[0].ratings),
         )
     return ""
@@ -95,7 +93,7 @@ def _to_improve(words: Translator, week: Week, weak: list[Area]) -> str:
         if week.completed < len(week.tasks):
             return words.gettext("A set time each day would help with the tasks that slipped.")
         return words.gettext("No area stood out as weak, so the next step is something new.")
-    area, name = weak[0], translatable(weak[0].name)
+    area, name = weak[0], shown(words, weak[0].name)
     if area.is_rated_low:
         return words.gettext("The hardest part was {area}, so give it another pass.", area=name)
     if area.times_made >= RECURRING_FROM:
@@ -165,10 +163,10 @@ def advice(words: Translator, week: Week, focus: Focus) -> str:
 
 
 def _for_area(words: Translator, week: Week, area: Area) -> str:
-    name = translatable(area.name)
+    name = shown(words, area.name)
     if area.action is Action.DRILL:
         step = words.gettext("Drill {area} for a few minutes a day.", area=name)
-    elif area.correct < area.answers or area.times_made:
+    elif area.has_misses:
         step = words.gettext("Go over {area} again, starting with what you got wrong.", area=name)
     else:
         step = words.gettext("Go over {area} again, starting with what felt hardest.", area=name)
