@@ -43,9 +43,10 @@ class SectionedGroup(LazyGroup):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except click.ClickException as error:  # it may quote an argument
-            error.message = printable(error.message)
+        except click.exceptions.NoArgsIsHelpError:
             raise
+        except click.UsageError as error:  # it may quote an argument
+            raise click.UsageError(printable(error.format_message()), error.ctx) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from hardway.cli.sections import sections
