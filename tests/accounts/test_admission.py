@@ -89,11 +89,11 @@ def test_a_store_with_accounts_needs_a_login_even_without_team(client):
     assert 'type="password"' in client.get("/", follow_redirects=True).text
 
 
-@pytest.mark.parametrize(("reach", "own", "other"), [({}, 200, 400), ({"lan": True}, 401, 401)])
+@pytest.mark.parametrize(("reach", "own", "other"), [({}, 401, 400), ({"lan": True}, 401, 401)])
 def test_nothing_is_served_to_another_machine_or_through_a_proxy(reach, own, other):
     with Store() as store:
         app = create_app(store, **reach)
-        # Under --lan even this needs pairing: a proxy that adds no header looks just like it.
+        # No socket stands behind this request, so a loopback address is all that it has to show.
         assert ask(app).status_code == own
         assert ask(app, peer="192.0.2.7").status_code == other
         assert ask(app, url="http://192.0.2.1/api/v1/books", peer="192.0.2.7").status_code == other

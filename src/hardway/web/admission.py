@@ -1,5 +1,6 @@
 """The one place that says who a request is from. What is not listed as open needs a credential."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Depends
@@ -12,11 +13,10 @@ from hardway.accounts import LOCAL_USER, credentials
 from hardway.accounts.credentials import Holder, Kind
 from hardway.accounts.session import read_user
 from hardway.errors import ForbiddenError, HardwayError, LoginError, NotFoundError
-from hardway.storage import Store
-from hardway.web import cookies, failures
+from hardway.storage import Database, Store
+from hardway.web import cookies, failures, peers
 from hardway.web.api import PREFIX
 from hardway.web.context import CurrentSession, RequestSession
-from hardway.web.reach import Reach
 from hardway.web.rendering import link
 
 FEED = f"{PREFIX}/milestones.ics"
@@ -32,10 +32,9 @@ OPEN = frozenset(
 class Admission:
     """Runs before routing, so a stranger's upload is never read and a new route cannot forget."""
 
-    def __init__(self, app: ASGIApp, store: Store, reach: Reach) -> None:
+    def __init__(self, app: ASGIApp, store: Store) -> None:
         self.app = app
         self.store = store
-        self.reach = reach
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self.app
@@ -49,16 +48,38 @@ class Admission:
         await app(scope, receive, send)
 
     def _identify(self, request: Request) -> Holder:
-        secret, kinds = _shown(request)
         with self.store.connect() as db:
-            # Asked each time: `user add` or a restore can bring accounts while the server runs.
-            if not self.reach.is_shared and (user := read_user(db, LOCAL_USER)).handle is None:
-                return Holder(user, Kind.LOGIN, credential_id=0)
-            if secret and (holder := credentials.holder_of(db, secret, kinds)):
+            if holder := holder_of(request, db):
                 return holder
+            is_private = is_personal(request, db)
+        secret, kinds = _shown(request)
         if secret and kinds != credentials.BROWSERS:
             raise LoginError("This token is wrong, revoked or out of date; make a new one.")
+        if is_private:
+            raise LoginError(
+                "Only the user who started Hardway may use it; use its link, or a token from `hardway token add`."
+            )
         raise LoginError("You are not logged in. Log in, then try again.")
+
+
+def is_personal(request: Request, db: Database) -> bool:
+    """Asked each time: `user add` or a restore can bring accounts while the server runs."""
+    return not request.app.state.reach.is_shared and read_user(db, LOCAL_USER).handle is None
+
+
+def is_from_owner(request: Request) -> bool:
+    return peers.is_owner(request.scope.get("client"), request.scope.get("server"))
+
+
+def holder_of(request: Request, db: Database) -> Holder | None:
+    """A shared server never goes by the socket: a proxy that the owner runs would pass for them."""
+    personal = is_personal(request, db)
+    if personal and is_from_owner(request):
+        return Holder(read_user(db, LOCAL_USER), Kind.LOGIN, credential_id=0)
+    secret, kinds = _shown(request)
+    holder = credentials.holder_of(db, secret, kinds) if secret else None
+    # However the owner got in, a personal server shows nothing of logins.
+    return replace(holder, credential_id=0) if holder and personal else holder
 
 
 def _require_same_person(request: Request) -> None:

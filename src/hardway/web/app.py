@@ -39,9 +39,10 @@ def create_app(
     )
     app.state.store = store
     app.state.lanes = Lanes()
+    app.state.owners_link = ""  # a one-time link that no other user of the machine may use
     app.state.reach = reach = Reach(team, lan, url, proxies)
     # The last one added sees a request first.
-    app.add_middleware(Admission, store, reach)
+    app.add_middleware(Admission, store)
     app.add_middleware(OwnSiteOnly, reach)
     if proxies:
         app.add_middleware(ProxyHeadersMiddleware, list(proxies))

@@ -13,6 +13,7 @@ from hardway.accounts.credentials import Kind
 from hardway.errors import HardwayError
 from hardway.network import is_loopback
 from hardway.storage import Store
+from hardway.web import peers
 from hardway.web.reach import Reach
 
 _EVERY_INTERFACE = "0.0.0.0"
@@ -92,6 +93,11 @@ def greet(
             announce(f"On this computer, open {own}")
             announce(f"{links.qr_code(pairing)}\nScan this to pair a phone, or open {pairing}")
             announce("Each link works once, for ten minutes. `hardway device add` makes another.")
+            # Not the printed link, since `serve` keeps this one for the owner's own sockets.
+            return links.make(session, Kind.WELCOME, _own_url(reach, listener))
+        elif not peers.can_tell():
+            own = links.make(session, Kind.WELCOME, reach.url)
+            announce(f"To let your browser in, open {own}\nThe link works once, for ten minutes.")
             return own
     return f"{reach.url}/"
 

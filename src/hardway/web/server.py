@@ -16,7 +16,7 @@ from hardway.accounts.location import USUAL_PORT
 from hardway.errors import HardwayError, StorageError
 from hardway.reminders.scheduler import reminding
 from hardway.storage import Store, backups
-from hardway.web import logs, opening
+from hardway.web import logs, opening, peers
 from hardway.web.app import create_app
 from hardway.web.reach import Reach
 
@@ -59,6 +59,8 @@ def serve(
             # Uvicorn stops cleanly and then sends the signal again, which by default would kill us.
             signal.signal(signal.SIGTERM, server.handle_exit)
             url = opening.greet(store, reach, listener, announce)
+            if peers.can_tell():  # other users can read it in the browser's command line
+                app.state.owners_link = url
             if open_browser:
                 threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
             backing_up = nullcontext() if reach.may_have_peers(store) else _backing_up(store)

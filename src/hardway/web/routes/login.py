@@ -9,7 +9,8 @@ from pydantic import Field
 
 from hardway import mail
 from hardway.accounts import credentials, forgetting, logins, passwords, users
-from hardway.web import cookies
+from hardway.errors import ForbiddenError
+from hardway.web import admission, cookies
 from hardway.web.api import Body, Json, api_router
 from hardway.web.context import Connection, CurrentSession, address_of, browser_language
 from hardway.web.rendering import templates
@@ -52,8 +53,12 @@ def pair_page(request: Request, db: Connection) -> Response:
 
 
 def _door(request: Request, db: Connection, name: str, **values: Any) -> Response:
-    if not (request.app.state.reach.is_shared or users.have_accounts(db)):
-        return RedirectResponse("/", 303)
+    values["is_personal"] = admission.is_personal(request, db)
+    if values["is_personal"]:
+        if admission.holder_of(request, db):
+            return RedirectResponse("/", 303)
+        if name != "pair":
+            name, values["url"] = "private", request.app.state.reach.url
     template = templates(browser_language(request)).get_template(f"door/{name}.html")
     return HTMLResponse(template.render(**values))
 
@@ -117,6 +122,11 @@ class Pairing(Link):
 
 @api.post("/login/pair")
 def pair(body: Pairing, request: Request, response: Response, db: Connection) -> Json:
+    is_owners = request.app.state.owners_link.endswith(f"#{body.secret}")
+    if is_owners and not admission.is_from_owner(request):
+        raise ForbiddenError(
+            "This link is for the user who started Hardway; use one that it printed."
+        )
     secret = logins.pair(db, body.secret, body.label.strip() or cookies.browser_name(request))
     return _admitted(request, response, db, secret)
 

@@ -40,6 +40,7 @@ async function checkLink() {
   for (const field of form.querySelectorAll("[data-whose]")) field.value = link.name;
   form.hidden = false;
   form.querySelector("input[type=password], button").focus();
+  if ("atOnce" in form.dataset) form.requestSubmit();
 }
 
 form?.addEventListener("submit", submit);
