@@ -1,7 +1,7 @@
 """Automatic backups, in the data folder.
 
 Each is a SQLite file of bare tables, whichever database it came from. Media files are kept beside
-them in `media/`, once for all.
+them in `media/`, once for all. Stores that share a data folder each have a folder of backups.
 """
 
 import hashlib
@@ -14,10 +14,12 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from hardway import clock
 from hardway.errors import DamagedError, StorageError
-from hardway.home import data_folder
+from hardway.home import data_folder, database_url, make_folder
+from hardway.network import is_loopback
 from hardway.storage import tables
 from hardway.storage.database import Database, batches
 from hardway.storage.sqlite import SqliteDatabase
@@ -38,12 +40,41 @@ class Backup(NamedTuple):
 
 
 def folder() -> Path:
+    """Of the store that the environment names. It is found even when that store is lost."""
+    url = database_url()
+    return top_folder() / f"postgres-{_place_of(url)}" if url else top_folder()
+
+
+def top_folder() -> Path:
+    """The SQLite store's backups are in it, and other stores' folders."""
     return Path(data_folder(), "backups")
 
 
-def listed() -> list[Backup]:
+def _place_of(url: str) -> str:
+    """A hash of which store a URL leads to, whatever its password and settings."""
+    parts = urlsplit(url)
+    host, port = re.split(r":(?=\d+$)|$", parts.netloc.rpartition("@")[2])[:2]
+    given = {"user": parts.username, "host": host, "port": port, "dbname": parts.path[1:]}
+    said = {name: unquote(text or "") for name, text in given.items()} | dict(
+        parse_qsl(parts.query)
+    )
+    host = said["host"].strip("[]").lower()
+    place = [
+        "" if is_loopback(host) or host.startswith("/") else host,
+        said["port"] or "5432",
+        said["dbname"] or said["user"],
+        said["user"],  # it may have a schema of its own
+        said.get("service"),
+        re.findall(r"search_path=(\S+)", said.get("options", "")),
+    ]
+    return hashlib.sha256(repr(place).encode()).hexdigest()[:12]
+
+
+def listed(within: Path | None = None) -> list[Backup]:
     """The newest first."""
-    matches = ((_NAME.fullmatch(path.name), path) for path in folder().glob("*.sqlite3"))
+    matches = (
+        (_NAME.fullmatch(path.name), path) for path in (within or folder()).glob("*.sqlite3")
+    )
     found = [
         Backup(datetime.fromisoformat(match[1]).replace(tzinfo=UTC), int(match[2]), match[3], path)
         for match, path in matches
@@ -96,13 +127,14 @@ def back_up(db: Database, reason: str) -> Path:
 @contextmanager
 def _turn() -> Iterator[None]:
     """One process at a time. SQLite's lock is portable, and ends with a killed process."""
-    (folder() / "media").mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(folder() / "media")
     with closing(SqliteDatabase(folder() / "lock")) as lock, lock.transaction():
         yield
 
 
 def _write(db: Database, path: Path) -> None:
     version = db.version()
+    path.touch(mode=0o600)  # it holds password hashes, and may be copied elsewhere
     with closing(SqliteDatabase(path)) as copy:
         copy.execute("PRAGMA journal_mode = OFF")
         if isinstance(db, SqliteDatabase):

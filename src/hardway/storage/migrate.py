@@ -24,6 +24,10 @@ def migrate(db: Database) -> None:
     refuse_newer(version)
     if version == latest:
         return
+    if version < 2 and db.dialect == "postgres":
+        from hardway.storage.mixed_backups import claim
+
+        claim(db)
     if version:
         from hardway.storage.backups import back_up
 

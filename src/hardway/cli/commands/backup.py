@@ -4,7 +4,7 @@ import click
 
 from hardway.accounts import local_session
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table, say
-from hardway.storage import backups
+from hardway.storage import backups, mixed_backups
 
 
 @click.command("backup")
@@ -33,6 +33,7 @@ def command(file: Path | None, listing: bool, as_json: bool) -> None:
 
 
 def _print_backups(as_json: bool) -> None:
+    mixed_backups.sort_out()
     found = backups.listed()
     if as_json:
         print_json(

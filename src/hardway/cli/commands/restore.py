@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from hardway.cli.output import counted, json_option, print_json, say
-from hardway.storage import backups
+from hardway.storage import backups, mixed_backups
 
 
 @click.command("restore")
@@ -17,6 +17,7 @@ def command(file: Path, as_json: bool) -> None:
     """
     from hardway.exchange.safekeeping import restore
 
+    mixed_backups.sort_out()
     automatic = backups.folder() / file
     restored = restore(automatic if automatic.exists() and not file.exists() else file)
     if as_json:
