@@ -6,6 +6,8 @@ import json
 import os
 from _blake2 import blake2b  # `hashlib` would load OpenSSL, for 3 ms a prompt
 
+from hardway.home import make_folder
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -52,7 +54,7 @@ def names_in(folder: str) -> list[str]:
 def write(path: str, text: str, mode: int = PRIVATE, *, durable: bool = False) -> None:
     """Replace a file in one step. `durable` waits for the disk, for what cannot be rebuilt."""
     folder = os.path.dirname(path)
-    os.makedirs(folder, exist_ok=True)
+    make_folder(folder)
     draft = os.path.join(folder, f".{os.urandom(6).hex()}.tmp")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
@@ -70,7 +72,7 @@ def append(path: str, lines: list[str]) -> None:
     """Add lines in one write, which the system keeps whole beside other writers."""
     if not lines:
         return
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    make_folder(os.path.dirname(path))
     with open(path, "ab", 0, opener=lambda name, flags: os.open(name, flags, PRIVATE)) as file:
         file.write("".join(f"{line}\n" for line in lines).encode(errors="replace"))
 

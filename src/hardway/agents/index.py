@@ -15,6 +15,7 @@ import time
 from hardway.agents import approvals, files
 from hardway.agents.record import Record
 from hardway.agents.shelves import entry_names
+from hardway.home import make_folder
 from hardway.matching import ranking, tokens
 
 TYPE_CHECKING = False
@@ -143,7 +144,7 @@ class ShelfIndex:
 
     def _open_file(self, stamps: Stamps) -> None:
         path = self.project.index_path
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        make_folder(os.path.dirname(path))
         try:
             self._open(path, stamps)
         except sqlite3.OperationalError:

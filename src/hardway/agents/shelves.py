@@ -101,9 +101,8 @@ def remember(project: Project) -> None:
 
 
 def prepare() -> None:
-    """Make the agent's folder, private to the user, and the key that seals the outbox."""
+    """Make the agent's folder, and the key that seals the outbox."""
     if not os.path.exists(agent_path("key")):
-        os.makedirs(agent_path(), mode=0o700, exist_ok=True)
         files.write(agent_path("key"), os.urandom(32).hex())
 
 

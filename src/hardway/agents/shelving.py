@@ -14,6 +14,7 @@ from hardway.agents.entry import PROJECT, Entry
 from hardway.agents.index import ShelfIndex
 from hardway.agents.shelves import FOLDERS, Project, Shelf, agent_path
 from hardway.errors import ConflictError, HardwayError, StorageError
+from hardway.home import make_folder
 
 
 def new_id() -> str:
@@ -69,7 +70,7 @@ def bootstrap(project: Project, wanted: list[Shelf]) -> None:
             if shelf.scope == PROJECT and not shelf.paths():
                 trust(project)
             for folder in shelf.folders():
-                os.makedirs(folder, exist_ok=True)
+                make_folder(folder)
         save_pages(project)
 
 

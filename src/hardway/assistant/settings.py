@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from hardway.accounts import Session, access
 from hardway.errors import ForbiddenError, HardwayError
-from hardway.home import data_folder
+from hardway.home import data_folder, make_folder
 from hardway.network import is_loopback
 
 _URL_VARIABLE = "HARDWAY_MODEL_URL"
@@ -120,7 +120,7 @@ def _require_changeable(session: Session) -> None:
     access.require_operator(session)
     if from_environment():
         raise HardwayError("HARDWAY_MODEL_URL sets the model, so change it in the environment.")
-    _file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # PostgreSQL needs no folder
+    make_folder(data_folder())  # PostgreSQL needs no folder
 
 
 def _of_environment() -> Model:

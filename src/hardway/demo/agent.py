@@ -12,10 +12,11 @@ from hardway.agents import archive, payload, shelves, shelving
 from hardway.agents.entry import Entry
 from hardway.demo.parts import read
 from hardway.demo.presence import agent_folder
+from hardway.home import make_folder
 
 
 def load(session: Session) -> None:
-    agent_folder().mkdir(parents=True)
+    make_folder(agent_folder())
     project = shelves.project_at(str(agent_folder()))
     with shelving.writing():
         for given in read("agent")["entries"]:

@@ -18,7 +18,7 @@ from typing import IO, ClassVar, NamedTuple
 from hardway.accounts import Session
 from hardway.errors import HardwayError, NotFoundError, StorageError
 from hardway.exchange.job import Progress
-from hardway.home import data_folder
+from hardway.home import data_folder, make_folder
 from hardway.limits import MAX_FILE_BYTES, MEGABYTE
 from hardway.storage import Store
 
@@ -199,7 +199,7 @@ def _blocks(source: IO[bytes], name: str) -> Iterator[bytes]:
 
 def _write(path: Path, blocks: Iterable[bytes]) -> None:
     try:
-        path.parent.mkdir(mode=0o700, parents=True)
+        make_folder(path.parent)
         with path.open("wb") as file:
             file.writelines(blocks)
     except OSError as error:

@@ -21,11 +21,13 @@ def main() -> None:
 
 
 def _run(args: list[str]) -> None:
+    from hardway.home import data_folder, keep_private
     from hardway.hook.events import handle
 
     options = dict(zip(args[::2], args[1::2], strict=False))
     if "--home" in options:
         os.environ["HARDWAY_HOME"] = options["--home"]
+    keep_private(data_folder())
     if sys.stdin.isatty():
         output = "hardway-hook is run by a coding agent; set it up with `hardway agent install`."
     else:

@@ -18,7 +18,7 @@ from hardway.accounts.restoring import logins_kept
 from hardway.entries import index, media
 from hardway.entries.books import Library
 from hardway.errors import DamagedError, HardwayError
-from hardway.home import data_folder
+from hardway.home import data_folder, make_folder
 from hardway.storage import ConstraintError, Database, Store, backups, migrate, tables
 from hardway.storage.store import DATABASE_FILE
 from hardway.storage.tables import Copy, DatabaseCopy
@@ -89,7 +89,7 @@ def _set_aside(path: Path) -> Path:
 def _scratch_folder() -> Iterator[Path]:
     """In the data folder, since the system's temporary one may be small or in memory."""
     home = Path(data_folder())
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(home)
     for left in home.glob(f"{_SCRATCH}*"):
         if left.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
             shutil.rmtree(left, ignore_errors=True)
