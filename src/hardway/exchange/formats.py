@@ -23,7 +23,7 @@ class Source(NamedTuple):
 
 
 class TableKind(NamedTuple):
-    """`module` has `COLUMNS`, a vocabulary, and `run(job, table, mapping)`."""
+    """`module` has `COLUMNS`, a vocabulary, and `run(job, tables)`."""
 
     label: Phrase
     module: str

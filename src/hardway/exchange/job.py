@@ -146,7 +146,7 @@ class Job:
             if count % 500 == 0:
                 self.progress(count, total and max(total, count))
             if row.problem:
-                self.report.skip(row.number, row.problem)
+                self.report.skip(row.place, row.problem)
             else:
                 yield row
 

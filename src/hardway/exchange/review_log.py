@@ -21,7 +21,7 @@ from hardway.exchange.anki.days import Days
 from hardway.exchange.anki.merging import Merger, stored_events
 from hardway.exchange.anki.rows import Review, ReviewKind
 from hardway.exchange.job import Job
-from hardway.exchange.tables import Column, ColumnMapping, DateReader, Table
+from hardway.exchange.tables import Column, ColumnMapping, DateReader, MappedTables, Table
 from hardway.language import Phrase
 from hardway.storage import batches, marks
 from hardway.study import history
@@ -43,11 +43,12 @@ _SCIENTIFIC = re.compile(r"(\d)(?:[.,](\d+))?e\+(\d\d?)", re.IGNORECASE)
 _CLOCK_SLACK_MS = 2 * 86_400_000
 
 
-def run(job: Job, table: Table, mapping: ColumnMapping) -> None:
+def run(job: Job, tables: MappedTables) -> None:
     """The report counts reviews. A log is in order of time, so it is sorted by card on disk."""
     with closing(sqlite3.connect("")) as spool:
         spool.execute("CREATE TABLE log (card, at, grade, duration, row)")
-        spool.executemany("INSERT INTO log VALUES (?, ?, ?, ?, ?)", _read(job, table, mapping))
+        for table, mapping in tables:
+            spool.executemany("INSERT INTO log VALUES (?, ?, ?, ?, ?)", _read(job, table, mapping))
         rows = spool.execute("SELECT * FROM log ORDER BY card, at, row")
         logs = ((name, _reviews(job, own)) for name, own in groupby(rows, itemgetter(0)))
         for batch in batches(logs, 200):
@@ -58,9 +59,9 @@ def _read(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[tuple[obje
     dates = table.dates(mapping.indexes["time"], job.options.date_order)
     for row in job.rows(table):
         values, review = mapping.values(row), None
-        with job.skipping(row.number):
+        with job.skipping(row.place):
             name, at = _card(values["card_id"]), _instant(job.session, dates, values["time"])
-            review = (name, at, _grade(values["rating"]), _duration(values["duration"]), row.number)
+            review = (name, at, _grade(values["rating"]), _duration(values["duration"]), row.place)
         if review:
             yield review
 

@@ -35,7 +35,7 @@ def run(job: Job) -> None:
         Phrase("Other sheets that also fit, and were not read: {n}. Import each in turn."),
         len(table.similar_sheets),
     )
-    _module(kind).run(job, table, layout.mapping)
+    _module(kind).run(job, [(table, layout.mapping)])
 
 
 def vocabularies(kind: str | None = None) -> dict[str, Vocabulary]:

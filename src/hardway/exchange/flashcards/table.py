@@ -11,7 +11,7 @@ from hardway.entries import text
 from hardway.exchange.flashcards import storing
 from hardway.exchange.flashcards.storing import Incoming
 from hardway.exchange.job import Job
-from hardway.exchange.tables import Column, ColumnMapping, Row, Table, aliases
+from hardway.exchange.tables import Column, ColumnMapping, MappedTables, Row, Table, aliases
 from hardway.language import Phrase
 from hardway.markup import TextFormat, cloze
 from hardway.study.flashcards.card_types import BACK, FRONT, REVERSED, SOURCE
@@ -60,8 +60,9 @@ _TAG_LIST = re.compile("[,，、;；]")
 _LOCAL_MEDIA = re.compile(r"""\[sound:|<img[^>]*src=["']?(?!["']|https?:)""")
 
 
-def run(job: Job, table: Table, mapping: ColumnMapping) -> None:
-    storing.store_all(job, _incoming(job, table, mapping), set())
+def run(job: Job, tables: MappedTables) -> None:
+    rows = (row for table, mapping in tables for row in _incoming(job, table, mapping))
+    storing.store_all(job, rows, set())
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class _Style:
             mapping,
             TextFormat.HTML if is_html else TextFormat.MARKDOWN,
             spaced_tags="tags column" in stated or spaced >= 3 * listed,
-            common_tags=stated.get("tags", "").split(),
+            common_tags=table.tags,
             common_type=stated.get("notetype", ""),
             long_back=not table.has_header and "back" not in table.overrides,
         )
@@ -140,7 +141,7 @@ def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incomi
         "id" in mapping.indexes and _GUID_HEADER.search(table.header[mapping.indexes["id"]])
     )
     for row in job.rows(table):
-        with job.skipping(row.number):
+        with job.skipping(row.place):
             values = mapping.values(row)
             flashcard = style.flashcard(row, values)
             if _LOCAL_MEDIA.search(values["front"] + values["back"]):
@@ -153,4 +154,4 @@ def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incomi
             deck = storing.deck_path(job, values["deck"] or usual_deck)
             card_id = values["id"] and text.label(values["id"])
             is_guid = bool(has_guids) and len(card_id) >= _SHORTEST_GUID
-            yield Incoming(row.number, deck, flashcard, card_id, is_guid)
+            yield Incoming(row.place, deck, flashcard, card_id, is_guid)

@@ -1,7 +1,7 @@
 """A row of a register as a lesson, and as the source that the lesson cites."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeVar
 
@@ -38,9 +38,10 @@ class Cells:
     names: Mapping[str, str]  # by key: what the file calls it
     extra: Mapping[str, str]
     verbatim: bool
+    tags: Sequence[str] = ()  # of the whole sheet
 
     @classmethod
-    def of(cls, row: Row, mapping: ColumnMapping, verbatim: bool) -> Self:
+    def of(cls, row: Row, mapping: ColumnMapping, verbatim: bool, tags: Sequence[str] = ()) -> Self:
         if not verbatim:
             row = row._replace(cells=[cell and cleaning.cleaned(cell) for cell in row.cells])
         values = mapping.values(row)
@@ -53,7 +54,7 @@ class Cells:
         extra = {
             k.removeprefix(EXTRA): cell for k, cell in mapping.extras(row).items() if k != KIND
         }
-        return cls(values, names, extra, verbatim)
+        return cls(values, names, extra, verbatim, tags)
 
     def identities(self) -> list[str]:
         """Ways to know this row again, those that survive most edits first."""
@@ -90,7 +91,7 @@ def incoming(job: Job, cells: Cells, dates: DateReader, key: str, project: str) 
         **{name: values[name] for name in TEXTS},
         stage=read("stage", text.label),
         author=read("author", text.label),
-        tags=read("tags", text.tags),
+        tags=text.tags([*(read("tags", text.tags) or ()), *cells.tags]) or None,
         day=read("date", dates.day),
         status=read("status", lambda value: Status(value.lower())),
         superseded_by=read("superseded_by", text.label),

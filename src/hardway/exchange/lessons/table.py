@@ -10,7 +10,7 @@ from hardway.exchange.job import Job
 from hardway.exchange.lessons import reading, storing
 from hardway.exchange.lessons.reading import Cells, Incoming
 from hardway.exchange.records.cells import KIND
-from hardway.exchange.tables import Column, ColumnMapping, Table, aliases
+from hardway.exchange.tables import Column, ColumnMapping, MappedTables, Table, aliases
 from hardway.language import Phrase
 
 # A register with more projects is an archive, and a book for each would flood the library.
@@ -99,8 +99,9 @@ COLUMNS = (
 )
 
 
-def run(job: Job, table: Table, mapping: ColumnMapping) -> None:
-    storing.store_all(job, _incoming(job, table, _completed(table, mapping)))
+def run(job: Job, tables: MappedTables) -> None:
+    completed = [(table, _completed(table, mapping)) for table, mapping in tables]
+    storing.store_all(job, (row for each in completed for row in _incoming(job, *each)))
 
 
 def _completed(table: Table, mapping: ColumnMapping) -> ColumnMapping:
@@ -142,8 +143,8 @@ def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incomi
         [mapping.indexes["date"]] if "date" in mapping.indexes else [], job.options.date_order
     )
     for row in job.rows(table):
-        with job.skipping(row.number):
-            cells = Cells.of(row, mapping, verbatim)
+        with job.skipping(row.place):
+            cells = Cells.of(row, mapping, verbatim, table.tags)
             *shorter, whole = cells.identities()
             key = next((key for key in shorter if keys[key] == 1), whole)
             project = cells.values["project"] if apart else ""

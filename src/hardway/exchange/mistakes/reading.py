@@ -25,7 +25,7 @@ _NO = {"no", "n", "false", "0", "否", "未掌握"}
 
 
 class Incoming(NamedTuple):
-    row: int
+    row: int | str
     mistake: Mistake
     progress: Progress | None
 
@@ -50,7 +50,7 @@ class Cells:
             return None
 
 
-def incoming(job: Job, row: int, cells: Cells, dates: DateReader) -> Incoming:
+def incoming(job: Job, row: int | str, cells: Cells, dates: DateReader) -> Incoming:
     def past_day(value: str) -> date | None:
         capture.check(job.session, Mistake(day=(day := dates.day(value))))
         return day

@@ -1,13 +1,15 @@
 """An error log: a table with a wrong answer in each row."""
 
+import re
 from collections.abc import Iterator
 from itertools import product
 
 from hardway.exchange.job import Job
 from hardway.exchange.mistakes import reading, storing
 from hardway.exchange.mistakes.reading import Incoming
-from hardway.exchange.tables import Column, ColumnMapping, Table, aliases
+from hardway.exchange.tables import Column, ColumnMapping, MappedTables, Table, aliases
 from hardway.language import Phrase
+from hardway.markup.media import NAME
 
 
 def _paired(qualifiers: str, nouns: str) -> tuple[str, ...]:
@@ -16,6 +18,7 @@ def _paired(qualifiers: str, nouns: str) -> tuple[str, ...]:
     return (*(f"{a} {b}" for a, b in pairs), *(f"{b} {a}" for a, b in pairs))
 
 
+_PICTURE = re.compile(rf"\n?!\[\]\(({NAME.pattern})\)")
 _ANSWER = "answer, ans, solution, response, choice, option, working, method"
 _ANSWER_ZH = "答案, 解法, 解答, 作答, 回答, 做法, 选项, 选择, 步骤, 过程"
 
@@ -113,8 +116,9 @@ COLUMNS = (
 )
 
 
-def run(job: Job, table: Table, mapping: ColumnMapping) -> None:
-    storing.store_all(job, _incoming(job, table, mapping), set())
+def run(job: Job, tables: MappedTables) -> None:
+    rows = (row for table, mapping in tables for row in _incoming(job, table, mapping))
+    storing.store_all(job, rows, set())
 
 
 def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incoming]:
@@ -122,6 +126,14 @@ def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incomi
     dates = table.dates(dated, job.options.date_order)
     names = {key: table.header[index] for key, index in mapping.indexes.items()}
     for row in job.rows(table):
-        with job.skipping(row.number):
-            cells = reading.Cells(mapping.values(row), mapping.extras(row), names)
-            yield reading.incoming(job, row.number, cells, dates)
+        with job.skipping(row.place):
+            values = mapping.values(row)
+            values["tags"] = ",".join(filter(None, [values["tags"], *table.tags]))
+            values["title"], values["photos"] = _without_photos(values["title"])
+            cells = reading.Cells(values, mapping.extras(row), names)
+            yield reading.incoming(job, row.place, cells, dates)
+
+
+def _without_photos(question: str) -> tuple[str, str]:
+    """Its text, and the names of a workbook's pictures in it."""
+    return _PICTURE.sub("", question), " ".join(_PICTURE.findall(question))

@@ -22,7 +22,7 @@ from hardway.exchange.tables.columns import (
 from hardway.exchange.tables.dates import DateOrder, DateReader, settle_dates
 from hardway.exchange.tables.reading import read_table
 from hardway.exchange.tables.sheet import ReadOptions, Row
-from hardway.exchange.tables.table import Table
+from hardway.exchange.tables.table import MappedTables, Table
 from hardway.exchange.tables.writing import Cell, write_csv, write_xlsx
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "ColumnMapping",
     "DateOrder",
     "DateReader",
+    "MappedTables",
     "ReadOptions",
     "Row",
     "Table",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
+from types import MappingProxyType
 from typing import NamedTuple
 
 from hardway.errors import HardwayError
@@ -37,6 +38,14 @@ class Row(NamedTuple):
     cells: list[str]
     problem: HardwayError | None = None
     """Why the cells cannot be trusted. Skip the row, and tell the user this."""
+    exact: Mapping[int, str] = MappingProxyType({})
+    """By column: the number or ISO date behind a workbook's cell, where its format hides it."""
+    sheet: str = ""
+    """Named when several sheets are read."""
+
+    @property
+    def place(self) -> int | str:
+        return f"{self.sheet}:{self.number}" if self.sheet else self.number
 
 
 Rows = Generator[Row, None, None]

@@ -1,10 +1,10 @@
 """A table whose layout is settled, and its rows."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from hardway.errors import HardwayError
 from hardway.exchange.tables.columns import (
@@ -20,6 +20,7 @@ from hardway.limits import MAX_ROWS
 
 K = TypeVar("K")
 
+_UNNAMED_SHEET = re.compile(r"(sheet|feuil(le)?|tabelle|hoja|foglio|лист|工作表|シート) ?\d*", re.I)
 _RULE = re.compile(r"```|:?-{3,}:?|={3,}")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|(合计|合計|总计|總計|小计|小計)[:：]?", re.I)
 _FOOTER = re.compile(r"(generated|exported|printed) (on|by|at|from)\b|page \d+ of \d|©|制表", re.I)
@@ -53,6 +54,14 @@ class Table:
     sheet_names: tuple[str, ...] = ()
     similar_sheets: tuple[str, ...] = ()
     """Other sheets that fit as well as this one and are not read. Tell the user of them."""
+    label: str = ""
+    """The sheet's name, when it is one of several that are read."""
+
+    @property
+    def tags(self) -> list[str]:
+        """For every row: those of Anki's `#tags:` line, and a sheet's name that says something."""
+        named = [self.label] if self.label and not _UNNAMED_SHEET.fullmatch(self.label) else []
+        return self.sheet.directives.get("tags", "").split() + named
 
     def map(self, vocabulary: Vocabulary) -> ColumnMapping:
         """The user's choices, then Anki's `#tags column:` lines, then names or positions."""
@@ -95,7 +104,7 @@ class Table:
             start = self.header_row.number
             names = (self._cleaned(self.header_row.cells) + [""] * width)[:width]
         with closing(self.sheet.rows()) as rows:
-            for count, (number, raw, problem) in enumerate(rows):
+            for count, (number, raw, problem, exact, _) in enumerate(rows):
                 if count > MAX_ROWS:
                     raise HardwayError(
                         "The table has more than the limit of {limit:,} rows; split it.",
@@ -118,7 +127,7 @@ class Table:
                     if cells == names or all(map(_RULE.fullmatch, texts)):
                         continue
                     problem = problem or self._not_data(number, texts)
-                yield Row(number, cells, problem)
+                yield Row(number, cells, problem, exact, self.label)
 
     def _cleaned(self, raw: list[str]) -> list[str]:
         if self.sheet.verbatim:
@@ -180,6 +189,9 @@ class Table:
             return (required - len(mapping.missing) + explained) / (required + 1)
         # Of two that explain as much, the one that demands more is the surer.
         return 1 + explained + required / 1000 if mapping.indexes else 0.0
+
+
+MappedTables: TypeAlias = Sequence[tuple[Table, ColumnMapping]]
 
 
 def _resized(cells: list[str], width: int) -> list[str]:
