@@ -72,13 +72,14 @@ def test_the_owner_of_an_inner_book_alone_cannot_take_it_out_of_its_parent(peopl
     assert shelf(bob) == {}
 
 
-def test_a_name_of_ones_own_never_means_a_shared_book(people):
+def test_a_name_of_ones_own_comes_before_a_shared_books(people):
     ann, bob, cy = people
     hers = log(ann)
     log(cy, subject="Maths (Ann)")
     for other in (bob, cy):
         members.grant(ann, hers.entry.book_id, other.user, Role.OWNER)
     assert completion.earlier(bob).carried_over.subject == ""
+    books.add(bob, "Maths", Kind.MISTAKE)
     his = log(bob)
     assert his.id != hers.id
     assert list(shelf(bob)) == ["Maths (Ann)", "Maths"]

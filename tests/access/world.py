@@ -101,6 +101,11 @@ class World:
             said = {"title": f"{text} {name}", "text": text, "citations": [f"{ids['source']}:1"]}
             ids[name] = self._post("/lessons", **said, **labels)["id"]
         ids["milestone"] = self._post("/milestones", title=text, date="2027-03-05", **labels)["id"]
+        ids["trashed_source"] = self._post("/sources", text=f"{text} old", project=project)["id"]
+        old = self._post("/milestones", title=text, date="2027-03-06", **labels)
+        ids["trashed_milestone"] = old["id"]
+        for name in ("source", "milestone"):
+            self.call("DELETE", f"/{name}s/{ids[f'trashed_{name}']}")
         here, lesson = f"/milestones/{ids['milestone']}", ids["lesson"]
         self._post(f"{here}/pins", lesson=lesson)
         self._post(f"{here}/actions/{lesson}", status="planned", reason=text, due="2027-03-02")

@@ -1,7 +1,7 @@
 """The one place that decides access. A book that a user may not read does not exist for them."""
 
 from enum import IntEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 from hardway.accounts.session import Session, read_user
 from hardway.errors import ForbiddenError, NotFoundError
@@ -21,6 +21,12 @@ class Role(IntEnum):
         return cls[word.upper()]
 
 
+class Deleted(NamedTuple):
+    id: int
+    book_id: int
+    may_purge: bool  # an editor owns the inner books that they add, so that role is not enough
+
+
 def roles(session: Session) -> dict[int, Role]:
     """This user's role in each book that they belong to."""
     rows = session.db.all("SELECT book_id, role FROM members WHERE user_id = ?", (session.user.id,))
@@ -38,6 +44,31 @@ def require(session: Session, book_id: int, needed: Role) -> None:
         raise ForbiddenError("Your role in this book does not allow that; ask its owner.")
     if session.operation and needed > Role.READER:
         session.operation.books.add(book_id)
+
+
+def in_trash(session: Session, table: str) -> list[Deleted]:
+    """The rows of a table that are in this user's trash, latest first.
+
+    That is what they deleted and can still restore. An owner of the outermost book also has
+    whatever anyone but such an owner deleted inside it.
+    """
+    book, needed = ("id", Role.OWNER) if table == "books" else ("book_id", Role.EDITOR)
+    rows = session.db.all(
+        f"""WITH RECURSIVE owned (id, outermost) AS (
+                SELECT id, id FROM books JOIN members ON book_id = id
+                WHERE parent_id IS NULL AND user_id = :user AND role = :owner
+                UNION SELECT b.id, o.outermost FROM books b JOIN owned o ON b.parent_id = o.id)
+            SELECT t.id, m.book_id, o.id IS NOT NULL
+            FROM {table} t JOIN members m ON m.book_id = t.{book} AND m.user_id = :user
+            LEFT JOIN owned o ON o.id = m.book_id
+            WHERE t.trashed_at IS NOT NULL AND m.role >= :needed
+              AND (t.trashed_by = :user OR o.id IS NOT NULL AND NOT EXISTS (
+                   SELECT 1 FROM members
+                   WHERE user_id = t.trashed_by AND book_id = o.outermost AND role = :owner))
+            ORDER BY t.trashed_at DESC, t.id DESC""",
+        {"user": session.user.id, "owner": Role.OWNER, "needed": needed},
+    )
+    return [Deleted(row_id, book_id, bool(owns)) for row_id, book_id, owns in rows]
 
 
 def require_operator(session: Session) -> None:

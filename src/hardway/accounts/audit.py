@@ -4,13 +4,15 @@ A write that needed a role in a book is recorded by the session itself. Answers 
 they cost nothing here.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from hardway import clock
 from hardway.language import Phrase
-from hardway.storage import Database
+from hardway.storage import Database, Operation
 
 _LONGEST_ABOUT = 200  # characters
+_MOST_NAMED = 100  # by one write in one book; the rest are counted
+_IMPORT = "Import a file"  # its line names the file, and not each row
 
 
 def record(
@@ -19,17 +21,41 @@ def record(
     action: Phrase | str,
     about: str = "",
     book_ids: Collection[int] = (),
+    row: tuple[str, int] | None = None,
 ) -> None:
-    """One row for each book, or one for the whole server. Inside a write, it goes if that fails."""
+    """One line for each book, or one for the whole server. Inside a write, it goes if that fails."""
     printable = "".join(filter(str.isprintable, about[:_LONGEST_ABOUT]))
+    table, row_id = row or (None, None)
     at = clock.to_millis(clock.now())
     books: Sequence[int | None] = sorted(book_ids) or (None,)
     with db.transaction(only_user=user_id):
         db.many(
-            """INSERT INTO audit (at, user_id, action, about, book_id, book)
-               VALUES (?, ?, ?, ?, ?, (SELECT name FROM books WHERE id = ?))""",
-            [(at, user_id, action, printable, book, book) for book in books],
+            """INSERT INTO audit (at, user_id, action, about, about_table, about_id, book_id, book)
+               VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT name FROM books WHERE id = ?))""",
+            [(at, user_id, action, printable, table, row_id, book, book) for book in books],
         )
+
+
+def name(
+    operation: Operation, book_id: int, table: str, row_id: int, title: Callable[[], str]
+) -> None:
+    """Give a row that the write changes a line of its own in a book's log."""
+    if operation.label != _IMPORT:
+        named = operation.named.setdefault(book_id, {})
+        named[table, row_id] = title() if len(named) <= _MOST_NAMED else ""
+
+
+def record_write(operation: Operation) -> None:
+    """A line for each row that it named, and one for each book in which it named none."""
+    db, user_id, action = operation.db, operation.user_id, operation.label
+    for book_id, named in operation.named.items():
+        for row, title in list(named.items())[:_MOST_NAMED]:
+            record(db, user_id, action, title, [book_id], row)
+        if len(named) > _MOST_NAMED:
+            record(db, user_id, action, f"+{len(named) - _MOST_NAMED:,}", [book_id])
+    if others := operation.books - operation.named.keys():
+        is_public = len(operation.books) == 1 or operation.is_about_public
+        record(db, user_id, action, operation.about if is_public else "", others)
 
 
 def record_copying(

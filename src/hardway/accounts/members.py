@@ -102,7 +102,9 @@ def move_book(session: Session, book_id: int, parent_id: int | None) -> None:
     db, me = session.db, session.user.id
     with session.write(Phrase("Change a book")) as operation:
         leaving, joining = _roles_in(db, _parent(db, book_id)), _roles_in(db, parent_id)
-        if leaving and leaving.get(me) is not Role.OWNER:
+        if leaving and not (
+            leaving.get(me) is Role.OWNER and may_move(session, book_id, parent_id)
+        ):
             raise ForbiddenError("Only an owner of the book around this one can move it out.")
         if parent_id is not None:
             access.require(session, parent_id, Role.EDITOR)
@@ -115,6 +117,21 @@ def move_book(session: Session, book_id: int, parent_id: int | None) -> None:
 def pass_trash_on(session: Session, operation: Operation, book_id: int) -> None:
     """Give this user's deleted entries to an owner, who alone may end everyone's history of them."""
     _hand_over(operation, book_id, session.user.id, None, _heir(operation, book_id))
+
+
+def require_move(session: Session, from_id: int, to_id: int) -> None:
+    """An editor may rearrange a book. Taking something away from its members needs an owner."""
+    access.require(session, from_id, Role.EDITOR)
+    if not may_move(session, from_id, to_id):
+        raise ForbiddenError("Only an owner can move something out of a shared book; ask one.")
+
+
+def may_move(session: Session, from_id: int, to_id: int | None) -> bool:
+    """Leaving the outermost book takes its owner, since an editor owns the books that they add."""
+    db, outermost = session.db, with_outer(session.db, from_id)[-1]
+    stays_inside = to_id is not None and outermost in with_outer(db, to_id)
+    role = _roles_in(db, from_id if stays_inside else outermost).get(session.user.id)
+    return role is Role.OWNER or (stays_inside and all_in(db, from_id, to_id))
 
 
 def are_sound(db: Database, book_ids: Iterable[int]) -> bool:
@@ -130,7 +147,7 @@ def are_sound(db: Database, book_ids: Iterable[int]) -> bool:
     return True
 
 
-def all_in(db: Database, book_id: int, other_id: int) -> bool:
+def all_in(db: Database, book_id: int, other_id: int | None) -> bool:
     """Whether every member of one book belongs to another."""
     return _roles_in(db, book_id).keys() <= _roles_in(db, other_id).keys()
 
@@ -203,6 +220,12 @@ def _roles_in(db: Database, book_id: int | None) -> Roles:
 def _parent(db: Database, book_id: int) -> int | None:
     parent_id: int | None = db.value("SELECT parent_id FROM books WHERE id = ?", (book_id,))
     return parent_id
+
+
+def with_outer(db: Database, book_id: int) -> list[int]:
+    """The book, and then each around it."""
+    parent_id = _parent(db, book_id)
+    return [book_id] if parent_id is None else [book_id, *with_outer(db, parent_id)]
 
 
 def with_inner(db: Database, book_id: int) -> list[int]:

@@ -96,9 +96,7 @@ class Session:
             with self.db.transaction(only_user=self.user.id if personal else None):
                 yield operation
                 if operation.books and operation.changed:
-                    is_public = len(operation.books) == 1 or operation.is_about_public
-                    subject = operation.about if is_public else ""
-                    audit.record(self.db, self.user.id, label, subject, operation.books)
+                    audit.record_write(operation)
         finally:
             self.operation = None
         if operation.changed:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any
 
-from hardway.accounts import Session, access, members
+from hardway.accounts import Session, access, audit, members
 from hardway.accounts.access import Role
 from hardway.entries import text
 from hardway.errors import HardwayError, NotFoundError
@@ -18,6 +18,8 @@ from hardway.scheduling import Policy, Scheduler
 from hardway.storage import Database, Row, marks
 
 SEPARATOR = "::"
+# What is filed with no choice of book goes under these, so they never mean another person's.
+_CATCH_ALLS = {"general", "default", "lessons"}
 
 
 class Kind(StrEnum):
@@ -61,8 +63,8 @@ class Book:
 class Library:
     """The books that one user can read, parents before their children, in order of name.
 
-    No two have one path: Ann's `Maths` is `Maths (Ann)` to everyone else. So what a person files
-    under a name of their own never lands in a book that somebody shared with them.
+    No two have one path: Ann's `Maths` is `Maths (Ann)` to everyone else. They may leave the
+    ending off, unless they have a `Maths` of their own.
     """
 
     def __init__(self, session: Session) -> None:
@@ -83,6 +85,10 @@ class Library:
         self._books: dict[int, Book] = {}
         self._children: dict[int | None, list[Book]] = {}
         self._grow(by_parent, None)
+        self._shared: dict[str, list[Book]] = {}  # others' outermost books, by their plain names
+        for row in by_parent.get(None, ()):
+            if (book := self._books[row["id"]]).keeper:
+                self._shared.setdefault(text.fold(row["name"]), []).append(book)
 
     def _grow(self, by_parent: dict[int | None, list[Row]], parent: Book | None) -> None:
         # Books under one in the trash are never reached, so they are hidden with it.
@@ -126,16 +132,44 @@ class Library:
         return [book for book in dict.fromkeys(chosen) if kind in (None, book.kind)]
 
     def at(self, path: str, kind: Kind) -> Book | None:
+        """The book that something filed under this path goes to."""
+        return self.exactly_at(self.in_full(path, kind), kind)
+
+    def in_full(self, path: str, kind: Kind) -> str:
+        """The path, with its keeper's name if it begins with a shared book's plain one.
+
+        A deck or subject that the user can only read leaves its name free for their own.
+        """
+        first, *rest = path.split(SEPARATOR)
+        meant = [
+            book
+            for book in self._shared.get(text.fold(first), ())
+            if book.kind is kind
+            and (kind is Kind.LESSON or any(b.role >= Role.EDITOR for b in self.within([book])))
+        ]
+        if not meant or text.fold(first) in _CATCH_ALLS or self.exactly_at(first, kind):
+            return path
+        if len(meant) > 1:
+            raise HardwayError(
+                "Several shared books are named {name}; say which: {paths}.",
+                name=first.strip(),
+                paths=", ".join(book.path for book in meant),
+            )
+        return SEPARATOR.join([meant[0].path, *rest])
+
+    def exactly_at(self, path: str, kind: Kind) -> Book | None:
         wanted = _path_key(path)
         return next((book for book in self.of_kind(kind) if _path_key(book.path) == wanted), None)
 
     def named(self, name: str, kind: Kind | None = None) -> list[Book]:
         """The books that a person means by a path, else by a last name, else by an id."""
         books, wanted = self.of_kind(kind), _path_key(name)
+        shared = self._shared.get(wanted[0], ()) if wanted else ()
+        in_full = {(*_path_key(book.path), *wanted[1:]) for book in shared}
         found = (
             [book for book in books if _path_key(book.path) == wanted]
+            or [book for book in books if _path_key(book.path) in in_full]
             or [book for book in books if (text.fold(book.name),) == wanted]
-            or [book for book in books if (text.fold(_unsigned(book.name, book)),) == wanted]
             or [book for book in books if str(book.id) == name]
         )
         if not found:
@@ -148,14 +182,14 @@ class Library:
             raise HardwayError(
                 "Several books are named {name}; give one of their ids: {ids}.",
                 name=name,
-                ids=", ".join(str(book.id) for book in found),
+                ids=", ".join(f"{book.id} ({book.path})" for book in found),
             )
         return found[0]
 
     def free_path(self, path: str, kind: Kind) -> str:
         """The path, with " (2)" or a higher number when it is taken."""
         numbered = (f"{path} ({number})" if number > 1 else path for number in count(1))
-        return next(candidate for candidate in numbered if not self.at(candidate, kind))
+        return next(candidate for candidate in numbered if not self.exactly_at(candidate, kind))
 
 
 def can_read(session: Session, book_id: int) -> bool:
@@ -172,17 +206,30 @@ def can_read(session: Session, book_id: int) -> bool:
 
 
 def add(session: Session, path: str, kind: Kind, scheduler: Scheduler | None = None) -> Book:
+    """An outermost book is the user's own, even under the plain name of a shared one."""
     with session.write(Phrase("Add a book"), path):
-        if existing := Library(session).at(path, kind):
+        library = Library(session)
+        path = _with_parent_in_full(library, path, kind)
+        if existing := library.exactly_at(path, kind):
             raise HardwayError("A book named {name} exists already.", name=existing.path)
-        return ensure(session, path, kind, scheduler)
+        return ensure(session, path, kind, scheduler, exactly=True)
 
 
-def ensure(session: Session, path: str, kind: Kind, scheduler: Scheduler | None = None) -> Book:
-    """The book at this path, made together with its parents if it is missing."""
+def ensure(
+    session: Session,
+    path: str,
+    kind: Kind,
+    scheduler: Scheduler | None = None,
+    *,
+    exactly: bool = False,
+) -> Book:
+    """The book at this path, made together with its parents if it is missing.
+
+    A path that no person typed is taken `exactly`, and so is never short for a shared book's.
+    """
 
     def found_or_made(names: list[str]) -> Book:
-        if existing := library.at(SEPARATOR.join(names), kind):
+        if existing := library.exactly_at(SEPARATOR.join(names), kind):
             return existing
         *parents, name = names
         parent = found_or_made(parents) if parents else None
@@ -202,17 +249,18 @@ def ensure(session: Session, path: str, kind: Kind, scheduler: Scheduler | None 
 
     with session.write(Phrase("Add a book"), path) as operation:
         library = Library(session)
-        return found_or_made(split_path(path))
+        return found_or_made(split_path(path if exactly else library.in_full(path, kind)))
 
 
 def save(session: Session, book: Book) -> Book:
     """Store a book's settings and path. A new policy needs `study.settings`, which replays."""
     _check_settings(book)
-    *parents, name = split_path(book.path)
     with session.write(Phrase("Change a book"), book.path) as operation:
         access.require(session, book.id, Role.OWNER)
         library = Library(session)
-        taken = library.at(book.path, book.kind)
+        path = _with_parent_in_full(library, book.path, book.kind)
+        *parents, name = split_path(path)
+        taken = library.exactly_at(path, book.kind)
         if taken and taken.id != book.id:
             raise HardwayError("A book named {name} exists already.", name=taken.path)
         old = library[book.id]
@@ -227,7 +275,10 @@ def save(session: Session, book: Book) -> Book:
             operation.update("books", [{"id": book.id, "keeper_id": session.user.id}])
         if (parent_id := parent.id if parent else None) != old.parent_id:
             members.move_book(session, book.id, parent_id)
-        return Library(session)[book.id]
+        saved = Library(session)[book.id]
+        if changes := _changes(old, saved):
+            audit.name(operation, book.id, "books", book.id, lambda: changes)
+        return saved
 
 
 def split_path(path: str) -> list[str]:
@@ -247,6 +298,20 @@ def policy_of(row: Row) -> Policy:
 @lru_cache(maxsize=8192)  # each look-up by path asks for every book's
 def _path_key(path: str) -> tuple[str, ...]:
     return tuple(key for name in path.split(SEPARATOR) if (key := text.fold(name)))
+
+
+def _with_parent_in_full(library: Library, path: str, kind: Kind) -> str:
+    return library.in_full(path, kind) if len(_path_key(path)) > 1 else path
+
+
+def _changes(old: Book, new: Book) -> str:
+    """For the audit log. It leaves out the books around this one, which not all may see."""
+    before, after = (book.as_json() | {"name": _unsigned(book.name, book)} for book in (old, new))
+    return "; ".join(
+        key if key in ("description", "parent") else f"{key}: {before[key]} → {value}"
+        for key, value in after.items()
+        if value != before[key] and key not in ("role", "keeper")
+    )
 
 
 def _check_settings(book: Book) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from hardway import markup
+from hardway.entries.entry import Content
 from hardway.entries.text import first_line
 from hardway.markup import TextFormat
 
@@ -12,3 +13,10 @@ def headline(entry: Mapping[str, Any]) -> str:
     """From the JSON of an entry of any kind."""
     text = entry.get("title") or entry.get("front") or "(photo)"
     return first_line(markup.plain(text, TextFormat(entry.get("format", "markdown"))), 60)
+
+
+def of_content(content: Content) -> str:
+    """Its first field, after its label if it has one."""
+    first = next(filter(None, content.fields.values()), "")
+    title = first_line(markup.plain(first, content.text_format)) or "(photo)"
+    return f"{content.facets.get('label', '')} {title}".lstrip()

@@ -32,6 +32,8 @@ class Operation:
         self.changed = False
         self.books: set[int] = set()  # those in whose audit log it belongs
         self.is_about_public = False  # whether the owners of each of those may read `about`
+        # By book, what its audit log says in place of `about`: titles, by table and id.
+        self.named: dict[int, dict[tuple[str, int], str]] = {}
         self._steps = 0
 
     @cached_property

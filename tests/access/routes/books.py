@@ -21,6 +21,8 @@ ROWS = [
     patch("/api/v1/books/{deck}", OWNER, {"scheduler": "sm2"}),
     delete("/api/v1/books/{deck}", OWNER),
     post("/api/v1/books/{trashed_book}/restore", HERS_ALONE),
+    post("/api/v1/milestones/{trashed_milestone}/restore", HERS_ALONE),
+    post("/api/v1/sources/{trashed_source}/restore", HERS_ALONE),
     post("/api/v1/books/{deck}/fit", OWNER),
     get(MEMBERS, READER),
     post(MEMBERS, OWNER, {"name": "Nick", "role": "owner"}),

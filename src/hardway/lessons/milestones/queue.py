@@ -143,6 +143,7 @@ def pin(session: Session, milestone_id: int, name: int | str) -> Standing:
                 label=found.lesson.label,
             )
         operation.put("pins", {"milestone_id": milestone.id, "entry_id": found.id})
+        store.name_in_log(operation, milestone, found.lesson.label)
         return found
 
 
@@ -154,4 +155,5 @@ def unpin(session: Session, milestone_id: int, name: int | str) -> Standing:
         if not session.db.one("SELECT 1 FROM pins WHERE milestone_id = ? AND entry_id = ?", key):
             raise HardwayError("{label} is not pinned to this milestone.", label=found.lesson.label)
         operation.delete("pins", {"milestone_id": milestone.id, "entry_id": found.id})
+        store.name_in_log(operation, milestone, found.lesson.label)
         return found

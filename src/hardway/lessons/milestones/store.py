@@ -8,14 +8,15 @@ from datetime import date
 from typing import Any
 
 from hardway import clock
-from hardway.accounts import Session, access
+from hardway.accounts import Session, access, audit, members
 from hardway.accounts.access import Role
 from hardway.entries import books
 from hardway.entries.books import Book, Kind, Library
 from hardway.errors import ConflictError, HardwayError, NotFoundError
 from hardway.language import Phrase
+from hardway.lessons import trash
 from hardway.lessons.milestones.milestone import Milestone, checked_day
-from hardway.storage import Database, Row, batches, marks
+from hardway.storage import Database, Operation, Row, batches, marks
 
 _DEPENDANTS = ("pins", "actions", "syntheses")
 
@@ -30,6 +31,7 @@ def add(session: Session, project: str, title: str, day: date, **values: Any) ->
         )
         milestone = blank.rewritten(title=title, **values)
         operation.insert("milestones", [_row(milestone)])
+        name_in_log(operation, milestone)
         return milestone
 
 
@@ -50,21 +52,29 @@ def edit(
         new = old.rewritten(**values)
         if project is not None:
             book = _project(session, project)
+            members.require_move(session, old.book_id, book.id)
             new = replace(new, book_id=book.id, project=book.path)
         if new != old:
             new = replace(new, revision=old.revision + 1, revised_at=session.now)
             operation.update("milestones", [_row(new)])
+            name_in_log(operation, old)
+            name_in_log(operation, new)
         return new
 
 
 def remove(session: Session, milestone_id: int) -> Milestone:
-    """It goes with its actions and syntheses. There is no trash for it, only Undo."""
+    """It goes to the trash, with its actions and syntheses."""
     with session.write(Phrase("Delete a milestone"), f"#{milestone_id}") as operation:
         milestone = to_change(session, milestone_id)
-        for table in _DEPENDANTS:
-            operation.delete(table, {"milestone_id": milestone.id})
-        operation.delete("milestones", {"id": milestone.id})
+        trash.put(operation, "milestones", milestone.id)
+        name_in_log(operation, milestone)
         return milestone
+
+
+def name_in_log(operation: Operation, milestone: Milestone, lesson: str = "") -> None:
+    """A lesson goes by its label alone, since not every member may be able to read it."""
+    title = f"{milestone.title} · {lesson}" if lesson else milestone.title
+    audit.name(operation, milestone.book_id, "milestones", milestone.id, lambda: title)
 
 
 def get(session: Session, milestone_id: int) -> Milestone:
@@ -87,7 +97,8 @@ def where(session: Session, condition: str, *params: Any) -> list[Milestone]:
     """The milestones that this user can read and that meet a condition, earliest first."""
     projects = {book.id: book.path for book in Library(session).of_kind(Kind.LESSON)}
     rows = session.db.all(
-        f"""SELECT * FROM milestones WHERE book_id IN ({marks(projects)}) AND ({condition})
+        f"""SELECT * FROM milestones
+            WHERE book_id IN ({marks(projects)}) AND trashed_at IS NULL AND ({condition})
             ORDER BY day, id""",
         (*projects, *params),
     )
@@ -135,4 +146,5 @@ def _milestone(row: Row, project: str) -> Milestone:
         "reporting_day": row["reporting_day"] and date.fromisoformat(row["reporting_day"]),
         "revised_at": clock.from_millis(row["revised_at"]),
     }
-    return Milestone(project=project, **dict(row) | decoded)
+    stored = {name: value for name, value in dict(row).items() if not name.startswith("trashed_")}
+    return Milestone(project=project, **stored | decoded)

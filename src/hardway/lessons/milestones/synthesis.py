@@ -85,6 +85,7 @@ def record(
             "recorded_by": session.user.id,
         }
         operation.insert("syntheses", [row])
+        store.name_in_log(operation, review.milestone)
         return Synthesis(
             author, model_written, session.today, _fingerprint(basis), cited, (), session.user.name
         )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from hardway.accounts import Session, access
@@ -12,6 +12,7 @@ from hardway.entries import text
 from hardway.entries.books import Kind, Library
 from hardway.errors import HardwayError
 from hardway.language import Phrase
+from hardway.lessons import trash
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.sources import sections, store
 from hardway.lessons.sources.passage import Document, Passage, Shape
@@ -74,7 +75,8 @@ def add_once(session: Session, project: str, document: Document) -> Added:
     with session.write(Phrase("Add a source"), document.title):
         book = Library(session).at(project.strip() or store.NO_PROJECT, Kind.LESSON)
         namesakes = session.db.all(
-            "SELECT * FROM sources WHERE book_id = ? AND origin = ? AND title = ?",
+            """SELECT * FROM sources
+               WHERE book_id = ? AND origin = ? AND title = ? AND trashed_at IS NULL""",
             (book and book.id, Origin.DOCUMENT, document.title),
         )
         for source in map(store.source_of, namesakes):
@@ -133,10 +135,12 @@ def read(session: Session, source_id: int, version: int | None = None) -> Readin
 
 def rename(session: Session, source_id: int, title: str) -> None:
     with session.write(Phrase("Rename a source"), title) as operation:
-        access.require(session, store.get(session, source_id).book_id, Role.EDITOR)
+        source = store.get(session, source_id)
+        access.require(session, source.book_id, Role.EDITOR)
         if not (title := text.label(title)):
             raise HardwayError("A source needs a title.")
         operation.update("sources", [{"id": source_id, "title": title}])
+        store.name_in_log(operation, replace(source, title=f"{source.title} → {title}"))
 
 
 def remove(session: Session, source_id: int) -> None:
@@ -148,9 +152,17 @@ def remove(session: Session, source_id: int) -> None:
                 "“{title}” stays while any version of a lesson cites it, even one in the trash.",
                 title=source.title,
             )
-        operation.delete("passages", {"source_id": source.id})
-        operation.delete("source_versions", {"source_id": source.id})
-        operation.delete("sources", {"id": source.id})
+        trash.put(operation, "sources", source.id)
+        store.name_in_log(operation, source)
+
+
+def forget(db: Database, source_ids: Sequence[int]) -> None:
+    """Remove deleted sources for good. An undo may have brought back a lesson that cites one."""
+    db.many(
+        """DELETE FROM sources
+           WHERE id = ? AND NOT EXISTS (SELECT 1 FROM citations WHERE source_id = sources.id)""",
+        [(source_id,) for source_id in source_ids],
+    )
 
 
 def release(db: Database, book_ids: Sequence[int]) -> None:
@@ -180,7 +192,8 @@ def release(db: Database, book_ids: Sequence[int]) -> None:
 
 def _documents(library: Library, book_ids: Sequence[int]) -> tuple[str, list[object]]:
     books = [book.id for book in library.scope(book_ids, Kind.LESSON)]
-    return f"book_id IN ({marks(books)}) AND origin = ?", [*books, Origin.DOCUMENT]
+    where = f"book_id IN ({marks(books)}) AND origin = ? AND trashed_at IS NULL"
+    return where, [*books, Origin.DOCUMENT]
 
 
 def _json(source: Source, project: str) -> dict[str, Any]:

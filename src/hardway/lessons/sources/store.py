@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from hardway import clock
-from hardway.accounts import Session, access
+from hardway.accounts import Session, access, audit
 from hardway.accounts.access import Role
 from hardway.entries import books, text
 from hardway.entries.books import Kind, Library
@@ -68,6 +68,8 @@ def add_all(
         ]
         operation.insert("sources", (vars(source) for source, _ in added))
         _keep(operation, [(source, doc.file_name, numbered(doc.blocks)) for source, doc in added])
+        for source, _ in added:
+            name_in_log(operation, source)
         return [source for source, _ in added]
 
 
@@ -91,6 +93,7 @@ def add_version(
         )
         source = replace(source, version=source.version + 1)
         operation.update("sources", [vars(source)])
+        name_in_log(operation, source)
         _keep(operation, [(source, document.file_name, numbered(blocks, earlier, last + 1))])
         return source
 
@@ -102,10 +105,14 @@ def get(session: Session, source_id: int) -> Source:
     """
     library = Library(session)
     row = session.db.one("SELECT * FROM sources WHERE id = ?", (min(abs(source_id), LARGEST_ID),))
-    is_member = row and row["book_id"] in access.roles(session)
+    is_member = row and row["trashed_at"] is None and row["book_id"] in access.roles(session)
     if row and is_member and (row["book_id"] in library or _cited_in(session, source_id, library)):
         return source_of(row)
     raise NotFoundError("No source has the id {id}.", id=source_id)
+
+
+def name_in_log(operation: Operation, source: Source) -> None:
+    audit.name(operation, source.book_id, "sources", source.id, lambda: source.title)
 
 
 def source_of(row: Row) -> Source:

@@ -5,6 +5,7 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from hardway.entries import trash
+from hardway.lessons import trash as project_trash
 from hardway.reuse import listings, views
 from hardway.upkeep.purge import empty_trash
 from hardway.upkeep.undo import undo
@@ -26,6 +27,7 @@ def trash_page(page: Page, session: CurrentSession, number: PageNumber = 1) -> R
         "trash.html",
         summaries=list(views.summaries(session, shown)),
         books=trash.trashed_books(session),
+        of_projects=project_trash.listed(session),
         paging=paging,
     )
 
@@ -55,14 +57,28 @@ def restore_book(book_id: Id, session: CurrentSession) -> Json:
     return {"restored": 1}
 
 
+@api.post("/milestones/{milestone_id}/restore")
+@once
+def restore_milestone(milestone_id: Id, session: CurrentSession) -> Json:
+    project_trash.restore(session, "milestones", milestone_id)
+    return {"restored": 1}
+
+
+@api.post("/sources/{source_id}/restore")
+@once
+def restore_source(source_id: Id, session: CurrentSession) -> Json:
+    project_trash.restore(session, "sources", source_id)
+    return {"restored": 1}
+
+
 @api.get("/trash")
 def list_trash(session: CurrentSession, window: Paged) -> list[Json]:
-    """Deleted books, whose `kind` is `book`, and then deleted entries."""
+    """Those whose `kind` is `book`, `milestone` or `source`, and then deleted entries."""
     return window.fetch(partial(listings.trashed, session))
 
 
 @api.delete("/trash")
 @once
 def remove_for_good(session: CurrentSession) -> Json:
-    """Remove it all for good. Entries of a book that you only edit pass to an owner's trash."""
+    """Remove it all for good. What you deleted as an editor stays in the owners' trash."""
     return {"removed": empty_trash(session)}

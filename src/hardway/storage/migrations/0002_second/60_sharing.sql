@@ -24,6 +24,13 @@ ALTER TABLE assignments ADD COLUMN accepted_on TEXT;
 ALTER TABLE assignments ADD COLUMN declined_on TEXT;
 UPDATE assignments SET accepted_on = first_day;
 
+-- Milestones and sources wait in the trash as entries do. In all four tables, `trashed_by` is
+-- NULL on a deleted row once it has passed to the book's owners.
+ALTER TABLE milestones ADD COLUMN trashed_at INTEGER;
+ALTER TABLE milestones ADD COLUMN trashed_by INTEGER REFERENCES users;
+ALTER TABLE sources ADD COLUMN trashed_at INTEGER;
+ALTER TABLE sources ADD COLUMN trashed_by INTEGER REFERENCES users;
+
 -- The row that `about` names, so that the name can go when that row goes for good.
 ALTER TABLE audit ADD COLUMN about_table TEXT;  -- entries, milestones or sources
 ALTER TABLE audit ADD COLUMN about_id INTEGER;

@@ -1,0 +1,49 @@
+"""Deleted milestones and sources. They wait in the trash beside the entries, and by its rules."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hardway.accounts import Session, access, audit
+from hardway.accounts.access import Role
+from hardway.entries.books import Library
+from hardway.errors import NotFoundError
+from hardway.language import Phrase
+from hardway.storage import Operation
+
+Table = Literal["milestones", "sources"]
+TABLES: tuple[Table, ...] = ("milestones", "sources")
+
+
+@dataclass(frozen=True)
+class Trashed:
+    table: Table
+    id: int
+    title: str
+    book_id: int
+    project: str
+
+
+def put(operation: Operation, table: Table, row_id: int) -> None:
+    stamp = {"trashed_at": operation.at, "trashed_by": operation.user_id}
+    operation.update(table, [{"id": row_id, **stamp}])
+
+
+def listed(session: Session) -> list[Trashed]:
+    """Milestones and then sources, each the latest first."""
+    library, found = Library(session), []
+    for table in TABLES:
+        for row_id, book_id, _ in access.in_trash(session, table):
+            if book_id in library:
+                title = session.db.value(f"SELECT title FROM {table} WHERE id = ?", (row_id,))
+                found.append(Trashed(table, row_id, title, book_id, library[book_id].path))
+    return found
+
+
+def restore(session: Session, table: Table, row_id: int) -> None:
+    with session.write(Phrase("Restore from the trash")) as operation:
+        found = next((t for t in listed(session) if (t.table, t.id) == (table, row_id)), None)
+        if found is None:
+            raise NotFoundError("Nothing in the trash has the id {id}.", id=row_id)
+        access.require(session, found.book_id, Role.EDITOR)
+        operation.update(table, [{"id": row_id, "trashed_at": None, "trashed_by": None}])
+        audit.name(operation, found.book_id, table, row_id, lambda: found.title)
