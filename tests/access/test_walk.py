@@ -14,7 +14,7 @@ from tests.access.table import LOG_IN, OK, PEOPLE
 from tests.access.world import WHO_MAY_SEE, World
 
 # Tables that looking, or being refused, may write to.
-INCIDENTAL = {"plans", "audit", "attempts"}
+INCIDENTAL = {"plans", "audit", "attempts", "calendar_events"}
 
 
 def test_every_route_has_a_row():

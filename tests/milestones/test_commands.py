@@ -59,3 +59,43 @@ def test_the_gate_opens_and_shuts_again(hardway, tmp_path):
     hardway("milestone", "ics", 1, "-o", tmp_path / "review.ics")
     assert b"\r\nDTSTART;VALUE=DATE:20270310\r\n" in (tmp_path / "review.ics").read_bytes()
     assert "## 1. L01 Ramps\n" in hardway("milestone", "brief", 1).stdout
+
+
+def plan_an_action():
+    with local_session() as session:
+        add_lesson(session, title="Ramps")
+        add_milestone(session, title="Route")
+        act(session, status="planned", owner="Surveyor", due=date(2027, 3, 4))
+
+
+def test_a_cleared_due_date_leaves_the_brief(hardway, client):
+    def due_after(**values):
+        decided = {"status": "dismissed", "reason": "Not ours."} | values
+        client.post("/api/v1/milestones/1/actions/L01", json=decided).raise_for_status()
+        return "2027-03-04" in client.get("/api/v1/milestones/1/brief.md").text
+
+    plan_an_action()
+    assert [due_after(), due_after(due=None), due_after(due="2027-03-04")] == [True, False, True]
+    acted = hardway.json("milestone", "act", 1, "L01", "acted", "--reason", "Done.", "--no-due")
+    assert acted["due"] is None
+
+
+def test_deleting_a_lesson_or_its_project_names_the_open_action(hardway, client):
+    plan_an_action()
+    told = (
+        "1 open action left the brief and the calendar: L01 for “Route” (Surveyor, due 2027-03-04)."
+    )
+    for command in (["rm", "L01"], ["book", "rm", "Station"]):
+        assert told in hardway(*command).stdout
+        hardway("undo")
+    for method, path, body in [
+        ("DELETE", "entries/1", None),
+        ("POST", "entries/bulk", {"action": "delete", "ids": [1]}),
+        ("DELETE", "books/1", None),
+    ]:
+        reply = client.request(method, f"/api/v1/{path}", json=body).json()
+        assert (reply["notice"], reply["open_actions"][0]["due"]) == (told, "2027-03-04")
+        client.post("/api/v1/undo", json={}).raise_for_status()
+    with local_session() as session:
+        act(session)
+    assert client.delete("/api/v1/entries/1").json() == {"deleted": 1}

@@ -7,10 +7,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from hardway.exchange import safekeeping
 from hardway.language import Translator
-from hardway.lessons.milestones import brief, ics, store, synthesis
+from hardway.lessons.milestones import brief, ics, queue, store, synthesis
 from hardway.lessons.milestones.brief import Block
 from hardway.lessons.milestones.synthesis import Claim
+from hardway.storage import backups
+from hardway.upkeep import undo
 from tests.milestones.register import (
     PASSAGE,
     act,
@@ -82,7 +85,7 @@ def test_the_event_is_all_day_and_no_text_adds_a_line_or_property(session):
 
 def test_the_feed_keeps_uids_raises_sequences_and_drops_finished_actions(session):
     def events():
-        found = list(vobject.readOne(ics.feed(session, ENGLISH).decode()).components())
+        found = vobject.readOne(ics.feed(session, ENGLISH).decode()).contents.get("vevent", [])
         assert all(set(each.contents) == PROPERTIES for each in found)
         return {each.uid.value: (each.dtstart.value.day, each.sequence.value) for each in found}
 
@@ -98,3 +101,33 @@ def test_the_feed_keeps_uids_raises_sequences_and_drops_finished_actions(session
     assert events() == {milestone: (12, "1"), action: (7, "1")}
     act(session)
     assert list(events()) == [milestone]
+
+
+def test_sequence_and_stamp_rise_with_every_change_of_content_and_only_then(session):
+    def edition():
+        event = vobject.readOne(ics.feed(session, ENGLISH).decode()).vevent
+        return int(event.sequence.value), event.dtstamp.value
+
+    add_lesson(session, tags="other")
+    add_milestone(session)
+    seen = [edition()]
+    backup = backups.back_up(session.db, "by-hand")
+    for change in [
+        lambda: store.edit(session, 1, title="Second"),
+        lambda: undo.undo(session),
+        lambda: store.edit(session, 1, title="Third"),
+        lambda: queue.pin(session, 1, "L01"),
+        lambda: safekeeping.restore(backup),
+    ]:
+        change()
+        seen.append(edition())
+        assert edition() == seen[-1]
+    sequences, stamps = zip(*seen, strict=True)
+    assert sequences == (0, 1, 2, 3, 4, 5)
+    assert list(stamps) == sorted(set(stamps))
+
+
+def test_an_empty_feed_has_the_component_that_makes_it_valid(session):
+    calendar = vobject.readOne(ics.feed(session, ENGLISH).decode())
+    assert [each.name for each in calendar.components()] == ["VTIMEZONE"]
+    assert calendar.vtimezone.tzid.value == "UTC"

@@ -19,6 +19,7 @@ from hardway.entries import index, media
 from hardway.entries.books import Library
 from hardway.errors import DamagedError, HardwayError
 from hardway.home import data_folder, make_folder
+from hardway.lessons.milestones import editions
 from hardway.storage import ConstraintError, Database, Store, backups, migrate, tables
 from hardway.storage.store import DATABASE_FILE
 from hardway.storage.tables import Copy, DatabaseCopy
@@ -53,7 +54,7 @@ def _schedules_are_readable(staged: Database) -> bool:
 
 
 def replace(db: Database, staged: Database) -> None:
-    with db.transaction(), logins_kept(db):
+    with db.transaction(), logins_kept(db), editions.kept(db):
         tables.replace_all(db, DatabaseCopy(staged))
         _index(db)
 

@@ -74,10 +74,16 @@ def set_(book: str, as_json: bool, **changes: Any) -> None:
 @json_option
 def rm(name: str, as_json: bool) -> None:
     """Move a book to the trash, with everything in it."""
+    from hardway.language import Translator
+    from hardway.lessons.milestones import open_actions
+
     with local_session() as session:
         book = Library(session).one_named(name)
+        before = open_actions.in_sight(session)
         trash.delete_book(session, book.id)
-    _print(book, "Moved to the trash:", as_json)
+        lost = open_actions.lost(session, before, Translator())
+    told = f"Moved to the trash: {book.path}. {lost.get('notice', '')}"
+    print_outcome(book.as_json() | lost, told.strip(), as_json)
 
 
 def _print(book: Book, done: str, as_json: bool) -> None:

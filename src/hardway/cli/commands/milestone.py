@@ -174,6 +174,7 @@ def unpin(milestone_id: int, lesson: str, as_json: bool) -> None:
 @click.option("--reason", required=True, help="What will be or was done, or why nothing.")
 @click.option("--owner", help="Needed for a plan. Default: that of the action before.")
 @options.day_option("--due", help="Needed for a plan. Default: that of the action before.")
+@click.option("--no-due", is_flag=True, help="Clear the due date of the action before.")
 @json_option
 def act(milestone_id: int, lesson: str, status: str, as_json: bool, **values: Any) -> None:
     """Record an action on a queued lesson."""

@@ -1,9 +1,11 @@
 import click
 
 from hardway.accounts import local_session
-from hardway.cli.output import counted, json_option, print_outcome
+from hardway.cli.output import counted, json_option, print_outcome, say
 from hardway.entries import search, trash
 from hardway.entries.search import Selection
+from hardway.language import Translator
+from hardway.lessons.milestones import open_actions
 from hardway.lessons.standing import id_of
 
 
@@ -14,9 +16,13 @@ def command(names: tuple[str, ...], as_json: bool) -> None:
     """Move entries, or single cards such as 12-2, to the trash."""
     with local_session() as session:
         ids = [str(id_of(session, name)) if name[:1] in "Ll" else name for name in names]
+        before = open_actions.in_sight(session)
         deleted = trash.delete(session, search.existing(session, Selection().named(ids)))
+        lost = open_actions.lost(session, before, Translator())
     print_outcome(
-        {"deleted": deleted},
+        {"deleted": deleted} | lost,
         f"Moved {counted(deleted, 'entry', 'entries')} to the trash; `hardway undo` reverses it.",
         as_json,
     )
+    if lost and not as_json:
+        say(lost["notice"])

@@ -71,18 +71,19 @@ def record(
     *,
     owner: str | None = None,
     due: date | None = None,
+    no_due: bool = False,
     seen: str | None = None,
 ) -> Action:
     """Decide about a queued lesson. An owner or due date left out is that of the action before.
 
-    `seen` is the fingerprint of the binding that the person was shown.
+    `no_due` clears that date. `seen` is the fingerprint of the binding that the person was shown.
     """
     with session.write(Phrase("Record an action"), str(name)) as operation:
         milestone = store.to_change(session, milestone_id)
         entry_id, binding, last = _at_hand(session, milestone, name, seen)
         if owner is None:
             owner = last.owner if last else session.user.name
-        due = checked_day(due) if due else last.due if last else None
+        due = checked_day(due) if due else last.due if last and not no_due else None
         stamp = (session.user.name, session.now, session.today)
         action = Action(status, text.tidy(reason), text.label(owner), due, binding, *stamp)
         if not action.reason:

@@ -91,7 +91,7 @@ class Review:
     """Counting reads only the lessons that have an action; the rest are read when asked for."""
 
     def __init__(self, session: Session, milestone: Milestone) -> None:
-        self._session = session
+        self.session = session
         self.milestone = milestone
         self.places = queue.places(session, milestone)
         self._ranks = {place.entry_id: rank for rank, place in enumerate(self.places, start=1)}
@@ -130,7 +130,7 @@ class Review:
     @cached_property
     def unstaged(self) -> dict[str, int]:
         """Why an empty queue may be empty; see `queue.unstaged`."""
-        return {} if self.places else queue.unstaged(self._session, self.milestone)
+        return {} if self.places else queue.unstaged(self.session, self.milestone)
 
     @property
     def is_clear(self) -> bool:
@@ -158,6 +158,6 @@ class Review:
         return {"ok": self.is_clear, **self.counts(), "lacking": lacking}
 
     def _placed(self, entry_ids: list[int]) -> Iterator[Item]:
-        for item in _items(self._session, self.milestone, entry_ids, self._histories):
+        for item in _items(self.session, self.milestone, entry_ids, self._histories):
             rank = self._ranks.get(item.standing.id)
             yield replace(item, place=self.places[rank - 1], rank=rank) if rank else item

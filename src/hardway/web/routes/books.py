@@ -5,6 +5,7 @@ from fastapi import APIRouter, Response
 from hardway.accounts import members
 from hardway.entries import books, trash
 from hardway.entries.books import Kind, Library
+from hardway.lessons.milestones import open_actions
 from hardway.reuse import listings
 from hardway.scheduling import Scheduler
 from hardway.study import settings
@@ -73,5 +74,7 @@ def change_book(book_id: Id, body: BookChanges, session: CurrentSession) -> Book
 @api.delete("/books/{book_id}")
 @once
 def delete_book(book_id: Id, session: CurrentSession) -> Json:
+    """`open_actions` and `notice`, if present, tell of planned actions that go with it."""
+    before = open_actions.in_sight(session)
     trash.delete_book(session, book_id)
-    return {"deleted": 1}
+    return {"deleted": 1} | open_actions.lost(session, before, session.words)

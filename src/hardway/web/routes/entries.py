@@ -11,6 +11,7 @@ from hardway.entries import search, store, trash
 from hardway.entries.books import Kind, Library
 from hardway.entries.search import Selection
 from hardway.errors import HardwayError
+from hardway.lessons.milestones import open_actions
 from hardway.reuse import listings, views
 from hardway.study import bulk
 from hardway.study.flashcards import browsing
@@ -80,7 +81,10 @@ def list_revisions(entry_id: Id, session: CurrentSession, window: Paged) -> list
 @api.delete("/entries/{entry_id}")
 @once
 def delete_entry(entry_id: Id, session: CurrentSession) -> Json:
-    return {"deleted": trash.delete(session, [store.get(session, entry_id).id])}
+    """`open_actions` and `notice`, if present, tell of planned actions that go with a lesson."""
+    before = open_actions.in_sight(session)
+    deleted = trash.delete(session, [store.get(session, entry_id).id])
+    return {"deleted": deleted} | open_actions.lost(session, before, session.words)
 
 
 CardName = Annotated[str, Field(pattern=r"^[0-9]{1,15}-[0-9]{1,3}$")]
@@ -124,7 +128,9 @@ def change_entries(body: BulkChange, session: CurrentSession) -> Json:
                 raise HardwayError("Choose the book to move them to.")
             changed = bulk.move(session, chosen, Library(session)[body.book])
         case "delete":
+            before = open_actions.in_sight(session)
             changed = trash.delete(session, chosen)
+            return {"changed": changed} | open_actions.lost(session, before, session.words)
         case _:
             actions = {"reset": bulk.reset, "suspend": bulk.suspend, "resume": bulk.resume}
             changed = actions[body.action](session, chosen)

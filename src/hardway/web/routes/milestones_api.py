@@ -166,7 +166,10 @@ def list_actions(
 def record_action(
     milestone_id: Id, lesson: str, body: NewAction, session: CurrentSession
 ) -> ActionJson:
-    return actions.record(session, milestone_id, lesson, **body.model_dump()).as_json()
+    """A `due` that is left out is that of the action before, and null clears it."""
+    no_due = "due" in body.model_fields_set and body.due is None
+    action = actions.record(session, milestone_id, lesson, no_due=no_due, **body.model_dump())
+    return action.as_json()
 
 
 @api.post("/milestones/{milestone_id}/actions/{lesson}/reaffirm", status_code=201)

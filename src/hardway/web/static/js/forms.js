@@ -3,6 +3,7 @@
 //   <form data-api="POST /books" data-then="/decks/{id}" data-done="Saved.">
 //
 // The fields go as JSON. `data-then` may name keys of the reply; without it the page reloads.
+// A `notice` in the reply is shown after `data-done`.
 // A script can add to the body in a `sending` listener, and take over by cancelling `saved`.
 // After a refusal comes `failed`, with the error.
 import { call, newId } from "./api.js";
@@ -49,7 +50,8 @@ export async function submit(form, submitter) {
     const detail = { ...reply, submitter };
     if (form.dispatchEvent(new CustomEvent("saved", { detail, cancelable: true }))) {
       const then = form.dataset.then?.replace(/\{(\w+)\}/g, (_match, key) => reply.data[key]);
-      goTo(then, form.dataset.done, { operation: reply.operation });
+      const done = [form.dataset.done, reply.data?.notice].filter(Boolean).join(" ");
+      goTo(then, done, { operation: reply.operation });
     }
   } catch (error) {
     showError(form, error.message);

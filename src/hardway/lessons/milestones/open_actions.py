@@ -1,0 +1,63 @@
+"""Planned actions that a deletion takes out of sight, so that whoever deletes is told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from hardway.accounts import Session
+from hardway.entries.books import Library
+from hardway.language import Translator
+from hardway.lessons.lesson import label_of
+from hardway.lessons.milestones import store
+from hardway.lessons.milestones.actions import Status
+
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class OpenAction:
+    lesson: str  # its label
+    milestone: int
+    milestone_title: str
+    owner: str
+    due: date
+
+
+def in_sight(session: Session) -> list[OpenAction]:
+    """Those whose lesson and milestone this user can read, the earliest due first."""
+    rows = session.db.all(
+        """SELECT milestone_id, e.book_id, l.number, a.owner, a.due FROM standing_actions a
+           JOIN entries e ON e.id = a.entry_id JOIN lessons l ON l.entry_id = e.id
+           WHERE a.status = ? AND e.trashed_at IS NULL ORDER BY a.due, a.id""",
+        (Status.PLANNED,),
+    )
+    if not rows:
+        return []
+    library, titles = Library(session), {each.id: each.title for each in store.between(session)}
+    return [
+        OpenAction(label_of(number), milestone, titles[milestone], owner, date.fromisoformat(due))
+        for milestone, book_id, number, owner, due in rows
+        if milestone in titles and book_id in library
+    ]
+
+
+def lost(session: Session, before: Sequence[OpenAction], words: Translator) -> dict[str, Any]:
+    """What a deletion's reply gains, given what was in sight before it. Usually nothing."""
+    left = set(in_sight(session))
+    gone = [vars(each) for each in before if each not in left]
+    if not gone:
+        return {}
+    named = [
+        words.gettext("{lesson} for “{milestone_title}” ({owner}, due {due})", **each)
+        for each in gone[:_MOST_NAMED]
+    ]
+    if more := len(gone) - len(named):
+        named.append(words.gettext("and {n} more", n=more))
+    notice = words.ngettext(
+        "{n} open action left the brief and the calendar: {actions}.",
+        "{n} open actions left the brief and the calendar: {actions}.",
+        len(gone),
+        actions="; ".join(named),
+    )
+    return {"open_actions": gone, "notice": notice}
