@@ -50,7 +50,7 @@ class Row:
 
 
 def route_of(method, address):
-    return f"{method} {re.sub(r'{[^}]*}', '{}', address.partition('?')[0])}"
+    return f"{method} {re.sub(r'[a-z-]*{[^}]*}', '{}', address.partition('?')[0])}"
 
 
 def _row(method, address, policy, body=None, *, file=None, trusted="", ok=OK, **outcomes):

@@ -23,7 +23,7 @@ def test_a_line_is_read_as_people_paste_it(typed, name, email):
     assert roster.read(f"\n{typed}\r\n,\n") == [(name, email)]
 
 
-@pytest.mark.parametrize("typed", ["", "ana@example.org", "Ana a@b.org c@d.org", "x\n" * 1001])
+@pytest.mark.parametrize("typed", ["", "Name,Email", "Ana a@b.org c@d.org", "x\n" * 1001])
 def test_a_list_that_cannot_be_read_is_refused(typed):
     with pytest.raises(HardwayError):
         roster.read(typed)

@@ -79,6 +79,7 @@ def test_undo_needs_the_role_now_and_where_the_entry_is_now(people):
     undo(bob)
     assert store.get(ann, entry).content.tags == ()
 
+    members.grant(ann, deck, bob.user, Role.OWNER)
     bulk.move(bob, [entry], books.add(bob, "His", Kind.CARD))
     members.remove(ann, deck, bob.user.id)
     with pytest.raises(NotFoundError):

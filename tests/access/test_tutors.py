@@ -18,7 +18,7 @@ def test_a_tutor_sees_the_learners_own_mistakes_until_withdrawn(people):
     tutors.grant(learner, tutor.user)
     members.grant(ann, log(ann, photos=[not_theirs]).entry.book_id, learner.user, Role.EDITOR)
     assert Learner(tutor, learner.user.id).mistakes() == []
-    own = log(learner, photos=[photo])
+    own = log(learner, subject="Physics", photos=[photo])
     assert [each.id for each in Learner(tutor, learner.user.id).mistakes()] == [own.id]
     assert media.read(tutor, photo) == picture()
     with pytest.raises(NotFoundError):
@@ -35,7 +35,8 @@ def test_a_task_stays_in_the_plan_until_it_is_done(people, on_day):
     _, learner, tutor = people
     me = learner.user.id
     tutors.grant(learner, tutor.user)
-    assignments.add(tutor, me, "Read chapter 2", 15, tutor.today + timedelta(1))
+    task = assignments.add(tutor, me, "Read chapter 2", 15, tutor.today + timedelta(1))
+    assignments.answer(learner, task.id, accept=True)
     with pytest.raises(HardwayError, match="cannot start before"):
         assignments.add(tutor, me, "Too late", 15, tutor.today - timedelta(1))
 
@@ -57,7 +58,8 @@ def test_one_task_goes_to_every_learner_and_one_undo_takes_it_back(people):
     def planned():
         return [[task.title for task in plan.today(each).tasks] for each in people]
 
-    assignments.add_for_all(tutor, "Page 12")
+    for pupil, task in zip(pupils, assignments.add_for_all(tutor, "Page 12"), strict=True):
+        assignments.answer(pupil, task.id, accept=True)
     assert planned() == [[], ["Page 12"], ["Page 12"]]
     undo(tutor)
     assert planned() == [[], [], []]

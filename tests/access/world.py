@@ -8,12 +8,13 @@ the outsider, who did once and still has a history there.
 from datetime import timedelta
 from pathlib import Path
 
-from hardway.accounts import members, passwords, tutors
+from hardway.accounts import invitations, members, passwords, tutors
 from hardway.accounts.access import Role
 from hardway.agents import archive, catalog, payload, shelves, shelving
 from hardway.agents.entry import Entry
 from hardway.agents.guards import review
 from hardway.exchange import safekeeping
+from hardway.storage import journal
 from tests.support.samples import picture
 
 MEMBERS = {"reader", "editor", "owner"}
@@ -142,6 +143,15 @@ class World:
     def _personal_things(self):
         ids, tasks = self.ids, f"/learners/{self.ids['owner_id']}/tasks"
         ids["task"] = self.call("POST", tasks, {"title": PRIVATE_MISTAKE}, person="tutor")["id"]
+        hers = self.team.session(self.users["owner"])
+        ids["gift"] = self.call("POST", "/books", {"name": "Gift"}, person="editor")["id"]
+        self.call("POST", f"/books/{ids['gift']}/members", {"name": "Ann"}, person="editor")
+        journal.forget(self.team.db, ids["editor_id"])  # only Ann has something to undo
+        # Nick is invited to a private deck, and so must see no more of it than its name.
+        invited = self._post("/books", name="Invited")["id"]
+        self._post("/cards", deck="Invited", fields={"Front": f"signal {PRIVATE}", "Back": "x"})
+        invitations.share(hers, invited, self.users["outsider"], Role.OWNER)
+        ids["invited"] = invited
         ids["routine"] = self._post("/plan/routines", title=PRIVATE, area="listening")["id"]
         ids["area"] = "listening"
         ids["plan_task"] = f"routine-{ids['routine']}"

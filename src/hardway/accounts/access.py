@@ -24,6 +24,7 @@ class Role(IntEnum):
 class Deleted(NamedTuple):
     id: int
     book_id: int
+    at: int
     may_purge: bool  # an editor owns the inner books that they add, so that role is not enough
 
 
@@ -46,8 +47,8 @@ def require(session: Session, book_id: int, needed: Role) -> None:
         session.operation.books.add(book_id)
 
 
-def in_trash(session: Session, table: str) -> list[Deleted]:
-    """The rows of a table that are in this user's trash, latest first.
+def in_trash(session: Session, table: str, condition: str = "TRUE") -> list[Deleted]:
+    """The rows `t` of a table that are in this user's trash, latest first.
 
     That is what they deleted and can still restore. An owner of the outermost book also has
     whatever anyone but such an owner deleted inside it.
@@ -58,17 +59,17 @@ def in_trash(session: Session, table: str) -> list[Deleted]:
                 SELECT id, id FROM books JOIN members ON book_id = id
                 WHERE parent_id IS NULL AND user_id = :user AND role = :owner
                 UNION SELECT b.id, o.outermost FROM books b JOIN owned o ON b.parent_id = o.id)
-            SELECT t.id, m.book_id, o.id IS NOT NULL
+            SELECT t.id, m.book_id, t.trashed_at, o.id IS NOT NULL
             FROM {table} t JOIN members m ON m.book_id = t.{book} AND m.user_id = :user
             LEFT JOIN owned o ON o.id = m.book_id
-            WHERE t.trashed_at IS NOT NULL AND m.role >= :needed
+            WHERE t.trashed_at IS NOT NULL AND m.role >= :needed AND {condition}
               AND (t.trashed_by = :user OR o.id IS NOT NULL AND NOT EXISTS (
                    SELECT 1 FROM members
                    WHERE user_id = t.trashed_by AND book_id = o.outermost AND role = :owner))
             ORDER BY t.trashed_at DESC, t.id DESC""",
         {"user": session.user.id, "owner": Role.OWNER, "needed": needed},
     )
-    return [Deleted(row_id, book_id, bool(owns)) for row_id, book_id, owns in rows]
+    return [Deleted(row_id, book_id, at, bool(owns)) for row_id, book_id, at, owns in rows]
 
 
 def require_operator(session: Session) -> None:

@@ -2,6 +2,7 @@
 
 Two things always hold: a book has an owner, and its members have at least the same role in every
 book inside it. Each book has rows of its own, so that a check never walks the tree.
+People join through `invitations`, which asks them first.
 """
 
 from collections.abc import Iterable
@@ -13,9 +14,9 @@ from hardway.accounts.access import Role
 from hardway.accounts.session import Session, User
 from hardway.errors import ConflictError, ForbiddenError, NotFoundError
 from hardway.language import Phrase
-from hardway.storage import Database, Operation
+from hardway.storage import Database, Operation, marks
 
-_GRANTS = {
+GRANTS = {
     Role.READER: Phrase("Make someone a reader"),
     Role.EDITOR: Phrase("Make someone an editor"),
     Role.OWNER: Phrase("Make someone an owner"),
@@ -30,70 +31,85 @@ class Member:
     name: str
     role: Role
     inherited: Role | None  # their role in the book around this one
+    is_invited: bool = False  # and so has no access yet
 
     def as_json(self) -> dict[str, Any]:
         inherited = self.inherited and self.inherited.word
-        return {"id": self.id, "name": self.name, "role": self.role.word, "inherited": inherited}
+        roles = {"role": self.role.word, "inherited": inherited}
+        return {"id": self.id, "name": self.name, **roles, "invited": self.is_invited}
 
 
 def of_book(session: Session, book_id: int) -> list[Member]:
-    """Owners first."""
+    """Owners first. An owner also sees who is invited, last."""
     access.require(session, book_id, Role.READER)
-    around = _roles_in(session.db, _parent(session.db, book_id))
+    around = roles_in(session.db, _parent(session.db, book_id))
     rows = session.db.all(
         """SELECT u.id, u.name, m.role FROM members m JOIN users u ON u.id = m.user_id
            WHERE m.book_id = ? ORDER BY m.role DESC, lower(u.name), u.id""",
         (book_id,),
     )
-    return [Member(user, name, Role(role), around.get(user)) for user, name, role in rows]
+    found = [Member(user, name, Role(role), around.get(user)) for user, name, role in rows]
+    if any(member.id == session.user.id and member.role is Role.OWNER for member in found):
+        rows = session.db.all(
+            """SELECT u.id, u.name, i.role FROM invitations i JOIN users u ON u.id = i.user_id
+               WHERE i.book_id = ? ORDER BY lower(u.name), u.id""",
+            (book_id,),
+        )
+        found += [Member(user, name, Role(role), None, True) for user, name, role in rows]
+    return found
 
 
 def grant(session: Session, book_id: int, user: User, role: Role) -> Member:
     """Add a member or change their role, here and inside. A rise lowers no role further in."""
     db, is_self = session.db, user.id == session.user.id
-    with session.write(_GRANTS[role], user.name, undoable=not is_self) as operation:
+    with session.write(GRANTS[role], user.name, undoable=not is_self) as operation:
         access.require(session, book_id, Role.OWNER)
         operation.is_about_public = True
         _require_not_inherited(db, book_id, user.id, role)
-        if role < _roles_in(db, book_id).get(user.id, role):
+        if role < roles_in(db, book_id).get(user.id, role):
             for each in with_inner(db, book_id):
-                _replace(operation, each, _roles_in(db, each) | {user.id: role})
+                _replace(operation, each, roles_in(db, each) | {user.id: role})
         else:
-            _raise_to(operation, book_id, {user.id: role})
+            raise_to(operation, book_id, {user.id: role})
         return get(session, book_id, user.id)
 
 
-def grant_all(session: Session, book_id: int, people: Iterable[User], role: Role) -> list[Member]:
-    """One change, with one undo. It lowers no role, since a class list may name its teacher."""
+def grant_all(session: Session, book_id: int, people: Iterable[User], role: Role) -> None:
+    """It lowers no role, since a class list may name its teacher."""
     db, names = session.db, {user.id: user.name for user in people}
     with session.write(Phrase("Share a book")) as operation:
         access.require(session, book_id, Role.OWNER)
-        before = _roles_in(db, book_id)
-        _raise_to(operation, book_id, dict.fromkeys(names, role))
+        before = roles_in(db, book_id)
+        raise_to(operation, book_id, dict.fromkeys(names, role))
         for user_id, name in names.items():
             if before.get(user_id, 0) < role:
-                audit.record(db, session.user.id, _GRANTS[role], name, [book_id])
-        return [member for member in of_book(session, book_id) if member.id in names]
+                audit.record(db, session.user.id, GRANTS[role], name, [book_id])
 
 
 def remove(session: Session, book_id: int, user_id: int) -> Member:
-    """Anyone may leave. Their history stays, and is theirs again if they come back."""
+    """Or withdraw an invitation. Anyone may leave, and has their history again if they return."""
     db, is_self = session.db, user_id == session.user.id
     label = Phrase("Leave a book") if is_self else Phrase("Remove a member")
     with session.write(label, undoable=not is_self) as operation:
         access.require(session, book_id, Role.READER if is_self else Role.OWNER)
         member = get(session, book_id, user_id)
         operation.about, operation.is_about_public = member.name, True
+        if member.is_invited:
+            operation.label = Phrase("Withdraw an invitation")
+            operation.delete("invitations", {"user_id": user_id, "book_id": book_id})
+            return member
         _require_not_inherited(db, book_id, user_id, None)
+        if is_self:
+            operation.put("refusals", {"user_id": user_id, "book_id": book_id})
         for each in with_inner(db, book_id):
-            roles = _roles_in(db, each)
+            roles = roles_in(db, each)
             _replace(operation, each, {user: roles[user] for user in roles.keys() - {user_id}})
         return member
 
 
 def enrol(operation: Operation, book_id: int, parent_id: int | None) -> None:
     """Give a new book its members: its maker as owner, and everyone in its parent."""
-    inherited = _roles_in(operation.db, parent_id)
+    inherited = roles_in(operation.db, parent_id)
     _replace(operation, book_id, inherited | {operation.user_id: Role.OWNER})
 
 
@@ -101,7 +117,7 @@ def move_book(session: Session, book_id: int, parent_id: int | None) -> None:
     """It loses the members that it had from its old parent, and gains those of its new one."""
     db, me = session.db, session.user.id
     with session.write(Phrase("Change a book")) as operation:
-        leaving, joining = _roles_in(db, _parent(db, book_id)), _roles_in(db, parent_id)
+        leaving, joining = roles_in(db, _parent(db, book_id)), roles_in(db, parent_id)
         if leaving and not (
             leaving.get(me) is Role.OWNER and may_move(session, book_id, parent_id)
         ):
@@ -110,13 +126,8 @@ def move_book(session: Session, book_id: int, parent_id: int | None) -> None:
             access.require(session, parent_id, Role.EDITOR)
         operation.update("books", [{"id": book_id, "parent_id": parent_id, "keeper_id": me}])
         for each in with_inner(db, book_id):
-            roles = {u: role for u, role in _roles_in(db, each).items() if role > leaving.get(u, 0)}
+            roles = {u: role for u, role in roles_in(db, each).items() if role > leaving.get(u, 0)}
             _replace(operation, each, _joined(roles, joining) | {me: Role.OWNER})
-
-
-def pass_trash_on(session: Session, operation: Operation, book_id: int) -> None:
-    """Give this user's deleted entries to an owner, who alone may end everyone's history of them."""
-    _hand_over(operation, book_id, session.user.id, None, _heir(operation, book_id))
 
 
 def require_move(session: Session, from_id: int, to_id: int) -> None:
@@ -130,7 +141,7 @@ def may_move(session: Session, from_id: int, to_id: int | None) -> bool:
     """Leaving the outermost book takes its owner, since an editor owns the books that they add."""
     db, outermost = session.db, with_outer(session.db, from_id)[-1]
     stays_inside = to_id is not None and outermost in with_outer(db, to_id)
-    role = _roles_in(db, from_id if stays_inside else outermost).get(session.user.id)
+    role = roles_in(db, from_id if stays_inside else outermost).get(session.user.id)
     return role is Role.OWNER or (stays_inside and all_in(db, from_id, to_id))
 
 
@@ -140,21 +151,27 @@ def are_sound(db: Database, book_ids: Iterable[int]) -> bool:
         for each, parent_id in db.all(
             "SELECT id, parent_id FROM books WHERE ? IN (id, parent_id)", (book_id,)
         ):
-            roles, around = _roles_in(db, each), _roles_in(db, parent_id)
+            roles, around = roles_in(db, each), roles_in(db, parent_id)
             falls_short = any(roles.get(user, 0) < role for user, role in around.items())
             if falls_short or Role.OWNER not in roles.values():
                 return False
     return True
 
 
+def who_refused(db: Database, book_id: int) -> set[int]:
+    """Those who declined or left this book, or one around it."""
+    books = with_outer(db, book_id)
+    return set(db.column(f"SELECT user_id FROM refusals WHERE book_id IN ({marks(books)})", books))
+
+
 def all_in(db: Database, book_id: int, other_id: int | None) -> bool:
     """Whether every member of one book belongs to another."""
-    return _roles_in(db, book_id).keys() <= _roles_in(db, other_id).keys()
+    return roles_in(db, book_id).keys() <= roles_in(db, other_id).keys()
 
 
-def _raise_to(operation: Operation, book_id: int, least: Roles) -> None:
+def raise_to(operation: Operation, book_id: int, least: Roles) -> None:
     for each in with_inner(operation.db, book_id):
-        _replace(operation, each, _joined(_roles_in(operation.db, each), least))
+        _replace(operation, each, _joined(roles_in(operation.db, each), least))
 
 
 def _joined(roles: Roles, others: Roles) -> Roles:
@@ -164,7 +181,7 @@ def _joined(roles: Roles, others: Roles) -> Roles:
 def _replace(operation: Operation, book_id: int, wanted: Roles) -> None:
     if Role.OWNER not in wanted.values():
         raise ConflictError("A book needs an owner; make someone else an owner first.")
-    before = _roles_in(operation.db, book_id)
+    before = roles_in(operation.db, book_id)
     for user in sorted(before.keys() | wanted.keys()):
         key, role = {"user_id": user, "book_id": book_id}, wanted.get(user)
         if role == before.get(user):
@@ -174,30 +191,9 @@ def _replace(operation: Operation, book_id: int, wanted: Roles) -> None:
             operation.delete("members", key)
         else:
             operation.put("members", key | {"role": role})
-    for user, had in before.items():
-        if wanted.get(user, 0) < had:
-            _hand_over(operation, book_id, user, wanted.get(user), _heir(operation, book_id))
-
-
-def _heir(operation: Operation, book_id: int) -> int:
-    """An owner: the one who is acting, or else the earliest who can still log in."""
-    heir: int = operation.db.value(
-        """SELECT id FROM members JOIN users ON id = user_id WHERE book_id = ? AND role = ?
-           ORDER BY id <> ?, disabled, id LIMIT 1""",
-        (book_id, Role.OWNER, operation.user_id),
-    )
-    return heir
-
-
-def _hand_over(operation: Operation, book_id: int, user: int, role: Role | None, heir: int) -> None:
-    """What lies in the trash of someone who can no longer restore it goes to an owner's."""
-    db, theirs = operation.db, (book_id, user)
-    if role is not Role.EDITOR:
-        for table in ("entries", "cards"):
-            ids = db.column(f"SELECT id FROM {table} WHERE book_id = ? AND trashed_by = ?", theirs)
-            operation.update(table, [{"id": each, "trashed_by": heir} for each in ids])
-    if db.value("SELECT 1 FROM books WHERE id = ? AND trashed_by = ?", theirs):
-        operation.update("books", [{"id": book_id, "trashed_by": heir}])
+            operation.delete("invitations", key)
+        if before.get(user) is Role.OWNER:  # only an owner's invitations stand
+            operation.delete("invitations", {"book_id": book_id, "sender_id": user})
 
 
 def get(session: Session, book_id: int, user_id: int) -> Member:
@@ -208,11 +204,11 @@ def get(session: Session, book_id: int, user_id: int) -> Member:
 
 
 def _require_not_inherited(db: Database, book_id: int, user_id: int, role: Role | None) -> None:
-    if (role or 0) < _roles_in(db, _parent(db, book_id)).get(user_id, 0):
+    if (role or 0) < roles_in(db, _parent(db, book_id)).get(user_id, 0):
         raise ConflictError("That role comes from the book around this one; change it there.")
 
 
-def _roles_in(db: Database, book_id: int | None) -> Roles:
+def roles_in(db: Database, book_id: int | None) -> Roles:
     rows = db.all("SELECT user_id, role FROM members WHERE book_id = ?", (book_id,))
     return {user: Role(role) for user, role in rows}
 

@@ -1,19 +1,33 @@
-"""A list of people as it is pasted from a spreadsheet or a mail: a class, at once."""
+"""People as others name them: one by name or address, or a class pasted from a spreadsheet."""
 
 import re
 from typing import NamedTuple
 
-from hardway.accounts import access, logins, members, users
+from hardway.accounts import access, invitations, logins, users
 from hardway.accounts.access import Role
 from hardway.accounts.members import Member
-from hardway.accounts.session import Session
+from hardway.accounts.session import Session, User, read_user
 from hardway.accounts.users import Account
 from hardway.errors import HardwayError, NotFoundError
 from hardway.language import Phrase
+from hardway.storage import Database
 
 MOST_PEOPLE = 1000
 _LONGEST_LINE = 400
-_ADDRESS = re.compile(r"[^\s,;<>]*@[^\s,;<>]*")  # no name holds an @
+_SEPARATORS = "\t,;|，；、"
+_PADDING = f' {_SEPARATORS}<>"\ufeff\u3000'
+_ADDRESS = re.compile(rf"[^\s{_PADDING}]*@[^\s{_PADDING}]*")  # no name holds an @
+_SEPARATOR = re.compile(f"[{_SEPARATORS}]")
+# Words that head a column of people or of their addresses, and that nobody is called.
+_HEADING = re.compile(
+    r"""(?:(?:full|first|last|given|family|user|display|student|pupil|sur|vor|nach)\W?)?names?
+    |students?|pupils?|learners?|members?|users?|participants?|schüler|élèves?|alumn[oa]s?
+    |(?:pré)?noms?|nombres?|nomes?|naam|namn|navn|nimi|imię|nazwisko|jméno|név|nume|isim|ad[ ]soyad
+    |имя|фио|ім.я|όνομα|שם|الاسم|नाम|ชื่อ|họ[ ](?:và[ ])?tên|nama|(?:学生|學生)?姓名|名字|氏名|名前|이름|성명
+    |.*(?:\be\W?mail|\bmail\b|\bcorreo\b|courriel|\be-post|sähköposti|почта|пошта|البريد|דוא.ל
+        |邮箱|郵箱|邮件|郵件|电邮|電郵|メール|이메일).*""",
+    re.VERBOSE,
+)
 
 
 class Line(NamedTuple):
@@ -22,32 +36,91 @@ class Line(NamedTuple):
 
 
 def read(text: str) -> list[Line]:
-    """One person a line: a name, with or without an email address."""
-    lines = [line for line in text.splitlines() if line.strip(" \t,;")]
-    if not 1 <= len(lines) <= MOST_PEOPLE or max(map(len, lines)) > _LONGEST_LINE:
-        raise HardwayError("List from 1 to {most:,} people, one on each line.", most=MOST_PEOPLE)
-    return list(map(_line, lines))
+    """One person a line: a name, an email address or both. Headings are left out."""
+    lines = [line for line in text.splitlines() if line.strip(_PADDING + "-:")]
+    if len(lines) <= MOST_PEOPLE + 1 and all(len(line) <= _LONGEST_LINE for line in lines):
+        if len(lines) > 1 and _heads_addresses(lines[0], lines[1:]):
+            lines = [line for line in lines if line != lines[0]]
+        people = [_line(line) for line in lines if not _is_heading(line)]
+        if 1 <= len(people) <= MOST_PEOPLE:
+            return people
+    raise HardwayError("List from 1 to {most:,} people, one on each line.", most=MOST_PEOPLE)
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip(_PADDING) for cell in _SEPARATOR.split(line)]
+
+
+def _is_heading(line: str) -> bool:
+    return "@" not in line and any(_HEADING.fullmatch(users.handle_of(c)) for c in _cells(line))
+
+
+def _heads_addresses(first: str, others: list[str]) -> bool:
+    """In any language: it has a word in the column where the lines below have addresses."""
+    top = _cells(first)
+    columns = {
+        column
+        for cells in map(_cells, others)
+        for column, cell in enumerate(cells)
+        if len(cells) == len(top) > 1 and _ADDRESS.fullmatch(cell)
+    }
+    return "@" not in first and any(re.match(r"[^\W\d]{2}", top[column]) for column in columns)
 
 
 def _line(typed: str) -> Line:
     address = _ADDRESS.search(typed)
-    name = typed.replace(address[0], " ", 1).strip(' \t,;<>"') if address else typed.strip(" \t,;")
-    if not name or "@" in name:
+    name = typed.replace(address[0], " ", 1) if address else typed
+    if "@" in name:
         raise HardwayError("“{line}” needs a name, and one email address at most.", line=typed)
-    return Line(" ".join(name.split()), address[0] if address else None)
+    words = re.sub(r'"[,;]"|\|', " ", name.strip(_PADDING)).split()
+    return Line(" ".join(words), address[0] if address else None)
+
+
+def person(db: Database, typed: str) -> User:
+    """By the name of their account, or by their email address."""
+    line = _line(typed) if "@" in typed else Line(typed, None)
+    if found := _find(db, line):
+        return found
+    raise _unknown([line])
+
+
+def _find(db: Database, line: Line) -> User | None:
+    """An address comes first, since names recur. The name settles one that a family shares."""
+    named = users.find(db, line.name)
+    ids = db.column(
+        "SELECT id FROM users WHERE lower(email) = lower(?) AND handle IS NOT NULL", (line.email,)
+    )
+    if not ids or (named and named.id in ids):
+        return named
+    if len(ids) > 1:
+        raise HardwayError("Several people use {email}; give a name instead.", email=line.email)
+    return read_user(db, ids[0])
+
+
+def _unknown(lines: list[Line]) -> NotFoundError:
+    if names := [line.name for line in lines if line.name]:
+        return NotFoundError("Nobody is named {name}.", name="; ".join(names))
+    return NotFoundError(
+        "Nobody has confirmed the address {email}; give the name of their account instead.",
+        email="; ".join(str(line.email) for line in lines),
+    )
 
 
 def invite(session: Session, people: list[Line], url: str) -> list[tuple[Account, str]]:
     """An account and an invitation for each, or for none if one is refused."""
     users.require_accounts(session.db)  # or the list's first would be given the whole store
+    if nameless := next((line.email for line in people if not line.name), None):
+        raise HardwayError("“{line}” needs a name, and one email address at most.", line=nameless)
     with session.write(Phrase("Add a user"), undoable=False):
         added = [users.add(session, name, email).id for name, email in people]
         return [(users.account(session, n), logins.password_link(session, n, url)) for n in added]
 
 
-def share(session: Session, book_id: int, people: list[Line], role: Role) -> list[Member]:
+def share(
+    session: Session, book_id: int, people: list[Line], role: Role, enrol: bool | None = None
+) -> list[Member]:
     access.require(session, book_id, Role.OWNER)  # no one else learns which names exist
-    found = {name: users.find(session.db, name) for name, _ in people}
-    if unknown := [name for name, user in found.items() if user is None]:
-        raise NotFoundError("Nobody is named {name}.", name="; ".join(unknown))
-    return members.grant_all(session, book_id, filter(None, found.values()), role)
+    found = {line: _find(session.db, line) for line in people}
+    if unknown := [line for line, user in found.items() if user is None]:
+        raise _unknown(unknown)
+    return invitations.share_all(session, book_id, filter(None, found.values()), role, enrol)

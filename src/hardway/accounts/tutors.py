@@ -22,11 +22,14 @@ def learners(session: Session) -> list[Person]:
 
 
 def grant(session: Session, tutor: User) -> Person:
+    """A former tutor starts afresh, with none of their earlier tasks."""
     if tutor.id == session.user.id:
         raise HardwayError("You cannot be your own tutor; name someone else.")
     with session.write(Phrase("Add a tutor"), tutor.name) as operation:
-        operation.put("tutors", {"tutor_id": tutor.id, "learner_id": session.user.id})
-        if operation.changed:
+        if all(each.id != tutor.id for each in of_learner(session)):
+            last_task = session.db.value("SELECT last FROM counters WHERE name = 'assignments'")
+            pair = {"tutor_id": tutor.id, "learner_id": session.user.id}
+            operation.insert("tutors", [pair | {"tasks_after": last_task or 0}])
             audit.record(session.db, session.user.id, operation.label, tutor.name)
     return Person(tutor.id, tutor.name)
 

@@ -3,17 +3,18 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from hardway import clock
-from hardway.accounts import Session, access
+from hardway.accounts import Session, access, audit, members
 from hardway.accounts.access import Role
-from hardway.entries import cards, index, media_access
+from hardway.entries import cards, headline, index, media_access
 from hardway.entries.books import Book, Kind, Library
 from hardway.entries.entry import Content, Draft, Entry, Revision
 from hardway.errors import ConflictError, ForbiddenError, HardwayError, NotFoundError
 from hardway.language import Phrase
 from hardway.limits import LARGEST_ID
-from hardway.storage import Row, batches, marks
+from hardway.storage import Operation, Row, batches, marks
 
 
 def add(session: Session, kind: Kind, drafts: Sequence[Draft]) -> list[Entry]:
@@ -55,6 +56,7 @@ def add(session: Session, kind: Kind, drafts: Sequence[Draft]) -> list[Entry]:
             ),
         )
         index.add(session.db, entries)
+        name_in_log(operation, entries)
         return entries
 
 
@@ -161,6 +163,7 @@ def revise_all(session: Session, pairs: Sequence[tuple[Entry, Entry]]) -> list[E
         operation.update("entries", rows)
         media_access.note_uses(session, operation, rows)
         index.refresh(session.db, ids)
+        name_in_log(operation, revised.values())
         return [revised.get(old.id, old) for old, _ in pairs]
 
 
@@ -181,8 +184,9 @@ def move(session: Session, entries: Sequence[Entry], book: Book) -> list[int]:
     db = session.db
     with session.write(Phrase("Move entries")) as operation:
         sources = {each for entry in entries for each in (entry.book_id, *entry.cards.values())}
-        for book_id in {book.id, *sources}:
-            access.require(session, book_id, Role.EDITOR)
+        access.require(session, book.id, Role.EDITOR)
+        for book_id in sources:
+            members.require_move(session, book_id, book.id)
         if any(entry.kind is not book.kind for entry in entries):
             raise HardwayError("{name} holds another kind of entry.", name=book.path)
         moved = [card for entry in entries for card in entry.cards]
@@ -200,7 +204,15 @@ def move(session: Session, entries: Sequence[Entry], book: Book) -> list[int]:
         operation.update("entries", [{"id": entry_id, "book_id": book.id} for entry_id in ids])
         operation.update("cards", [{"id": card, "book_id": book.id} for card in dropped])
         index.refresh(db, ids)
+        for entry in (each for each in entries if each.book_id != book.id):
+            name_in_log(operation, [entry, replace(entry, book_id=book.id)])
         return moved + dropped
+
+
+def name_in_log(operation: Operation, entries: Iterable[Entry]) -> None:
+    for entry in entries:
+        title = partial(headline.of_content, entry.content)
+        audit.name(operation, entry.book_id, "entries", entry.id, title)
 
 
 def revisions(session: Session, entry: Entry) -> list[Revision]:

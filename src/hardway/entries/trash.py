@@ -12,7 +12,14 @@ from hardway.entries.entry import Entry
 from hardway.entries.search import Chosen, Selection
 from hardway.errors import NotFoundError
 from hardway.language import Phrase
-from hardway.storage import Operation, backups, batches
+from hardway.storage import Operation, backups, batches, marks
+
+_TRASHED_ROWS = {
+    "cards": "t.dropped = 0",
+    "entries": "NOT EXISTS (SELECT 1 FROM cards WHERE entry_id = t.id AND dropped = 0)",
+    "milestones": "TRUE",
+    "sources": "TRUE",
+}
 
 
 @dataclass(frozen=True)
@@ -57,17 +64,20 @@ def load(session: Session, entry_ids: Iterable[int]) -> Iterator[Entry]:
 
 
 def entry_ids(session: Session) -> list[int]:
-    """What this user deleted, in whole or in part, latest first."""
+    """The entries that are in this user's trash, in whole or in part, latest first."""
+    held = contents(session)
+    found = [(each.at, cards.entry_of(each.id)) for each in held["cards"]]
+    found += [(each.at, each.id) for each in held["entries"]]
+    return list(dict.fromkeys(entry_id for _, entry_id in sorted(found, reverse=True)))
+
+
+def contents(session: Session) -> dict[str, list[access.Deleted]]:
+    """By table, all but books. What was deleted inside a deleted book waits with it."""
     library = Library(session)
-    rows = session.db.all(
-        """SELECT entry_id, book_id, trashed_at FROM cards WHERE trashed_by = :user
-           UNION ALL SELECT id, book_id, trashed_at FROM entries e
-                     WHERE trashed_by = :user AND trashed_at IS NOT NULL
-                       AND NOT EXISTS (SELECT 1 FROM cards WHERE entry_id = e.id)
-           ORDER BY 3 DESC, 1 DESC""",
-        {"user": session.user.id},
-    )
-    return list(dict.fromkeys(entry for entry, book_id, _ in rows if library.can_edit(book_id)))
+    return {
+        table: [row for row in access.in_trash(session, table, condition) if row.book_id in library]
+        for table, condition in _TRASHED_ROWS.items()
+    }
 
 
 def delete_book(session: Session, book_id: int) -> None:
@@ -81,10 +91,9 @@ def delete_book(session: Session, book_id: int) -> None:
 
 
 def trashed_books(session: Session) -> list[TrashedBook]:
-    """Those that this user deleted. With the role of owner they pass to another."""
+    ids = [each.id for each in access.in_trash(session, "books")]
     rows = session.db.all(
-        "SELECT id, kind, name FROM books WHERE trashed_by = ? ORDER BY trashed_at DESC",
-        (session.user.id,),
+        f"SELECT id, kind, name FROM books WHERE id IN ({marks(ids)}) ORDER BY trashed_at DESC", ids
     )
     return [TrashedBook(book_id, Kind(kind), name) for book_id, kind, name in rows]
 
@@ -127,4 +136,5 @@ def _set_trashed(
         ids -= set(map(cards.entry_of, cards.of_entries(session.db, ids)))
     operation.update("entries", [{"id": entry_id, **stamp} for entry_id in ids])
     index.refresh(session.db, ids)
+    store.name_in_log(operation, entries)
     return len(entries)

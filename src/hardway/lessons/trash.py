@@ -32,7 +32,7 @@ def listed(session: Session) -> list[Trashed]:
     """Milestones and then sources, each the latest first."""
     library, found = Library(session), []
     for table in TABLES:
-        for row_id, book_id, _ in access.in_trash(session, table):
+        for row_id, book_id, *_ in access.in_trash(session, table):
             if book_id in library:
                 title = session.db.value(f"SELECT title FROM {table} WHERE id = ?", (row_id,))
                 found.append(Trashed(table, row_id, title, book_id, library[book_id].path))

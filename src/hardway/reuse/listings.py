@@ -8,6 +8,7 @@ from hardway.entries import cards, store, trash
 from hardway.entries.books import Kind
 from hardway.entries.headline import headline
 from hardway.entries.text import first_line
+from hardway.lessons import trash as project_trash
 from hardway.reuse import views
 from hardway.storage import batches
 from hardway.study.due import Workload
@@ -34,9 +35,13 @@ def queued(session: Session, queue: Iterable[int]) -> Iterator[Json]:
 
 
 def trashed(session: Session, limit: int | None = None, offset: int = 0) -> list[Json]:
-    """Deleted books and then deleted entries, each the latest first."""
-    gone = trash.trashed_books(session)
-    rows = [{"id": book.id, "kind": "book", "title": book.name} for book in gone[offset:][:limit]]
+    """Deleted books, milestones, sources and then entries, each the latest first."""
+    gone = [{"id": b.id, "kind": "book", "title": b.name} for b in trash.trashed_books(session)]
+    gone += [
+        {"id": each.id, "kind": each.table.removesuffix("s"), "title": each.title}
+        for each in project_trash.listed(session)
+    ]
+    rows = gone[offset:][:limit]
     left = None if limit is None else limit - len(rows)
     entry_ids = trash.entry_ids(session)[max(0, offset - len(gone)) :][:left]
     return rows + [

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from hardway import clock
 from hardway.accounts import Session, access, audit, members
-from hardway.accounts.access import Role
 from hardway.entries import cards, index, media_access, trash
 from hardway.language import Phrase
 from hardway.lessons.milestones import store as milestones
@@ -16,40 +15,42 @@ _UPLOAD_GRACE = timedelta(days=7)  # a half-written form may hold a photo that n
 
 
 def empty_trash(session: Session) -> int:
-    """Remove this user's deleted entries and books for good, and return how many entries went.
+    """Remove what is in this user's trash for good, and return how many entries went.
 
-    Entries of a book that they only edit pass to an owner's trash instead.
+    What they deleted in a book that is not theirs stays in its owners' trash instead.
     """
     db = session.db
-    if not (trash.entry_ids(session) or trash.trashed_books(session)):
+    if not any(_contents(session).values()):
         return 0
     trash.safety_copy(session, "before-emptying-trash")
     with session.write(Phrase("Empty the trash"), undoable=False) as operation:
-        deleted = trash.trashed_books(session)
-        books = [each for book in deleted for each in members.with_inner(db, book.id)]
-        me, roles = session.user.id, access.roles(session)
-        homes = {
-            book_id
-            for entry in trash.load(session, trash.entry_ids(session))
-            for book_id in (entry.book_id, *entry.cards.values())
-        }
-        for book_id in homes:
-            if roles[book_id] is not Role.OWNER:
-                members.pass_trash_on(session, operation, book_id)
-        audit.record(db, me, operation.label, book_ids={*books, *homes})
-        gone = f"book_id IN ({marks(books)}) OR trashed_by = ? AND book_id IN ({marks(homes)})"
-        params = (*books, me, *homes)
-        entry_ids = db.column(
-            f"""SELECT id FROM entries e
-                WHERE ({gone})
-                  AND NOT EXISTS (SELECT 1 FROM cards WHERE entry_id = e.id AND dropped = 0)""",
-            params,
+        contents = _contents(session)
+        going = {table: [r.id for r in rows if r.may_purge] for table, rows in contents.items()}
+        for table, rows in contents.items():
+            passed_on = ({"id": row.id, "trashed_by": None} for row in rows if not row.may_purge)
+            operation.update(table, passed_on)
+        books = [each for book in going["books"] for each in members.with_inner(db, book)]
+        homes = {row.book_id for rows in contents.values() for row in rows if row.may_purge}
+        if homes:
+            audit.record(db, session.user.id, operation.label, book_ids={*books, *homes})
+        milestones.forget_these(db, going["milestones"])
+        sources.forget(db, going["sources"])
+        inside = f"book_id IN ({marks(books)})"
+        entry_ids = going["entries"] + db.column(
+            f"""SELECT id FROM entries e WHERE {inside}
+                AND NOT EXISTS (SELECT 1 FROM cards WHERE entry_id = e.id AND dropped = 0)""",
+            books,
         )
-        card_ids = db.column(f"SELECT id FROM cards WHERE dropped = 0 AND ({gone})", params)
+        card_ids = going["cards"]
+        card_ids += db.column(f"SELECT id FROM cards WHERE dropped = 0 AND {inside}", books)
         entry_ids += _remove_cards(session, card_ids)
         remove_for_good(session, entry_ids, books)
         _remove_unused_media(db, added_before=clock.to_millis(session.now - _UPLOAD_GRACE))
         return len(entry_ids)
+
+
+def _contents(session: Session) -> dict[str, list[access.Deleted]]:
+    return trash.contents(session) | {"books": access.in_trash(session, "books")}
 
 
 def remove_for_good(session: Session, entry_ids: list[int], books: list[int]) -> None:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from hardway.accounts import local_session, members, roster, users
+from hardway.accounts import invitations, local_session, members, roster
 from hardway.accounts.access import Role
 from hardway.cli import standard_input
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table
@@ -14,6 +14,12 @@ _role_option = click.option(
     default=Role.READER.word,
     show_default=True,
     help="What they may do.",
+)
+_enrol_option = click.option(
+    "--enrol/--invite",
+    default=True,
+    show_default=True,
+    help="Add them outright, or wait until they accept. Whoever left the book is always asked.",
 )
 
 
@@ -35,22 +41,23 @@ def list_(book: str, as_json: bool) -> None:
     if as_json:
         print_json([member.as_json() for member in found])
     else:
-        print_table(
-            ["Name", "Role"], ((member.name or "You", member.role.word) for member in found)
-        )
+        rows = ((m.name or "You", m.role.word, "invited" if m.is_invited else "") for m in found)
+        print_table(["Name", "Role", ""], rows)
 
 
 @command.command()
 @click.argument("book")
 @click.argument("name")
 @_role_option
+@_enrol_option
 @json_option
-def add(book: str, name: str, role: str, as_json: bool) -> None:
-    """Add a member, or change a member's role."""
+def add(book: str, name: str, role: str, enrol: bool, as_json: bool) -> None:
+    """Add a member by name or email address, or change a member's role."""
     with local_session() as session:
-        shared, user = Library(session).one_named(book), users.named(session.db, name)
-        member = members.grant(session, shared.id, user, Role.of(role))
-    print_outcome(member.as_json(), f"{member.name} is now {shared.path}'s {role}.", as_json)
+        shared, user = Library(session).one_named(book), roster.person(session.db, name)
+        member = invitations.share(session, shared.id, user, Role.of(role), enrol)
+    state = "invited to be" if member.is_invited else "now"
+    print_outcome(member.as_json(), f"{member.name} is {state} {shared.path}'s {role}.", as_json)
 
 
 @command.command("import")
@@ -58,16 +65,21 @@ def add(book: str, name: str, role: str, as_json: bool) -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 @_role_option
 @standard_input.encoding_option
+@_enrol_option
 @json_option
-def import_(book: str, file: Path, role: str, encoding: str | None, as_json: bool) -> None:
+def import_(
+    book: str, file: Path, role: str, enrol: bool, encoding: str | None, as_json: bool
+) -> None:
     """Add several members, named one on each line of FILE. No one's role is lowered."""
     people = roster.read(standard_input.read_text(file, encoding))
     with local_session() as session:
         shared = Library(session).one_named(book)
-        added = roster.share(session, shared.id, people, Role.of(role))
+        added = roster.share(session, shared.id, people, Role.of(role), enrol)
+    invited = sum(member.is_invited for member in added)
     print_outcome(
         [member.as_json() for member in added],
-        f"{shared.path} is shared with {counted(len(added), 'person', 'people')}.",
+        f"{shared.path} is shared with {counted(len(added), 'person', 'people')}"
+        + (f"; {invited:,} must accept first." if invited else "."),
         as_json,
     )
 
@@ -77,10 +89,10 @@ def import_(book: str, file: Path, role: str, encoding: str | None, as_json: boo
 @click.argument("name")
 @json_option
 def rm(book: str, name: str, as_json: bool) -> None:
-    """Remove a member. Their reviews are kept, in case they come back."""
+    """Remove a member, or withdraw an invitation. Their reviews are kept, in case they come back."""
     with local_session() as session:
         shared = Library(session).one_named(book)
-        member = members.remove(session, shared.id, users.named(session.db, name).id)
+        member = members.remove(session, shared.id, roster.person(session.db, name).id)
     print_outcome(member.as_json(), f"Removed {member.name} from {shared.path}.", as_json)
 
 
@@ -88,7 +100,7 @@ def rm(book: str, name: str, as_json: bool) -> None:
 @click.argument("book")
 @json_option
 def leave(book: str, as_json: bool) -> None:
-    """Leave a book. Only one of its owners can bring you back."""
+    """Leave a book. You come back only by accepting a new invitation."""
     with local_session() as session:
         shared = Library(session).one_named(book)
         member = members.remove(session, shared.id, session.user.id)

@@ -1,3 +1,5 @@
+from typing import Literal
+
 import click
 
 from hardway.accounts import local_session
@@ -6,6 +8,7 @@ from hardway.cli.output import counted, json_option, print_outcome, print_rows
 from hardway.entries import trash
 from hardway.errors import NotFoundError
 from hardway.language import Phrase
+from hardway.lessons import trash as project_trash
 from hardway.reuse import listings
 from hardway.upkeep.purge import empty_trash
 
@@ -18,7 +21,7 @@ def command() -> None:
 @command.command("list")
 @json_option
 def list_(as_json: bool) -> None:
-    """List deleted books and entries."""
+    """List deleted books, milestones, sources and entries."""
     with local_session() as session:
         rows = listings.trashed(session)
     print_rows(rows, ["id", "kind", "title"], "The trash is empty.", as_json)
@@ -26,15 +29,22 @@ def list_(as_json: bool) -> None:
 
 @command.command()
 @click.argument("names", metavar="ID...", nargs=-1, required=True)
-@click.option("--book", "are_books", is_flag=True, help="The ids are those of books.")
+@click.option("--book", "table", flag_value="books", help="The ids are those of books.")
+@click.option("--milestone", "table", flag_value="milestones", help="Those of milestones.")
+@click.option("--source", "table", flag_value="sources", help="Those of sources.")
 @json_option
-def restore(names: tuple[str, ...], are_books: bool, as_json: bool) -> None:
+def restore(
+    names: tuple[str, ...], table: Literal["books"] | project_trash.Table | None, as_json: bool
+) -> None:
     """Bring entries back, with their history."""
     with local_session() as session, session.write(Phrase("Restore entries")):
         ids = set(options.ids_or_labels(session, names))
-        if are_books:
+        if table == "books":
             for book_id in ids:
                 trash.restore_book(session, book_id)
+        elif table:
+            for row_id in ids:
+                project_trash.restore(session, table, row_id)
         elif missing := ids - set(trash.entry_ids(session)):
             raise NotFoundError("No entry in the trash has the id {id}.", id=min(missing))
         else:

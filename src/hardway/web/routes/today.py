@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from hardway.today import invitations
 from hardway.today.agent import memory
 from hardway.today.milestones import waiting
 from hardway.today.overview import overview
@@ -21,6 +22,7 @@ def today(page: Page, session: CurrentSession) -> Response:
         day=open_day(session),
         words=session.words,
         overview=overview(session),
+        invitations=[each for each in invitations.waiting(session) if not each.repeat],
         parts=parts,
         memory=memory(parts),
         waiting=waiting(session),

@@ -5,7 +5,7 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from hardway.accounts import tutors, users
+from hardway.accounts import roster, tutors
 from hardway.study.mistakes import vocabulary
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
@@ -25,7 +25,10 @@ _MISTAKES_ON_A_PAGE = 20
 @pages.get("/tutors")
 def tutors_page(page: Page, session: CurrentSession) -> Response:
     return page.render(
-        "sharing/tutors.html", tutors=tutors.of_learner(session), learners=tutors.learners(session)
+        "sharing/tutors.html",
+        tutors=tutors.of_learner(session),
+        learners=tutors.learners(session),
+        tasks=[task for task in assignments.received(session) if task.is_open and task.accepted_on],
     )
 
 
@@ -76,8 +79,8 @@ class NewTutor(Body):
 @api.post("/tutors", status_code=201)
 @once
 def add_tutor(body: NewTutor, session: CurrentSession) -> Json:
-    """Let someone read your mistakes and weekly review, and assign you tasks."""
-    return tutors.grant(session, users.named(session.db, body.name))._asdict()
+    """Let someone, by name or email address, read your mistakes and review, and offer you tasks."""
+    return tutors.grant(session, roster.person(session.db, body.name))._asdict()
 
 
 @api.delete("/tutors/{tutor_id}")
@@ -125,7 +128,7 @@ class NewTask(Body):
 @api.post("/learners/{learner_id}/tasks", status_code=201)
 @once
 def assign_task(learner_id: Id, body: NewTask, session: CurrentSession) -> Json:
-    """It is in the learner's plan from `first_day`, by default today, until it is done."""
+    """Once the learner accepts it, it is in their plan from `first_day` until it is done."""
     return assignments.add(session, learner_id, **body.model_dump()).as_json()
 
 

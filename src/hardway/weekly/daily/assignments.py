@@ -1,4 +1,4 @@
-"""Tasks that a tutor assigns. Each is in the learner's plan from its first day until it is done."""
+"""Tasks that a tutor assigns. One that the learner accepts is in their plan until it is done."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -23,6 +23,16 @@ class Assignment:
     minutes: int
     first_day: date
     done_on: date | None = None
+    accepted_on: date | None = None
+    declined_on: date | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.done_on or self.declined_on)
+
+    def is_planned_on(self, day: date) -> bool:
+        has_begun = max(self.first_day, self.accepted_on or date.max) <= day
+        return has_begun and day <= (self.done_on or day) and day < (self.declined_on or date.max)
 
     def task(self) -> Task:
         skill = skills.first_in(self.title)
@@ -54,7 +64,7 @@ def add(
             raise HardwayError(
                 "A task cannot start before the learner’s today, {day}.", day=learner.today
             )
-        if sum(not each.done_on for each in given(session, learner_id)) >= _MOST_OPEN:
+        if sum(each.is_open for each in given(session, learner_id)) >= _MOST_OPEN:
             raise HardwayError(
                 "{name} has {most} of your tasks open already; remove one first.",
                 name=learner.user.name,
@@ -98,8 +108,24 @@ def given(session: Session, learner_id: int) -> list[Assignment]:
 
 
 def tasks_on(session: Session, day: date) -> list[Task]:
-    begun = _where(session, "a.learner_id = ? AND a.first_day <= ?", session.user.id, day)
-    return [each.task() for each in begun if (each.done_on or day) >= day]
+    return [each.task() for each in received(session) if each.is_planned_on(day)]
+
+
+def received(session: Session) -> list[Assignment]:
+    return _where(session, "a.learner_id = ?", session.user.id)
+
+
+def answer(session: Session, task_id: int, accept: bool) -> Assignment:
+    """A task that was accepted can still be declined, until it is done."""
+    label = Phrase("Accept a task") if accept else Phrase("Decline a task")
+    with session.write(label) as operation:
+        found = next((t for t in received(session) if t.id == task_id and t.is_open), None)
+        if found is None or (accept and found.accepted_on):
+            raise NotFoundError("That invitation is no longer open.")
+        operation.about = found.title
+        column = "accepted_on" if accept else "declined_on"
+        operation.update("assignments", [{"id": task_id, column: session.today.isoformat()}])
+        return found
 
 
 def _where(session: Session, condition: str, *params: object) -> list[Assignment]:
@@ -107,16 +133,15 @@ def _where(session: Session, condition: str, *params: object) -> list[Assignment
         f"""SELECT a.id, u.name, a.title, a.minutes, a.first_day,
                    (SELECT min(m.day) FROM task_marks m
                     WHERE m.user_id = a.learner_id AND m.day >= a.first_day
-                      AND m.task = '{_TASK}' || CAST(a.id AS TEXT) AND m.ticked = 1)
+                      AND m.task = '{_TASK}' || CAST(a.id AS TEXT) AND m.ticked = 1),
+                   a.accepted_on, a.declined_on
             FROM assignments a
             JOIN tutors t ON t.tutor_id = a.tutor_id AND t.learner_id = a.learner_id
             JOIN users u ON u.id = a.tutor_id
-            WHERE {condition} ORDER BY a.first_day, a.id""",
+            WHERE a.id > t.tasks_after AND {condition} ORDER BY a.first_day, a.id""",
         params,
     )
     return [
-        Assignment(
-            n, tutor, title, minutes, date.fromisoformat(first), done and date.fromisoformat(done)
-        )
-        for n, tutor, title, minutes, first, done in rows
+        Assignment(n, tutor, title, minutes, *(day and date.fromisoformat(day) for day in days))
+        for n, tutor, title, minutes, *days in rows
     ]

@@ -24,7 +24,7 @@ ALTER TABLE assignments ADD COLUMN accepted_on TEXT;
 ALTER TABLE assignments ADD COLUMN declined_on TEXT;
 UPDATE assignments SET accepted_on = first_day;
 
--- Milestones and sources wait in the trash as entries do. In all four tables, `trashed_by` is
+-- Milestones and sources wait in the trash as entries do. In every table, `trashed_by` is
 -- NULL on a deleted row once it has passed to the book's owners.
 ALTER TABLE milestones ADD COLUMN trashed_at INTEGER;
 ALTER TABLE milestones ADD COLUMN trashed_by INTEGER REFERENCES users;
