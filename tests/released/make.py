@@ -1,12 +1,13 @@
-"""Keeps a sample of the data that this version writes, for every later version to open.
+"""Keeps a sample of the data that a release wrote, and of what it said, for every later version.
 
-    python -m tests.released.make
+    PYTHONPATH=RELEASE/src python -m tests.released.make postgresql://SCRATCH_DATABASE
 
-Run it for each release that adds a migration, and never again for that format once it is released.
+Run it once for each released format, with that release's code. It needs `pg_dump`.
 """
 
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -14,65 +15,52 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hardway.storage.migrate import migrations
-from tests.support.samples import picture
+from tests.released import questions, scenario
 
-NOW = "2027-03-01T12:00:00Z"
-CORRECTION = {
-    "caseId": "no-force-push",
-    "title": "Never force-push main",
-    "summary": "A forced push lost a commit.",
-    "rules": ["Push to a branch."],
-    "scopeDecision": "both",
-    "guards": [{"on": "command", "pattern": "push.*--force", "action": "block"}],
-}
-# What must still be said of the data. A later version may add keys.
-QUESTIONS = [
-    *("stats", "list", "due", "trash list", "milestone list", "milestone queue 1"),
-    *("exam", "remind set", "member list A"),
+KEPT = [
+    "data/hardway.sqlite3",
+    "data/backups/*.sqlite3",
+    "data/backups/media/*",
+    "data/agent/global/*/*.md",
+    ".hardway/*/*.md",
+    "archive.hardway",
 ]
 
 
-def fill(hardway):
-    Path("photo.png").write_bytes(picture(size=(8, 8)))
-    hardway("demo")
-    photo = ["--photo", "photo.png", "--drop-red"]
-    mistake = hardway("mistake", "add", *photo, "--mistake", "4", "--answer", "5")
-    hardway("edit", str(mistake["id"]), "--takeaway", "再算一遍")
-    card = hardway("card", "add", "--book", "A::B", "--front", "{{c1::gone}}", "--back", "")
-    hardway("export", "deck.apkg", "--book", "A")
-    hardway("rm", str(card["id"]))
-    hardway("import", "deck.apkg", "--book", "From Anki")
-    hardway("agent", "archive", "--payload", json.dumps(CORRECTION))
-    hardway("exam", "From Anki", "2027-04-01")
-    hardway("user", "add", "Owner", "--email", "owner@example.org")
-    hardway("user", "add", "Reader")
-    hardway("member", "add", "A", "Reader")
-    hardway("token", "add", "sync")
-    hardway("remind", "set", "--kinds", "reviews,week", "--by", "email")
-    hardway("backup", "archive.hardway")
+def used_store(folder):
+    """Plays the scenario in a new home, and gives what this version says of the result."""
+    os.chdir(folder)
+    os.environ.update(HOME=folder, HARDWAY_HOME="data", TZ="UTC")
+    token = scenario.play()
+    return json.dumps({"token": token, "answers": questions.ask_all(token)}).replace(folder, "")
 
 
-def main():
+def dump(url):
+    """Plain statements that name no schema, so that a test can load them into its own."""
+    options = ["--no-owner", "--no-privileges", "--no-comments", "--inserts", "--schema", "public"]
+    script = subprocess.check_output(["pg_dump", *options, url], text=True)
+    script = re.sub(
+        r"^(?:\\.*|SET .*|CREATE SCHEMA .*|.*'search_path'.*)\n", "", script, flags=re.M
+    )
+    return re.sub(r"\bpublic\.", "", script)
+
+
+def main(postgres_url):
     target = Path(__file__).resolve().with_name(f"format-{len(migrations())}.zip")
-    with TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        environment = {"HOME": scratch, "HARDWAY_HOME": "data", "HARDWAY_NOW": NOW, "TZ": "UTC"}
-
-        def hardway(*arguments):
-            command = [sys.executable, "-m", "hardway", *arguments, "--json"]
-            return json.loads(subprocess.check_output(command, env=environment))
-
-        Path(".git").mkdir()
-        fill(hardway)
-        answers = {question: hardway(*question.split()) for question in QUESTIONS}
-        kept = ["data/hardway.sqlite3", "data/backups/*.sqlite3", "data/agent/global/*/*.md"]
-        with zipfile.ZipFile(target, "w", zipfile.ZIP_LZMA) as sample:
-            sample.writestr("answers.json", json.dumps(answers))
-            for pattern in [*kept, ".hardway/*/*.md", "archive.hardway"]:
-                for path in Path().glob(pattern):
-                    sample.write(path)
+    with (
+        TemporaryDirectory() as first,
+        TemporaryDirectory() as second,
+        zipfile.ZipFile(target, "w", zipfile.ZIP_LZMA) as sample,
+    ):
+        sample.writestr("sqlite.json", used_store(first))
+        for pattern in KEPT:
+            for path in Path().glob(pattern):
+                sample.write(path)
+        os.environ["HARDWAY_DATABASE_URL"] = postgres_url
+        sample.writestr("postgres.json", used_store(second))
+        sample.writestr("postgres.sql", dump(postgres_url))
         os.chdir(target.parent)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

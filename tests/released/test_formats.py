@@ -1,4 +1,4 @@
-"""Whatever a release stored opens whole. `make.py` writes the samples."""
+"""Whatever a release stored opens whole, and programs hear the same of it. See `make.py`."""
 
 import json
 import zipfile
@@ -7,52 +7,68 @@ from pathlib import Path
 import pytest
 
 from hardway.storage.migrate import migrations
-from tests.released.make import CORRECTION
+from tests.released import questions
+from tests.released.scenario import CORRECTION
 
-SAMPLES = sorted(Path(__file__).parent.glob("format-*.zip"))
+RELEASED = range(1, len(migrations()))  # the last format may still change
+# These depend on the folder or on chance, or are advice that is worded afresh for each reply.
+UNSTABLE = {"path", "guards_to_approve", "seed", "advice", "next_week_focus"}
 
 
-@pytest.fixture(params=SAMPLES, ids=lambda sample: sample.stem)
-def answers(request):
-    """Unpacks a sample into the scratch home, and gives what its release said of it."""
-    with zipfile.ZipFile(request.param) as sample:
+@pytest.fixture(params=RELEASED, ids="format-{}".format, autouse=True)
+def sample(request):
+    with zipfile.ZipFile(Path(__file__).with_name(f"format-{request.param}.zip")) as sample:
         sample.extractall()
-    return json.loads(Path("answers.json").read_text())
+    Path(".git").mkdir()
 
 
-def within(old, new):
-    """`new` as far as `old` has keys for it."""
-    if isinstance(old, dict):
-        return {key: within(value, new[key]) for key, value in old.items()}
-    if isinstance(old, list):
-        return [within(*pair) for pair in zip(old, new, strict=True)]
-    return new
+def recorded(database):
+    return json.loads(Path(f"{database}.json").read_text())
 
 
-def assert_whole(hardway, answers):
-    for question, answer in answers.items():
-        assert within(answer, hardway.json(*question.split())) == answer, question
-    hardway("check")
+def differences(old, new, path=""):
+    """Where `new` lacks or changes a value of `old`. It may add keys."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in sorted(old.keys() - UNSTABLE):
+            yield from differences(old[key], new.get(key, "(missing)"), f"{path}/{key}")
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for position, pair in enumerate(zip(old, new, strict=True)):
+            yield from differences(*pair, f"{path}/{position}")
+    elif old != new:
+        yield f"{path}: {old!r:.200} became {new!r:.200}"
 
 
-def test_the_present_format_has_a_sample():
-    assert f"format-{len(migrations())}" in [sample.stem for sample in SAMPLES]
+def assert_unchanged(old, answers):
+    found = [each for asked, new in answers.items() for each in differences(old[asked], new, asked)]
+    assert not found, "\n".join(found[:40])
+    assert questions.command("check")["ok"]
 
 
-def test_a_data_folder_and_its_shelves_open(answers, hardway):
-    assert_whole(hardway, answers)
-    [entry] = hardway.json("agent", "list")
+def test_a_store_gives_the_same_answers(database, request):
+    if database == "postgres":
+        import psycopg
+
+        with psycopg.connect(request.getfixturevalue("postgres_url")) as connection:
+            connection.execute(Path("postgres.sql").read_text())
+    old = recorded(database)
+    assert_unchanged(old["answers"], questions.ask_all(old["token"]))
+
+
+def test_its_shelves_open(hardway):
+    [entry] = hardway.json("agent", "list", "force-push")
     assert (entry["title"], entry["scope"]) == (CORRECTION["title"], "both")
     assert "push.*--force" in hardway("agent", "guard", "list").stdout
 
 
-def test_an_archive_restores(database, answers, hardway, monkeypatch, tmp_path):
+def test_an_archive_restores(database, monkeypatch, tmp_path):
     monkeypatch.setenv("HARDWAY_HOME", str(tmp_path))
-    hardway("restore", "archive.hardway")
-    assert_whole(hardway, answers)
+    questions.command("restore archive.hardway")
+    answers = questions.ask_commands()
+    assert answers.pop("audit --limit 50")[0]["action"] == "Restore a backup"
+    assert_unchanged(recorded("sqlite")["answers"], answers)
 
 
-def test_an_automatic_backup_restores(answers, hardway, home):
-    [backup] = (home / "backups").glob("*.sqlite3")
+def test_an_automatic_backup_restores(hardway, home):
+    backup = max((home / "backups").glob("*.sqlite3"))
     assert hardway.json("restore", backup)["entries"] > 0
     hardway("check")
