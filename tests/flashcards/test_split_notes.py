@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
-from hardway.accounts import Session
+from hardway.accounts import Session, local_session
 from hardway.accounts.access import Role
 from hardway.entries import books, index, media, search, store, trash
 from hardway.entries.books import Kind, Library
@@ -32,6 +33,7 @@ from hardway.upkeep.checking import check
 from hardway.upkeep.purge import empty_trash
 from hardway.upkeep.undo import undo
 from tests.support.samples import add_user, grade, picture
+from tests.support.web import check_screen
 
 RECOGNITION, PRODUCTION = 1, 2
 IN_RECOGNITION, IN_PRODUCTION = Selection(book_ids=(1,)), Selection(book_ids=(2,))
@@ -206,3 +208,26 @@ def test_what_lay_in_the_trash_of_format_1_can_be_restored():
         session = Session(db)
         assert trash.restore(session, trash.entry_ids(session)) == 1
         assert listed(session) == ["1-1 Deck"]
+
+
+def test_a_decks_pages_change_only_its_cards(site, open_page):
+    with local_session() as session:
+        add_split_notes(session)
+    page = open_page()
+    page.goto("/decks/2")
+    page.get_by_role("checkbox", name="Select", exact=True).last.check()
+    page.get_by_role("button", name="Suspend").click()
+    expect(page.get_by_text("Suspended 1 entry.")).to_be_visible()
+
+    page.goto("/cards/1")
+    expect(page.get_by_text("Partly suspended")).to_be_visible()
+    check_screen(page)
+    page.locator(".card-records").get_by_role("button", name="Resume").click()
+    expect(page.get_by_text("Partly suspended")).to_be_hidden()
+
+    page.goto("/decks/2")
+    page.get_by_role("link", name="perro").click()
+    page.get_by_role("button", name="Delete").click()
+    page.wait_for_url("/decks/2")
+    with local_session() as session:
+        assert listed(session) == ["1-1 Recognition", "1-2 Production", "2-1 Recognition"]

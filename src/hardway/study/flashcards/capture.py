@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from hardway.accounts import Session
-from hardway.entries import books, media, store, text
+from hardway.entries import books, cards, media, store, text
 from hardway.entries.books import Kind, Library
 from hardway.entries.entry import Entry
+from hardway.entries.search import Selection
 from hardway.language import Phrase
 from hardway.storage import batches, marks
 from hardway.study import bulk
@@ -29,10 +30,14 @@ def edit(
     type_id: str | None = None,
     tags: str | Iterable[str] | None = None,
     deck: str | None = None,
+    within: Iterable[int] = (),
 ) -> Entry:
-    """Change what is given, field by field. Each card that remains keeps its schedule."""
+    """Change what is given, field by field. Each card that remains keeps its schedule.
+
+    A new `deck` takes the cards of the deck in which the entry is shown, seen from `within`.
+    """
     with session.write(Phrase("Edit a card"), f"#{entry_id}"):
-        entry = store.get(session, entry_id, Kind.CARD)
+        entry = store.get(session, entry_id, Kind.CARD, within)
         store.expect_revision(entry, revision)
         old = Flashcard.of(session, entry.content)
         new = Flashcard.written(
@@ -45,8 +50,11 @@ def edit(
         store.revise(
             session, entry, new.content(), ordinals=new.ordinals(), fingerprint=new.fingerprint
         )
-        if deck is not None:
-            bulk.move(session, [entry_id], books.ensure(session, deck, Kind.CARD))
+        if (
+            deck is not None
+            and (book := books.ensure(session, deck, Kind.CARD)).id != entry.book_id
+        ):
+            bulk.move(session, Selection(book_ids=(entry.book_id,), ids=(entry_id,)), book)
         return store.get(session, entry_id)
 
 
@@ -59,9 +67,9 @@ def twins(session: Session, deck: str, flashcards: Iterable[Flashcard]) -> dict[
         fingerprint: entry_id
         for batch in batches(flashcard.fingerprint for flashcard in flashcards)
         for fingerprint, entry_id in session.db.all(
-            f"""SELECT fingerprint, id FROM entries
-                WHERE fingerprint IN ({marks(batch)}) AND book_id + 0 = ? AND trashed_at IS NULL""",
-            (*batch, book.id),
+            f"""SELECT fingerprint, id FROM entries e WHERE fingerprint IN ({marks(batch)})
+                AND EXISTS (SELECT 1 FROM cards c WHERE {cards.of_entry_sql([book.id])})""",
+            batch,
         )
     }
 

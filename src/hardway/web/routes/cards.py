@@ -12,7 +12,7 @@ from hardway.study import history
 from hardway.study.flashcards import capture, card_types, decks, preview, standing
 from hardway.study.flashcards.card_types import BASIC
 from hardway.study.flashcards.flashcard import Flashcard
-from hardway.web.api import Body, IdField, Json, api_router, once
+from hardway.web.api import Body, IdField, Ids, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.rendering import Page
 from hardway.web.shapes import FlashcardJson
@@ -37,11 +37,15 @@ def new_card_page(
 
 
 @pages.get("/cards/{entry_id:int}")
-def card_page(entry_id: Id, page: Page, session: CurrentSession) -> Response:
-    stored = standing.get(session, entry_id)
+def card_page(entry_id: Id, page: Page, session: CurrentSession, book: Ids = ()) -> Response:
+    """With `book`, only its cards there, unless they have just been moved away."""
+    within = book if search.count(session, Selection(book_ids=book, ids=(entry_id,))) else ()
+    stored = standing.get(session, entry_id, within)
     return page.render(
         "decks/card.html",
         stored=stored,
+        within=within,
+        card_name=cards.card_name,
         flashcard=stored.flashcard,
         histories=history.of_cards(session, stored.schedules),
         ordinal_of=cards.ordinal_of,
@@ -112,7 +116,9 @@ class CardChanges(Body):
 
 @api.patch("/cards/{entry_id}")
 @once
-def change_card(entry_id: Id, body: CardChanges, session: CurrentSession) -> FlashcardJson:
+def change_card(
+    entry_id: Id, body: CardChanges, session: CurrentSession, book: Ids = ()
+) -> FlashcardJson:
     """What is left out stays. Given the `revision` that was read, a newer one is never overwritten."""
     capture.edit(
         session,
@@ -122,5 +128,6 @@ def change_card(entry_id: Id, body: CardChanges, session: CurrentSession) -> Fla
         type_id=body.type,
         tags=body.tags,
         deck=body.deck,
+        within=book,
     )
     return standing.get(session, entry_id).as_json()

@@ -80,10 +80,14 @@ def list_revisions(entry_id: Id, session: CurrentSession, window: Paged) -> list
 
 @api.delete("/entries/{entry_id}")
 @once
-def delete_entry(entry_id: Id, session: CurrentSession) -> Json:
-    """`open_actions` and `notice`, if present, tell of planned actions that go with a lesson."""
+def delete_entry(entry_id: Id, session: CurrentSession, book: Ids = ()) -> Json:
+    """With `book`, only its cards in that book.
+
+    `open_actions` and `notice`, if present, tell of planned actions that go with a lesson.
+    """
     before = open_actions.in_sight(session)
-    deleted = trash.delete(session, [store.get(session, entry_id).id])
+    chosen = search.existing(session, Selection(book_ids=book, ids=(entry_id,)))
+    deleted = trash.delete(session, chosen)
     return {"deleted": deleted} | open_actions.lost(session, before, session.words)
 
 
