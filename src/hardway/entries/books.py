@@ -85,6 +85,7 @@ class Library:
         self._books: dict[int, Book] = {}
         self._children: dict[int | None, list[Book]] = {}
         self._grow(by_parent, None)
+        self._by_path: dict[tuple[Kind, tuple[str, ...]], Book] = {}  # filled when first asked
         self._shared: dict[str, list[Book]] = {}  # others' outermost books, by their plain names
         for row in by_parent.get(None, ()):
             if (book := self._books[row["id"]]).keeper:
@@ -158,8 +159,18 @@ class Library:
         return SEPARATOR.join([meant[0].path, *rest])
 
     def exactly_at(self, path: str, kind: Kind) -> Book | None:
-        wanted = _path_key(path)
-        return next((book for book in self.of_kind(kind) if _path_key(book.path) == wanted), None)
+        if not self._by_path:
+            self._by_path = {(b.kind, _path_key(b.path)): b for b in reversed(self._books.values())}
+        return self._by_path.get((kind, _path_key(path)))
+
+    def include(self, book: Book) -> None:
+        """Take in a book that was just made or set up. A new one comes last, whatever its name."""
+        if book.id not in self._books:
+            self._children[book.parent_id].append(book)
+            self._children[book.id] = []
+        self._books[book.id] = book
+        if self._by_path:
+            self._by_path[book.kind, _path_key(book.path)] = book
 
     def named(self, name: str, kind: Kind | None = None) -> list[Book]:
         """The books that a person means by a path, else by a last name, else by an id."""
@@ -222,14 +233,16 @@ def ensure(
     scheduler: Scheduler | None = None,
     *,
     exactly: bool = False,
+    library: Library | None = None,
 ) -> Book:
     """The book at this path, made together with its parents if it is missing.
 
     A path that no person typed is taken `exactly`, and so is never short for a shared book's.
+    Whoever makes many books in one write passes a `library`, which is kept up to date.
     """
 
     def found_or_made(names: list[str]) -> Book:
-        if existing := library.exactly_at(SEPARATOR.join(names), kind):
+        if existing := known.exactly_at(SEPARATOR.join(names), kind):
             return existing
         *parents, name = names
         parent = found_or_made(parents) if parents else None
@@ -245,11 +258,21 @@ def ensure(
         place = {"name": name, "parent_id": book.parent_id, "keeper_id": session.user.id}
         operation.insert("books", [_settings(book) | place])
         members.enrol(operation, book.id, book.parent_id)
+        known.include(book)
         return book
 
     with session.write(Phrase("Add a book"), path) as operation:
-        library = Library(session)
-        return found_or_made(split_path(path if exactly else library.in_full(path, kind)))
+        known = library or Library(session)
+        return found_or_made(split_path(path if exactly else known.in_full(path, kind)))
+
+
+def set_up(session: Session, book: Book, library: Library) -> Book:
+    """Store the settings of a book that this write has made."""
+    _check_settings(book)
+    with session.write(Phrase("Add a book"), book.path) as operation:
+        operation.update("books", [_settings(book)])
+    library.include(book)
+    return book
 
 
 def save(session: Session, book: Book) -> Book:
@@ -295,7 +318,7 @@ def policy_of(row: Row) -> Policy:
     return Policy(Scheduler(row["scheduler"]), row["retention"], parameters)
 
 
-@lru_cache(maxsize=8192)  # each look-up by path asks for every book's
+@lru_cache(maxsize=8192)  # each library's first look-up by path asks for every book's
 def _path_key(path: str) -> tuple[str, ...]:
     return tuple(key for name in path.split(SEPARATOR) if (key := text.fold(name)))
 

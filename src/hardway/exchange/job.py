@@ -9,13 +9,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from hardway.accounts import Session
 from hardway.decoding import UTF8
 from hardway.entries import books
-from hardway.entries.books import Book, Kind
+from hardway.entries.books import Book, Kind, Library
 from hardway.errors import ConflictError, HardwayError, StorageError
 from hardway.exchange.tables import ColumnMapping, DateOrder, ReadOptions, Row, Table
 from hardway.language import Phrase, Translator
@@ -123,10 +124,16 @@ class Job:
     own_deck: str | None = None  # of a file that holds one deck: the name that it has itself
     _books: dict[tuple[str, Kind], Book] = field(default_factory=dict)
 
+    @cached_property
+    def library(self) -> Library:
+        """Read once, since a file may name thousands of books. `book` keeps it up to date."""
+        return Library(self.session)
+
     def book(self, path: str, kind: Kind) -> Book:
         """The book at this path, made if it is missing, and named in the report."""
         if (path, kind) not in self._books:
-            book = self._books[path, kind] = books.ensure(self.session, path, kind)
+            book = books.ensure(self.session, path, kind, library=self.library)
+            self._books[path, kind] = book
             self.report.books[book.id] = book
         return self._books[path, kind]
 

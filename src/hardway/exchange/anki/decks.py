@@ -6,7 +6,7 @@ from zlib import crc32
 
 from hardway import markup
 from hardway.entries import books
-from hardway.entries.books import SEPARATOR, Book, Kind, Library
+from hardway.entries.books import SEPARATOR, Book, Kind
 from hardway.entries.text import MAX_LABEL_CHARS, fold
 from hardway.errors import HardwayError
 from hardway.exchange.anki.collection import Collection
@@ -56,7 +56,7 @@ class Decks:
         book = self._job.book(self._placed(path), Kind.CARD)
         if self._has_own_root and not parent:  # its limit must not undercut those of the decks
             root = self._job.book(self._placed(""), Kind.CARD)
-            books.save(self._job.session, replace(root, new_per_day=_MOST_PER_DAY))
+            self._set_up(replace(root, new_per_day=_MOST_PER_DAY))
         deck = self._by_path.get(fold(path), _DEFAULT)
         settled = replace(
             book,
@@ -65,10 +65,13 @@ class Decks:
             reviews_per_day=min(max(deck.options.reviews_per_day, 0), _MOST_PER_DAY),
             policy=self._policy(deck),
         )
-        book = books.save(self._job.session, settled)
+        book = self._set_up(settled)
         self.made.append((book, deck))
         self._met.add(book.id)
         return book
+
+    def _set_up(self, book: Book) -> Book:
+        return books.set_up(self._job.session, book, self._job.library)
 
     def _compare_limits(self, book: Book, deck: Deck) -> None:
         reviews = NO_LIMIT if book.reviews_per_day is None else book.reviews_per_day
@@ -79,7 +82,7 @@ class Decks:
         self._met.add(book.id)
 
     def _existing(self, path: str) -> Book | None:
-        return Library(self._job.session).at(self._placed(path), Kind.CARD)
+        return self._job.library.at(self._placed(path), Kind.CARD)
 
     def _placed(self, path: str) -> str:
         return SEPARATOR.join(filter(None, (self._job.options.book, path)))
