@@ -96,3 +96,9 @@ def test_older_parameters_are_upgraded_as_anki_does(count, tmp_path):
 def test_a_bad_policy_is_refused_with_its_cause(retention, parameters, cause):
     with pytest.raises(HardwayError, match=cause):
         check_policy(Policy(Scheduler.FSRS, retention, parameters))
+
+
+def test_parameters_from_an_earlier_version_are_brought_into_range():
+    fitted = [0.9, 2.5, 8, 200, 5, 1.2, 0.8, 0, 1.6, 0.14, 1, 2.1, 0.08, 0.32, 1.5, 0.22, 2.8]
+    parameters = fsrs_parameters(fitted)
+    assert (parameters[:4], parameters[7]) == ((0.9, 2.5, 8, 100), 0.001)

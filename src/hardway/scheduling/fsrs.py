@@ -70,15 +70,22 @@ def check_policy(policy: Policy) -> None:
 
 
 def fsrs_parameters(values: Sequence[float]) -> tuple[float, ...]:
-    """Checked FSRS-6 parameters from a fit by FSRS-4.5 (17 numbers), 5 (19) or 6 (21)."""
+    """FSRS-6 parameters from a fit by FSRS-4.5 (17 numbers), 5 (19) or 6 (21).
+
+    Each is brought into its range, as Anki does: earlier versions allowed others, such as 0.
+    """
+    from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
+
     weights = list(values)
-    if len(weights) == 17 and weights[5] > 0:  # version 5 changed the formula for difficulty
+    if len(weights) == 17:  # version 5 changed the formula for difficulty
         base, slope, step = weights[4:7]
-        weights[4:7] = base + 2 * slope, math.log(3 * slope + 1) / 3, step + 0.5
+        weights[4:7] = base + 2 * slope, math.log(3 * max(slope, 0) + 1) / 3, step + 0.5
         weights += [0.0, 0.0]
     if len(weights) == 19:  # before version 6 the curve's decay was fixed
         weights += [0.0, 0.5]
-    # Anki stores 32-bit floats, whose 0.8 is a hair over the library's limit of 0.8.
+    if len(weights) == len(LOWER_BOUNDS_PARAMETERS):
+        raised = map(max, weights, LOWER_BOUNDS_PARAMETERS)
+        weights = list(map(min, raised, UPPER_BOUNDS_PARAMETERS))
     parameters = tuple(round(weight, 6) for weight in weights)
     check_policy(Policy(Scheduler.FSRS, parameters=parameters))
     return parameters
