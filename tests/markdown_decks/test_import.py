@@ -144,3 +144,15 @@ def test_a_hashcards_cloze_may_hold_the_signs_of_the_other_style(session):
 def test_prose_is_refused_with_advice(session):
     with pytest.raises(HardwayError, match="holds no cards; write them with"):
         bring(session, write("essay.md", "# An essay\n\nOnly words."))
+
+
+@pytest.mark.parametrize("between", ["?", "??"])
+def test_a_heading_may_be_a_cards_question(session, between):
+    text = (
+        f"#flashcards\n# Rivers\n### Longest\n{between}\nThe Nile\n\n## Lakes\nDeepest\n?\nBaikal"
+    )
+    bring(session, write("water.md", text))
+    assert [card.flashcard.sides for card in stored(session)] == [
+        ("### Longest", "The Nile"),
+        ("Deepest", "Baikal"),
+    ]

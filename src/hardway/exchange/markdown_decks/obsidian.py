@@ -72,7 +72,8 @@ def _sorted_out(tags: list[str], settings: Settings) -> tuple[tuple[str, ...] | 
 
 
 def _blocks(text: str, settings: Settings) -> Iterator[list[Line]]:
-    """Runs of lines that may each be a card. A heading or a line of tags is a run of its own."""
+    """Runs of lines that may each be a card. A line of tags is a run of its own, and so is a
+    heading, unless it is all the question that a card has."""
     held: list[Line] = []
     is_answer = is_whole = False
     for line in lines(text):
@@ -80,12 +81,15 @@ def _blocks(text: str, settings: Settings) -> Iterator[list[Line]]:
         is_schedule = not line.is_code and bool(COMMENT.match(bare))
         ends = not line.is_code and (bare == settings.end or not (bare or is_answer))
         alone = not (line.is_code or is_answer or is_schedule) and _stands_alone(line, settings)
+        asks = not line.is_code and bare in (settings.multiline, settings.multiline_reversed)
+        if asks and len(held) == 1 and _HEADING.match(held[0].text):
+            is_whole = False  # the heading is the question
         if held and (ends or alone or (is_whole and not is_schedule)):
             yield held
             held, is_answer = [], False
         if not ends:
             held.append(line)
-        is_answer |= not line.is_code and bare in (settings.multiline, settings.multiline_reversed)
+        is_answer |= asks
         is_whole = alone or (not line.is_code and bool(COMMENT.search(bare)))
         is_answer &= not (is_whole or ends)
     if held:
