@@ -15,7 +15,12 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _TAG_SEPARATOR = re.compile("[,，、;；\n]")
 # A space matters only between two letters or digits of a script that is written with spaces.
 _IDLE_SPACE = re.compile(r" (?:(?<![^\W\u2e80-\u9fff] )|(?![^\W\u2e80-\u9fff]))")
-_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_REFERENCE = re.compile(r"(?=.*\d)[\w\s.,:#()]{1,40}")
+_REFERRING = re.compile(
+    r"\w|[ivx]+|q[nu]|ques(?:tion)?|n[or]|num(?:ber)?|prob(?:lem)?|ex(?:erci[sc]e)?|item|task|part"
+    r"|mcq|section|paper|pg|page|test|mock|aufgabe|frage|pregunta|ejercicio|.{0,3}[第题題页頁问問]"
+)
 
 
 def tidy(text: str) -> str:
@@ -66,9 +71,16 @@ def _distinct_tags(written: tuple[str, ...]) -> tuple[str, ...]:
 def fingerprint(*parts: str) -> str:
     """Equal for texts that differ only in spacing or width. Case counts: Co is not CO."""
     spaced = "\0".join([" ".join(part.split()) for part in parts])
-    narrow = spaced if spaced.isascii() else spaced.translate(_NARROW)
+    narrow = spaced if spaced.isascii() else spaced.translate(NARROW)
     joined = unicodedata.normalize("NFC", _IDLE_SPACE.sub("", narrow))
     return hashlib.blake2b(joined.encode(errors="replace"), digest_size=12).hexdigest()
+
+
+def is_reference(text: str) -> bool:
+    """Whether a question is only a pointer to one, such as Q5 or "p. 12, no. 3(b)"."""
+    if not _REFERENCE.fullmatch(folded := fold(text)):
+        return False
+    return all(map(_REFERRING.fullmatch, re.findall(r"[^\W\d]+", folded)))
 
 
 def first_line(text: str, limit: int = 80) -> str:

@@ -30,11 +30,13 @@ def log(session: Session, mistake: Mistake) -> Logged:
     with session.write(Phrase("Log a mistake"), text.first_line(mistake.title)):
         check(session, mistake)
         book = books.ensure(session, mistake.subject, Kind.MISTAKE)
-        earlier = session.db.value(
-            """SELECT min(id) FROM entries
-               WHERE fingerprint = ? AND book_id + 0 = ? AND trashed_at IS NULL""",
+        rows = session.db.all(
+            """SELECT * FROM entries
+               WHERE fingerprint = ? AND book_id + 0 = ? AND trashed_at IS NULL ORDER BY id""",
             (mistake.fingerprint, book.id),
         )
+        equal = map(Entry.from_row, rows)
+        earlier = next((e.id for e in equal if Mistake.of(e, "").place == mistake.place), None)
         if earlier:
             repeat(session, store.get(session, earlier), mistake)
         entry_id = earlier or add_all(session, book, [mistake])[0].id

@@ -84,6 +84,18 @@ class Mistake:
         return text.fingerprint(self.title, self.answer, *sorted(self.photos))
 
     @property
+    def place(self) -> tuple[str, ...]:
+        """What must also be equal, if the question is only a number: every paper has a Q5.
+
+        With no paper named, a repeat must have the same wrong answer.
+        """
+        if self.photos or not text.is_reference(self.title):
+            return ()
+        if self.source:
+            return text.fold(self.source), text.fold(self.chapter)
+        return text.fold(self.chapter), text.fingerprint(self.mistake), *sorted(self.extra.values())
+
+    @property
     def originals(self) -> list[str]:
         """The photos as they were taken, where the question shows something else."""
         edited = [name for name in self.photos if name in self.photo_edits]
