@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from hardway.exchange.tables import Column, ReadOptions, read_table
+from hardway.exchange.tables import Column, ReadOptions, read_tables
 
 VOCABULARIES = {
     "mistake": [
@@ -34,7 +34,7 @@ def read(tmp_path):
             content.save(path)
         else:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(path, VOCABULARIES.values(), ReadOptions(**options))
+        return read_tables(path, VOCABULARIES.values(), ReadOptions(**options)).main
 
     return read
 

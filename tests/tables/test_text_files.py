@@ -140,7 +140,7 @@ def test_quizlet_separators(cells):
         ("a,b;c\nd,e;f\n", "Both ',' and ';'"),
         (b"%PDF-1.7\n", "PDF"),
         (b"\x89PNG\r\n\x1a\n", "PNG"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", r"old \.xls"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "damaged"),
         ("<!DOCTYPE html>\n<html>", "HTML"),
         ('[{"front": "a", "back": "b"}]', "JSON"),
         pytest.param("Front,Back\na," + "x" * (MAX_FIELD_CHARS + 1), "longer than", id="long"),

@@ -46,15 +46,29 @@ def package(cells, strings="", prolog=""):
     ("value", "shown_as", "text"),
     [
         (date(2027, 3, 1), "mm-dd-yy", "2027-03-01"),
-        (46447, 'yyyy"年"m"月"d"日"', "2027-03-01"),
-        (datetime.fromisoformat("2027-03-01 09:30"), "d/m/yy h:mm", "2027-03-01 09:30:00"),
+        (46447, 'yyyy"年"m"月"d"日"', "2027年3月1日"),
+        (datetime.fromisoformat("2027-03-01 09:30"), "d/m/yy h:mm", "1/3/27 9:30"),
         (time(10, 30), "h:mm", "10:30"),
         (0.1 + 0.2, "General", "0.3"),
-        (12.0, '0.0 "days";[Red]0', "12"),
+        (12.0, '0.0 "days";[Red]0', "12.0 days"),
         (0.075, "0.0%", "7.5%"),
         (4 / 3, "# ?/?", "1 1/3"),
         (7, "000", "007"),
-        (1711684180217, "0.00E+00", "1711684180217"),
+        (1711684180217, "0.00E+00", "1.71E+12"),
+        (1711684180217, "General", "1711684180217"),
+        (date(1969, 7, 1), "mmmm yyyy", "July 1969"),
+        (46447, "DD.MM.YY", "01.03.27"),
+        (46447, "[$-40C]dddd d mmmm", "lundi 1 mars"),
+        (46447.75, 'aaaa 上午/下午h"时"', "星期一 PM 6时"),
+        (4.5, '"$"#,##0.00', "$4.50"),
+        (-4.5, "#,##0.00_);[Red](#,##0.00)", "(4.50)"),
+        (5, '0" kg"', "5 kg"),
+        (1 / 3, "0%", "33%"),
+        (3.14159, "# ?/?", "3 1/7"),
+        (0.00001, "General", "0.00001"),
+        (5, ";;;", "5"),
+        (1e300, "yyyy", "1e+300"),
+        ("tall", '@" m"', "tall m"),
         (True, "General", "TRUE"),
         ("=1+2", "General", "=1+2"),
         ("a_x000D_\nb", "General", "a\nb"),
@@ -99,7 +113,7 @@ def test_a_register_with_a_title_block_and_merged_cells(read, vocabularies):
     assert subjects == {9: "Maths", 10: "Maths", 11: ""}
 
 
-def test_the_data_sheet_is_found_and_others_like_it_are_named(read):
+def test_the_main_sheet_is_found_and_any_can_be_chosen(read):
     header = ["Front", "Back"]
     made = book(
         ["Fill in the next sheet."],
@@ -107,8 +121,7 @@ def test_the_data_sheet_is_found_and_others_like_it_are_named(read):
         German=[header, ["cat", "Katze"], ["dog", "Hund"]],
         French=[header, ["cat", "chat"]],
     )
-    table = read(made)
-    assert (table.sheet.name, table.similar_sheets) == ("German", ("French",))
+    assert read(made).sheet.name == "German"
     assert read(made, sheet="french").sheet.name == read(made, sheet="4").sheet.name == "French"
     with pytest.raises(HardwayError, match="Sheet, Example, German, French"):
         read(made, sheet="Dutch")

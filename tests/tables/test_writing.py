@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hardway.errors import HardwayError
 from hardway.exchange.exporting import replacing
-from hardway.exchange.tables import read_table, write_csv, write_xlsx
+from hardway.exchange.tables import read_tables, write_csv, write_xlsx
 
 HEADER = ["Front", "Back"]
 FORMULAS = ["=3", "+1", "-5", "@SUM(A1)", "\t=1", "\r=1", " =1", "＝1"]
@@ -29,7 +29,7 @@ def write_table(path, header, rows):
 
 def round_trip(path, rows):
     write_table(path, HEADER, iter(rows))
-    return [row.problem or row.cells for row in read_table(path)]
+    return [row.problem or row.cells for row in read_tables(path).main]
 
 
 @every_format
@@ -45,7 +45,7 @@ def test_every_text_comes_back_exactly(tmp_path, name, rows):
 def test_text_too_long_for_excel_comes_back_whole(tmp_path, name):
     rows = [["'= 😀\x01 " * 20_000, "x" * 40_000], ["a", "b"]]
     assert round_trip(tmp_path / name, rows) == rows
-    assert read_table(tmp_path / name).header == tuple(HEADER)
+    assert read_tables(tmp_path / name).main.header == tuple(HEADER)
 
 
 def test_no_csv_cell_can_run(tmp_path):

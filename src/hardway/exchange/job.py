@@ -111,6 +111,7 @@ class Layout:
     table: Table | None = None
     kind: str | None = None
     mapping: ColumnMapping | None = None
+    sheets: list[str] = field(default_factory=list)
 
 
 @dataclass

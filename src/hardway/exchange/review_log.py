@@ -21,7 +21,7 @@ from hardway.exchange.anki.days import Days
 from hardway.exchange.anki.merging import Merger, stored_events
 from hardway.exchange.anki.rows import Review, ReviewKind
 from hardway.exchange.job import Job
-from hardway.exchange.tables import Column, ColumnMapping, DateReader, MappedTables, Table
+from hardway.exchange.tables import Column, ColumnMapping, DateReader, Holds, MappedTables, Table
 from hardway.language import Phrase
 from hardway.storage import batches, marks
 from hardway.study import history
@@ -30,10 +30,27 @@ from hardway.study.events import Event
 
 _TIMES = ("review_time", "review_datetime", "reviewed_at", "review_date", "timestamp", "id", "date")
 COLUMNS = (
-    Column("card_id", Phrase("Card id"), ("card_id", "cid", "card_hash", "card"), required=True),
-    Column("time", Phrase("Review time"), _TIMES, required=True),
-    Column("rating", Phrase("Rating"), ("review_rating", "ease", "grade", "button"), required=True),
-    Column("duration", Phrase("Milliseconds taken"), ("review_duration", "duration_ms", "taken")),
+    Column(
+        "card_id",
+        Phrase("Card id"),
+        ("card_id", "cid", "card_hash", "card"),
+        required=True,
+        holds=Holds.VALUE,
+    ),
+    Column("time", Phrase("Review time"), _TIMES, required=True, holds=Holds.VALUE),
+    Column(
+        "rating",
+        Phrase("Rating"),
+        ("review_rating", "ease", "grade", "button"),
+        required=True,
+        holds=Holds.VALUE,
+    ),
+    Column(
+        "duration",
+        Phrase("Milliseconds taken"),
+        ("review_duration", "duration_ms", "taken"),
+        holds=Holds.VALUE,
+    ),
 )
 
 _RATINGS = {str(n): n for n in range(5)} | GRADES | {"forgot": 1, "manual": 0}

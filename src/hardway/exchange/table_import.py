@@ -1,5 +1,8 @@
-"""CSV, TSV and XLSX: work out what the table holds, and hand it to that kind's importer."""
+"""Text tables and workbooks: work out what each table holds, and hand it to that importer."""
 
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -10,7 +13,9 @@ from hardway.exchange.flashcards import layouts
 from hardway.exchange.formats import TABLE_KINDS
 from hardway.exchange.job import Job, Layout, Options
 from hardway.exchange.records import table_file
-from hardway.exchange.tables import Table, Vocabulary
+from hardway.exchange.tables import ColumnMapping, Table, Tables, Vocabulary
+from hardway.exchange.tables.reading import is_help
+from hardway.exchange.workbook_cells import WorkbookCells
 from hardway.language import Phrase
 
 
@@ -22,20 +27,80 @@ def recognises(path: Path) -> bool:
 def run(job: Job) -> None:
     layout = job.layout = Layout()
     known = vocabularies(job.options.kind)
-    table = layout.table = layouts.read(job.path, known.values(), job.options.reading)
-    job.report.note_encoding(table.sheet.encoding)
-    if table_file.is_ours(table) and not table.overrides and job.options.kind != Kind.LESSON:
-        table_file.run(job, table)
+    tables = layouts.read(job.path, known.values(), job.options.reading)
+    main = layout.table = tables.main
+    layout.sheets = tables.sheet_names
+    job.report.note_encoding(main.sheet.encoding)
+    if table_file.is_ours(main) and not main.overrides and job.options.kind != Kind.LESSON:
+        _note_what_is_left(job, tables, [main])
+        table_file.run(job, main)
         return
-    kind = layout.kind = job.options.kind or _likeliest(table, known, job.options)
+    kind, mapping = layout.kind, layout.mapping = _mapped(main, known, job.options)
+    mapping.require()
+    plans = [
+        plan for table in tables.found if (plan := _plan(table, main, kind, known, job.options))
+    ]
+    _note_what_is_left(job, tables, [table for _, table, _ in plans])
+    with ExitStack() as files:
+        cells = WorkbookCells(job, files)
+        by_kind: dict[str, list[tuple[Table, ColumnMapping]]] = {}
+        for kind, table, mapping in plans:
+            labelled = replace(table, label=table.sheet.name or "") if len(plans) > 1 else table
+            by_kind.setdefault(kind, []).append((cells.fitted(labelled, mapping), mapping))
+        for kind, mapped in by_kind.items():
+            _module(kind).run(job, mapped)
+
+
+def _mapped(
+    table: Table, known: dict[str, Vocabulary], options: Options
+) -> tuple[str, ColumnMapping]:
+    kind = options.kind or _likeliest(table, known, options)
     mapping = table.map(known[kind])
-    layout.mapping = layouts.completed(table, mapping) if kind == Kind.CARD else mapping
-    layout.mapping.require()
-    job.report.note(
-        Phrase("Other sheets that also fit, and were not read: {n}. Import each in turn."),
-        len(table.similar_sheets),
+    return kind, layouts.completed(table, mapping) if kind == Kind.CARD else mapping
+
+
+def _plan(
+    table: Table, main: Table, main_kind: str, known: dict[str, Vocabulary], options: Options
+) -> tuple[str, Table, ColumnMapping] | None:
+    """How to read a sheet, or None for such as a register's help and its drop-down lists."""
+    if table.header != main.header:  # The user chose columns by the main sheet's.
+        chosen = {key: name for key, name in table.overrides.items() if name in table.header}
+        table = replace(table, overrides=chosen)
+    try:
+        kind, mapping = _mapped(table, known, options)
+    except HardwayError:
+        return None
+    if table.sheet is main.sheet or (table.has_header and table.header == main.header):
+        return kind, table, mapping
+    is_named = table.has_header and len(table.map(known[kind]).indexes) > 1
+    if is_help(table.sheet):
+        belongs = is_named and kind == main_kind
+    else:
+        belongs = is_named or (kind == main_kind and (kind == Kind.CARD or not main.has_header))
+    return (kind, table, mapping) if belongs and not mapping.missing else None
+
+
+def _note_what_is_left(job: Job, tables: Tables, read: list[Table]) -> None:
+    def tell(note: Phrase, names: Iterable[str | None]) -> None:
+        for name in names:
+            job.report.note(note, name=name or "")
+
+    names = {table.sheet.name for table in read}
+    tell(Phrase("Hidden sheets, which were not read: {n}."), tables.hidden)
+    tell(
+        Phrase("Sheets that hold no table of entries, and were not read: {n}."),
+        [*tables.others, *(t.sheet.name for t in tables.found if t.sheet.name not in names)],
     )
-    _module(kind).run(job, [(table, layout.mapping)])
+    job.report.note(
+        Phrase("Charts, shapes and text boxes, which were not read: {n}."),
+        sum(table.sheet.other_drawings for table in read),
+    )
+    job.report.note(
+        Phrase(
+            "Only XLSX keeps number formats, superscripts and pictures; save as that if you used any."
+        ),
+        tables.main.sheet.values_only,
+    )
 
 
 def vocabularies(kind: str | None = None) -> dict[str, Vocabulary]:
@@ -58,13 +123,25 @@ def _likeliest(table: Table, known: dict[str, Vocabulary], options: Options) -> 
     if best == Kind.CARD and fits[Kind.MISTAKE] >= 1:
         return Kind.MISTAKE
     is_another_kinds = bool(table.overrides) and not fits[Kind.CARD]
-    if fit >= 1 or is_another_kinds:
+    if fit >= 1:
+        return next(
+            (kind for kind in fits if fits[kind] and _was_meant(table, known, kind, best)), best
+        )
+    if is_another_kinds:
         return best
     if layouts.is_word_list(table, known):
         return Kind.CARD
     # No kind has all that it needs. Cards need least, but would take any spare column for a
     # side, so the kind that knows most of the header gets to say what is missing.
     return max(fits, key=lambda kind: _columns_known(table, known[kind]) if fits[kind] else 0)
+
+
+def _was_meant(table: Table, known: dict[str, Vocabulary], kind: str, best: str) -> bool:
+    """Wrong and correct answers make an error log, though its takeaways could pass for lessons."""
+    mapping, rival = table.map(known[kind]), table.map(known[best]).indexes
+    needed = {mapping.indexes.get(column.key) for column in known[kind] if column.required}
+    its_own = needed - {None, *rival.values()}
+    return len(its_own) > 1 and len(mapping.indexes) > len(rival)
 
 
 def _columns_known(table: Table, vocabulary: Vocabulary) -> int:

@@ -1,6 +1,8 @@
 """Bare superscripts and subscripts: x^2 and H_2O, but not snake_case."""
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
 
 from hardway.markup.marks import END, START
 
@@ -27,6 +29,40 @@ _ELEMENT = (
 _COMPOUND = re.compile(rf"\d*(?:{_ELEMENT}|[()\[\]]|_\d\d?|_n)+")
 _WORD_BEFORE = re.compile(r"[A-Za-z\d_()\[\]]*\Z")
 _WORD_AFTER = re.compile(r"[A-Za-z\d_]{0,40}")
+
+# The sign that types each, and the characters that Unicode has a small form of.
+_SMALL_FORMS = {
+    "superscript": (
+        "^",
+        str.maketrans(
+            "0123456789+-−–=()abcdefghijklmnoprstuvwxyzT",
+            "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀ",
+        ),
+    ),
+    "subscript": (
+        "_",
+        str.maketrans("0123456789+-−–=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"),
+    ),
+}
+
+
+def with_scripts(runs: Sequence[tuple[str, str]]) -> str:
+    """Runs of text, each with its alignment as Office names it, as one text."""
+    if len(runs) == 1:
+        return as_script(*runs[0])
+    alike = groupby(runs, key=lambda run: run[1])
+    return "".join(as_script("".join(text for text, _ in same), how) for how, same in alike)
+
+
+def as_script(text: str, alignment: str) -> str:
+    """In Unicode's small forms if it has them all (10⁻³), or else as it is typed: 2^(1/2)."""
+    if alignment not in _SMALL_FORMS:
+        return text
+    (sign, small), core = _SMALL_FORMS[alignment], text.strip()
+    if all(ord(char) in small for char in core.replace(" ", "")):
+        return text.translate(small)
+    is_high_already = not any(map(str.isalnum, core))  # °, ® and *
+    return text if is_high_already else text.replace(core, f"{sign}({core})", 1)
 
 
 def script_at(text: str, start: int, end: int) -> re.Match[str] | None:

@@ -17,6 +17,7 @@ _SKIPPED_SHOWN = 1000
 # A command's flag in a message, and the control that stands for it on the page.
 _CONTROLS = {
     re.compile(r"--map \w+=COLUMN"): Phrase("Columns"),
+    re.compile(r"--sheet"): Phrase("Sheet"),
     re.compile(r"--separator"): Phrase("Separator"),
     re.compile(r"--date-order dmy \S+ mdy"): Phrase("Date order"),
 }
@@ -65,7 +66,7 @@ def _layout(layout: Layout, words: Translator) -> Json:
         "kind": layout.kind,
         "header": table.header if table else [],
         "rows": rows,
-        "sheets": table.sheet_names if table else [],
+        "sheets": layout.sheets,
         "sheet": table and table.sheet.name,
         "fields": [
             {

@@ -35,8 +35,13 @@ _ALSO = {"cards": "card", "reviews": "past review", "media": "media file", "repe
 )
 @click.option("--separator", help="Between columns: any text, or tab, comma or semicolon.")
 @click.option("--row-separator", help="Between cards, in a Quizlet export.")
+@click.option(
+    "--tag-separator",
+    type=click.Choice(["comma", "space"]),
+    help="Between a card's tags. With comma, World War II is one tag.",
+)
 @click.option("--encoding", help="Such as gbk or windows-1252.")
-@click.option("--sheet", help="A workbook's sheet, by name or number.")
+@click.option("--sheet", help="Only this sheet, by name or number. Default: every visible one.")
 @click.option("--header-row", type=click.IntRange(0), help="Its number, or 0 for no header.")
 @click.option(
     "--date-order",

@@ -7,40 +7,47 @@ from pathlib import Path
 
 from hardway.decoding import read_file
 from hardway.entries.books import Kind
-from hardway.exchange.tables import ColumnMapping, ReadOptions, Table, Vocabulary, read_table
-from hardway.exchange.tables.sniffing import is_workbook
+from hardway.exchange.tables import (
+    ColumnMapping,
+    ReadOptions,
+    Table,
+    Tables,
+    Vocabulary,
+    read_tables,
+)
+from hardway.exchange.tables.sniffing import container_of
 from hardway.limits import MAX_TABLE_BYTES
 
 _HEAD_CHARS = 65_536
 
 
-def read(path: Path, vocabularies: Collection[Vocabulary], options: ReadOptions) -> Table:
-    """The table, read as Quizlet writes it if it looks so: two sides, and nothing quoted."""
-    if is_workbook(path):
-        return read_table(path, vocabularies, options)
+def read(path: Path, vocabularies: Collection[Vocabulary], options: ReadOptions) -> Tables:
+    """A text file is read as Quizlet writes it if it looks so: two sides, and nothing quoted."""
+    if container_of(path) != "text":
+        return read_tables(path, vocabularies, options)
     encoding = read_file(path, options.encoding, MAX_TABLE_BYTES).encoding
     with path.open(encoding=encoding) as text:
         head = text.read(_HEAD_CHARS)
     if not options.row_separator and (between := _separator_in_one_line(head)):
         options = replace(options, row_separator=";", separator=options.separator or between)
-    table = read_table(path, vocabularies, options)
-    if not _splits_too_often(table, head):
-        return table
-    once = replace(options, separator=table.sheet.separator, split_once=True)
-    return read_table(path, vocabularies, once)
+    tables = read_tables(path, vocabularies, options)
+    if not _splits_too_often(tables.main, head):
+        return tables
+    once = replace(options, separator=tables.main.sheet.separator, split_once=True)
+    return read_tables(path, vocabularies, once)
 
 
 def completed(table: Table, mapping: ColumnMapping) -> ColumnMapping:
     """A side that no header names takes the first free column."""
-    free = [index for index in table.in_use if index not in mapping.indexes.values()]
     wanted = [column.key for column in mapping.missing if column.key not in table.overrides]
-    return replace(mapping, indexes={**mapping.indexes, **dict(zip(wanted, free, strict=False))})
+    sides = dict(zip(wanted, _free(table, mapping), strict=False))
+    return replace(mapping, indexes={**mapping.indexes, **sides})
 
 
 def is_word_list(table: Table, known: Mapping[str, Vocabulary]) -> bool:
     """Whether the sides can only be the columns left over, and no other kind needs those."""
     cards = table.map(known[Kind.CARD])
-    free = set(table.in_use) - set(cards.indexes.values())
+    free = set(_free(table, cards))
     unchosen = replace(table, overrides={})
     needed = {
         mapping.indexes.get(column.key)
@@ -49,6 +56,11 @@ def is_word_list(table: Table, known: Mapping[str, Vocabulary]) -> bool:
         if column.required
     }
     return len(free) == len(cards.missing) and not free & needed
+
+
+def _free(table: Table, mapping: ColumnMapping) -> list[int]:
+    taken = {*mapping.indexes.values(), table.numbering}
+    return [index for index in table.in_use if index not in taken]
 
 
 def _separator_in_one_line(head: str) -> str | None:

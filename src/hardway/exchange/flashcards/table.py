@@ -8,10 +8,20 @@ from itertools import islice
 from typing import Self
 
 from hardway.entries import text
+from hardway.exchange import stray_html
 from hardway.exchange.flashcards import storing
 from hardway.exchange.flashcards.storing import Incoming
 from hardway.exchange.job import Job
-from hardway.exchange.tables import Column, ColumnMapping, MappedTables, Row, Table, aliases
+from hardway.exchange.tables import (
+    Column,
+    ColumnMapping,
+    Holds,
+    MappedTables,
+    Row,
+    Table,
+    TagSeparator,
+    aliases,
+)
 from hardway.language import Phrase
 from hardway.markup import TextFormat, cloze
 from hardway.study.flashcards.card_types import BACK, FRONT, REVERSED, SOURCE
@@ -28,6 +38,7 @@ COLUMNS = (
         ),
         required=True,
         position=0,
+        holds=Holds.TEXT,
     ),
     Column(
         "back",
@@ -38,6 +49,8 @@ COLUMNS = (
         ),
         required=True,
         position=1,
+        holds=Holds.TEXT,
+        takes_pictures=True,
     ),
     Column(
         "reading",
@@ -48,16 +61,21 @@ COLUMNS = (
     Column("source", Phrase("Source"), aliases("source, reference, 来源, 出处")),
     Column("deck", Phrase("Deck"), aliases("deck, deck name, 卡组, 牌组")),
     Column("type", Phrase("Card type"), aliases("card type, note type, 卡片类型, 笔记类型")),
-    Column("id", Phrase("Id"), aliases("guid, external id, uuid, note id, card id, id")),
+    Column(
+        "id",
+        Phrase("Id"),
+        aliases("guid, external id, uuid, note id, card id, id"),
+        holds=Holds.VALUE,
+    ),
 )
 
-_HTML = re.compile(r"<br ?/?>|&nbsp;|</(div|p|b|i|u|span|li|strong|em)>|<img src=", re.IGNORECASE)
+_HARD_SPACE = re.compile(r"\S&nbsp;|&nbsp;\w")
 _BOTH_WAYS = re.compile(r"(?<!optional )reversed|翻转|翻轉|反向", re.IGNORECASE)
 _GUID_HEADER = re.compile("guid|uuid", re.IGNORECASE)
 _SHORTEST_GUID = 6  # a shorter one is likely a row number, which any other file has too
 _TONES = re.compile(r"(?:[a-zü:]+[1-5][ ',]*)+r?", re.IGNORECASE)
 _TAG_LIST = re.compile("[,，、;；]")
-_LOCAL_MEDIA = re.compile(r"""\[sound:|<img[^>]*src=["']?(?!["']|https?:)""")
+_LOCAL_MEDIA = re.compile(r"""\[sound:|<img[^<>]*src=["']?(?!["']|https?:)""")
 
 
 def run(job: Job, tables: MappedTables) -> None:
@@ -71,23 +89,27 @@ class _Style:
 
     mapping: ColumnMapping
     text_format: TextFormat
+    html_is_guessed: bool
+    numbering: str | None  # the name of a column that counts the rows
     spaced_tags: bool
     common_tags: list[str]
     common_type: str
     long_back: bool  # with no header to name them, further columns belong to the back
 
     @classmethod
-    def of(cls, table: Table, mapping: ColumnMapping) -> Self:
+    def of(cls, table: Table, mapping: ColumnMapping, tag_separator: TagSeparator | None) -> Self:
         head, stated = list(islice(table, 200)), table.sheet.directives
-        marked_up = sum(bool(_HTML.search("".join(row.cells))) for row in head) > len(head) / 3
-        is_html = stated["html"].lower() == "true" if "html" in stated else marked_up
+        is_html = stated["html"].lower() == "true" if "html" in stated else _is_marked_up(head)
         tags = [mapping.values(row)["tags"] for row in head]
         listed = sum(bool(_TAG_LIST.search(cell)) for cell in tags)
         spaced = sum(" " in cell and not _TAG_LIST.search(cell) for cell in tags)
+        is_spaced = "tags column" in stated or spaced >= 3 * listed
         return cls(
             mapping,
             TextFormat.HTML if is_html else TextFormat.MARKDOWN,
-            spaced_tags="tags column" in stated or spaced >= 3 * listed,
+            html_is_guessed=is_html and "html" not in stated,
+            numbering=None if table.numbering is None else table.header[table.numbering],
+            spaced_tags=tag_separator == "space" if tag_separator else is_spaced,
             common_tags=table.tags,
             common_type=stated.get("notetype", ""),
             long_back=not table.has_header and "back" not in table.overrides,
@@ -98,24 +120,45 @@ class _Style:
         front, back, tags = values["front"], values["back"], values["tags"]
         lines = [back]
         if self.long_back and extra:
+            number = {name: extra.pop(name) for name in extra.keys() & {self.numbering}}
             lines, extra = _with_further_columns(back, extra)
+            extra |= number
         if values["reading"] or len(lines) > 1:
             back = self._joined(front, [values["reading"], *lines]) or back
+        if self.html_is_guessed:
+            front, back = map(stray_html.with_mentions_escaped, (front, back))
         card_type = values["type"] or self.common_type
         both_ways = card_type and _BOTH_WAYS.search(card_type)
-        is_spaced = self.spaced_tags and not _TAG_LIST.search(tags)
         return Flashcard.written(
             {FRONT: front, BACK: back, SOURCE: values["source"]},
             REVERSED if both_ways and not cloze.ordinals(front) else None,
-            (tags.split() if is_spaced else [tags]) + self.common_tags,
+            (tags.split() if self.splits(tags) else [tags]) + self.common_tags,
             self.text_format,
             extra,
         )
+
+    def splits(self, tags: str) -> bool:
+        return self.spaced_tags and len(tags.split()) > 1 and not _TAG_LIST.search(tags)
 
     def _joined(self, front: str, lines: list[str]) -> str:
         """A word written as it sounds has itself for a reading, which is left out."""
         kept = (line for line in dict.fromkeys(lines) if line and line != front)
         return ("<br>" if self.text_format is TextFormat.HTML else "\n").join(kept)
+
+
+def _is_marked_up(head: list[Row]) -> bool:
+    """Whether a good part of the rows use HTML, and they are not cards about it."""
+    used = mentioned = broken = 0
+    for row in head:
+        found = [stray_html.tags_in(cell) for cell in row.cells]
+        mentions = [tag for tags in found for tag in tags.mentioned]
+        breaks = [tag for tag in mentions if stray_html.name_of(tag) == "br" and tag.start()]
+        used += any(tags.markup for tags in found) or any(map(_HARD_SPACE.search, row.cells))
+        mentioned += len(mentions) > len(breaks)
+        broken += bool(breaks)
+    if broken > max(1, len(head) / 2):  # "one <br> two" in most rows is a habit, not a subject.
+        used += broken
+    return used > len(head) / 3 and used > 2 * mentioned
 
 
 def _with_further_columns(back: str, others: dict[str, str]) -> tuple[list[str], dict[str, str]]:
@@ -134,7 +177,10 @@ def _bare(pinyin: str) -> str:
 
 
 def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incoming]:
-    style = _Style.of(table, mapping)
+    style = _Style.of(table, mapping, job.options.reading.tag_separator)
+    tags_are_guessed = not (
+        job.options.reading.tag_separator or "tags column" in table.sheet.directives
+    )
     stated = table.sheet.directives.get("deck")
     usual_deck = (stated or job.path.stem) if "deck" in mapping.indexes else job.deck_name(stated)
     has_guids = "guid column" in table.sheet.directives or (
@@ -144,6 +190,11 @@ def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incomi
         with job.skipping(row.place):
             values = mapping.values(row)
             flashcard = style.flashcard(row, values)
+            if tags_are_guessed and style.splits(values["tags"]):
+                split = Phrase(
+                    "Rows whose tags were split at spaces: {n}. To keep them whole, choose comma as the tag separator."
+                )
+                job.report.note(split, name="" if split in job.report.names else values["tags"])
             if _LOCAL_MEDIA.search(values["front"] + values["back"]):
                 job.report.note(
                     Phrase(

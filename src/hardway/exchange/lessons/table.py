@@ -10,7 +10,7 @@ from hardway.exchange.job import Job
 from hardway.exchange.lessons import reading, storing
 from hardway.exchange.lessons.reading import Cells, Incoming
 from hardway.exchange.records.cells import KIND
-from hardway.exchange.tables import Column, ColumnMapping, MappedTables, Table, aliases
+from hardway.exchange.tables import Column, ColumnMapping, Holds, MappedTables, Table, aliases
 from hardway.language import Phrase
 
 # A register with more projects is an archive, and a book for each would flood the library.
@@ -36,6 +36,8 @@ COLUMNS = (
         ),
         required=True,
         position=1,
+        holds=Holds.TEXT,
+        takes_pictures=True,
     ),
     Column(
         "recommendation",
@@ -48,6 +50,7 @@ COLUMNS = (
             "next time, 建议, 改进建议, 改进措施, 对策, 措施"
         ),
         position=2,
+        holds=Holds.TEXT,
     ),
     Column(
         "background",
@@ -56,6 +59,7 @@ COLUMNS = (
             "background, driving event, what happened, event, situation, context, issue, problem, "
             "description, 背景, 事件, 事件经过"
         ),
+        holds=Holds.TEXT,
     ),
     Column(
         "project",
@@ -81,6 +85,7 @@ COLUMNS = (
             "date, date lesson occurred, lesson date, date identified, date raised, date logged, "
             "date added, publish date, 日期, 发生日期, 记录日期"
         ),
+        holds=Holds.VALUE,
     ),
     Column(
         "author",

@@ -7,7 +7,7 @@ from itertools import product
 from hardway.exchange.job import Job
 from hardway.exchange.mistakes import reading, storing
 from hardway.exchange.mistakes.reading import Incoming
-from hardway.exchange.tables import Column, ColumnMapping, MappedTables, Table, aliases
+from hardway.exchange.tables import Column, ColumnMapping, Holds, MappedTables, Table, aliases
 from hardway.language import Phrase
 from hardway.markup.media import NAME
 
@@ -34,6 +34,8 @@ COLUMNS = (
         + _paired("题目, 错题, 试题, 问题, 原题", "内容, 描述, 原文, 摘录"),
         required=True,
         position=0,
+        holds=Holds.TEXT,
+        takes_pictures=True,
     ),
     Column(
         "mistake",
@@ -51,6 +53,7 @@ COLUMNS = (
         + aliases("mistake, my mistake, wrong, incorrect, error, 我的错解, 我的错误, 错误"),
         required=True,
         position=1,
+        holds=Holds.TEXT,
     ),
     Column(
         "answer",
@@ -64,6 +67,7 @@ COLUMNS = (
         ),
         required=True,
         position=2,
+        holds=Holds.TEXT,
     ),
     Column("subject", Phrase("Subject"), aliases("subject, course, 科目, 学科, 课程")),
     Column(
@@ -95,21 +99,32 @@ COLUMNS = (
             "takeaway, key takeaway, rule to remember, lesson learned, lesson, fix, "
             "what i learned, next time, 心得, 反思, 总结, 教训"
         ),
+        holds=Holds.TEXT,
     ),
     Column(
         "source",
         Phrase("Source"),
         aliases("source, mock name, test name, exam, paper, 来源, 出处, 试卷"),
     ),
-    Column("date", Phrase("Date"), aliases("date, date added, created, created at, 日期, 时间")),
+    Column(
+        "date",
+        Phrase("Date"),
+        aliases("date, date added, created, created at, 日期, 时间"),
+        holds=Holds.VALUE,
+    ),
     Column(
         "grade",
         Phrase("School grade"),
         aliases("school grade, school year, grade, year group, 年级"),
     ),
     Column("question_type", Phrase("Question type"), aliases("qtype, 题型, 题目类型")),
-    Column("times_wrong", Phrase("Times wrong"), aliases("错误次数, 出错次数")),
-    Column("due", Phrase("Due"), aliases("next review, retest date, due date, 下次复习, 复习日期")),
+    Column("times_wrong", Phrase("Times wrong"), aliases("错误次数, 出错次数"), holds=Holds.VALUE),
+    Column(
+        "due",
+        Phrase("Due"),
+        aliases("next review, retest date, due date, 下次复习, 复习日期"),
+        holds=Holds.VALUE,
+    ),
     Column(
         "mastered", Phrase("Mastered"), aliases("mastery, 已掌握, 是否掌握, 掌握程度, 掌握情况")
     ),

@@ -14,6 +14,7 @@ from hardway.exchange.records import describing
 from hardway.exchange.records.cells import EXTRA, HEADERS, KIND, cells_of
 from hardway.exchange.records.restoring import Exported, Restorer
 from hardway.exchange.tables import Table, write_csv, write_xlsx
+from hardway.exchange.workbook_cells import with_values
 from hardway.limits import MAX_MEDIA_BYTES
 from hardway.markup.media import NAME
 
@@ -36,6 +37,7 @@ def is_ours(table: Table) -> bool:
 
 def run(job: Job, table: Table) -> None:
     dated = [at for at, name in enumerate(table.header) if name in ("Date", "Due", "Last reviewed")]
+    table = with_values(table, dated)
     dates = table.dates(dated, job.options.date_order)
     restorer = Restorer(job, lambda name: _beside(job.path, name), dates)
     restorer.restore(_exported(job, table))

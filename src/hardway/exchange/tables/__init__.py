@@ -1,6 +1,6 @@
-"""Tables as people really save them: CSV, TSV, TXT and XLSX, in and out.
+"""Tables as people really save them: CSV, TSV, TXT, XLSX, XLS and ODS.
 
-table = read_table(path, [MISTAKES, CARDS], ReadOptions(columns={"answer": "Solution"}))
+table = read_tables(path, [MISTAKES, CARDS], ReadOptions(columns={"answer": "Solution"})).main
 mapping = table.map(MISTAKES)
 mapping.require()
 dates = table.dates(mapping.indexes.get("date"))
@@ -15,14 +15,15 @@ for row in table:
 from hardway.exchange.tables.columns import (
     Column,
     ColumnMapping,
+    Holds,
     Vocabulary,
     aliases,
     parse_overrides,
 )
 from hardway.exchange.tables.dates import DateOrder, DateReader, settle_dates
-from hardway.exchange.tables.reading import read_table
-from hardway.exchange.tables.sheet import ReadOptions, Row
-from hardway.exchange.tables.table import MappedTables, Table
+from hardway.exchange.tables.reading import read_tables
+from hardway.exchange.tables.sheet import ReadOptions, Row, TagSeparator
+from hardway.exchange.tables.table import MappedTables, Table, Tables
 from hardway.exchange.tables.writing import Cell, write_csv, write_xlsx
 
 __all__ = [
@@ -31,14 +32,17 @@ __all__ = [
     "ColumnMapping",
     "DateOrder",
     "DateReader",
+    "Holds",
     "MappedTables",
     "ReadOptions",
     "Row",
     "Table",
+    "Tables",
+    "TagSeparator",
     "Vocabulary",
     "aliases",
     "parse_overrides",
-    "read_table",
+    "read_tables",
     "settle_dates",
     "write_csv",
     "write_xlsx",

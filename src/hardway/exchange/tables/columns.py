@@ -2,12 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from typing import TypeAlias
 
 from hardway.errors import HardwayError
 from hardway.exchange.tables.names import fold, readings
 from hardway.exchange.tables.sheet import Row
+
+
+class Holds(Enum):
+    LABEL = auto()
+    TEXT = auto()  # which can show a picture
+    VALUE = auto()  # a date or a number, whatever format a workbook shows it in
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,9 @@ class Column:
     required: bool = False
     position: int | None = None
     """Its place, from 0, among the columns in use when a file has no header."""
+    holds: Holds = Holds.LABEL
+    takes_pictures: bool = False
+    """Those that lie in a column that cannot show them."""
 
     @cached_property
     def ranks(self) -> dict[str, int]:
@@ -41,6 +51,11 @@ class ColumnMapping:
     @property
     def missing(self) -> list[Column]:
         return [c for c in self.vocabulary if c.required and c.key not in self.indexes]
+
+    def holding(self, content: Holds) -> set[int]:
+        """The indexes of the mapped columns."""
+        keys = (column.key for column in self.vocabulary if column.holds is content)
+        return {self.indexes[key] for key in keys if key in self.indexes}
 
     def require(self) -> None:
         """Raises unless every required field has a column."""

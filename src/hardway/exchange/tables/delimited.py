@@ -17,6 +17,7 @@ from hardway.exchange.tables.splitting import Splitter
 from hardway.limits import MAX_FIELD_CHARS, MAX_TABLE_BYTES
 
 _MAX_LINE_CHARS = 8 * MAX_FIELD_CHARS
+_BLOCK_LINES = 4096
 _SEPARATORS = ("\t", ",", ";", "|", "，", "；", " - ")
 _NAMES = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
 _DIRECTIVE = re.compile(
@@ -98,12 +99,18 @@ def _preamble(lines: Iterator[str]) -> tuple[dict[str, str], int, int]:
 
 def _resplit(lines: Iterator[str], row_separator: str) -> Iterator[str]:
     pending = ""
-    for number, line in enumerate(lines, 1):
-        *whole, pending = (pending + line).split(row_separator)
+    for number, block in _blocks(lines):
+        *whole, pending = (pending + block).split(row_separator)
         yield from whole
         if len(pending) > MAX_FIELD_CHARS:
             raise too_long(number)
     yield pending
+
+
+def _blocks(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
+    """Many lines at a time, so that a long row is not copied once for each of its lines."""
+    for index, block in enumerate(iter(lambda: "".join(islice(lines, _BLOCK_LINES)), "")):
+        yield index * _BLOCK_LINES + 1, block
 
 
 def _unquoted_rows(lines: Iterator[str], separator: str, first: int, split_once: bool) -> Rows:

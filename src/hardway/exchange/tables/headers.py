@@ -3,21 +3,28 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from hardway.exchange.tables.columns import unnamed
 from hardway.exchange.tables.names import LONGEST_NAME, fold
+from hardway.exchange.tables.pictures import PICTURE
 from hardway.exchange.tables.sheet import Row, filled
 
 _DEEPEST = 40
 _FIGURE = re.compile(r"[-+]?\d[\d\s.,:/%TZ+-]*")
 # Words that head columns in any kind of table, so that no vocabulary need list them.
 _USUAL_WORDS = (
-    "id no name title date notes tags type category description text example translation "
-    "english spanish french german italian portuguese russian chinese japanese korean latin "
-    "español français deutsch frage antwort pregunta respuesta réponse vorderseite rückseite "
+    "id no name title date notes tags type category description explanation text example "
+    "translation english spanish french german italian portuguese russian chinese japanese korean "
+    "latin polish dutch greek arabic hebrew turkish hindi español français deutsch italiano "
     "pinyin hanzi kanji kana romaji country capital 序号 编号 名称 日期 备注 中文 英文 英语 日语"
 )
 _USUAL = frozenset(map(fold, _USUAL_WORDS.split()))
+# These are a header only as a pair: "Question, Frage" is a word and its translation.
+_SIDES = "frage antwort, vorderseite rückseite, pregunta respuesta, question réponse, recto verso"
+_USUAL_PAIRS = [set(map(fold, pair.split())) for pair in _SIDES.split(",")]
+_ROW_NUMBER = re.compile(r"#?(\d{1,7})[.)、]?")
+_YEARS = range(1400, 2100)
 
 
 def find_header(head: list[Row], known: Callable[[list[str]], int]) -> Row | None:
@@ -34,11 +41,26 @@ def find_header(head: list[Row], known: Callable[[list[str]], int]) -> Row | Non
     labels = filled(first)
     if any(len(label) > LONGEST_NAME or _FIGURE.fullmatch(label) for label in labels):
         return None
-    usual = len(_USUAL.intersection(map(fold, labels)))
-    # A lone "question" may be the first word of a list, but then its pair is no capitalised name.
-    styled = len(labels) > 2 or all(label[0] == label[0].upper() for label in labels)
-    named = known(first.cells) + usual > 1 or (known(first.cells) and styled)
-    return first if named or _heads_figures(first, below) else None
+    folded = set(map(fold, labels))
+    # A, B and Q head columns too, but more often they start an alphabet.
+    listed = {fold(label) for label in labels if len(label) > 1 and known([label])}
+    if len(listed | (folded & _USUAL)) > 1 or any(pair <= folded for pair in _USUAL_PAIRS):
+        return first
+    return first if (listed and _stands_out(first, below)) or _heads_figures(first, below) else None
+
+
+def numbering(body: list[list[str]], in_use: list[int]) -> int | None:
+    """The first column, if it counts the rows and two more are left without it."""
+    if len(in_use) < 3 or not (rows := [cells for cells in body if len(cells) > in_use[1]]):
+        return None
+    cells = filter(None, (cells[in_use[0]].strip() for cells in rows))
+    matches = list(map(_ROW_NUMBER.fullmatch, cells))
+    numbers = [int(match[1]) for match in matches if match]
+    if len(numbers) <= 0.8 * len(matches) or numbers[0] in _YEARS:
+        return None
+    # A list may have lost some rows, or start again in each section.
+    steps = [later == earlier + 1 for earlier, later in pairwise([0, *numbers])]
+    return in_use[0] if 2 * sum(steps) >= len(steps) else None
 
 
 def body_start(head: list[Row]) -> int:
@@ -60,7 +82,8 @@ def column_names(cells: Sequence[str], width: int) -> tuple[str, ...]:
     """A distinct name for each of `width` columns."""
     names: dict[str, None] = {}
     for index in range(width):
-        base = name = " ".join("".join(cells[index : index + 1]).split()) or unnamed(index)
+        written = PICTURE.sub("", "".join(cells[index : index + 1]))  # A logo may lie over it.
+        base = name = " ".join(written.split()) or unnamed(index)
         copy = 1
         while name in names:
             copy += 1
@@ -79,6 +102,21 @@ def _only_titles(above: list[Row], candidate: Row, names: int) -> bool:
     ]
     set_apart = bool(above) and above[-1].number < candidate.number - 1
     return len(full) <= (8 if set_apart or names > 2 else 0)
+
+
+def _stands_out(first: Row, below: list[Row]) -> bool:
+    """A lone "Question" may be the first word of a list, and then it looks like the rest."""
+    above = set(enumerate(first.cells))
+    recurs = (above & set(enumerate(row.cells)) for row in below if row.cells != first.cells)
+    if any(cell.strip() for same in recurs for _, cell in same):
+        return False
+    capitals = sum(map(_is_capitalised, below))
+    return len(filled(first)) > 2 or (_is_capitalised(first) and capitals <= len(below) / 2)
+
+
+def _is_capitalised(row: Row) -> bool:
+    """As names are. A sentence is none."""
+    return all(cell[0] == cell[0].upper() and cell.count(" ") < 3 for cell in filled(row))
 
 
 def _heads_figures(first: Row, below: list[Row]) -> bool:

@@ -1,9 +1,8 @@
-"""From a file to a table: pick the sheet, find the header, and measure the columns."""
+"""From a file to its tables: find each header, and measure the columns."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,15 +10,22 @@ from hardway.errors import HardwayError
 from hardway.exchange.tables.columns import Column, Vocabulary, match_names
 from hardway.exchange.tables.delimited import text_sheet
 from hardway.exchange.tables.escaping import rejoin, unguard
-from hardway.exchange.tables.headers import body_start, column_names, find_header, title_rows
+from hardway.exchange.tables.headers import (
+    body_start,
+    column_names,
+    find_header,
+    numbering,
+    title_rows,
+)
+from hardway.exchange.tables.other_workbooks import other_sheets
 from hardway.exchange.tables.sheet import ReadOptions, Row, Sheet, filled
-from hardway.exchange.tables.sniffing import is_workbook
-from hardway.exchange.tables.table import Table
+from hardway.exchange.tables.sniffing import container_of
+from hardway.exchange.tables.table import Table, Tables
 from hardway.exchange.tables.workbook import workbook_sheets
 
 _HELP_SHEET = re.compile(
-    r"\b(help|instructions?|read ?me|guide|how to|about|examples?|sample|legend)\b"
-    r"|说明|說明|帮助|幫助|示例|範例",
+    r"\W*(help|instructions?|read ?me|(user )?guide(lines|ance)?|how to( use.*)?|about|legend|key"
+    r"|examples?|sample|(使用|填写|填寫)?(说明|說明)|帮助|幫助|示例|範例)\W*",
     re.IGNORECASE,
 )
 
@@ -31,44 +37,70 @@ class _Candidate(NamedTuple):
     fit: tuple[bool, bool, bool, int]
 
 
-def read_table(
+def read_tables(
     path: Path, vocabularies: Iterable[Vocabulary] = (), options: ReadOptions | None = None
-) -> Table:
-    """The table in a file. `vocabularies` show the way to its sheet, separator and header."""
+) -> Tables:
+    """The tables in a file. `vocabularies` show the way to their separators and headers."""
     options = options or ReadOptions()
     known = _recogniser(vocabularies, options)
-    sheets = workbook_sheets(path) if is_workbook(path) else [text_sheet(path, options, known)]
+    sheets = _sheets(path, options, known)
     candidates = [
         _candidate(sheet, head, known, options)
         for sheet in _chosen(sheets, options.sheet)
         if (head := sheet.head())
     ]
+    hidden = [each.name or "" for each in sheets if each.hidden and not options.sheet]
+    if not candidates and hidden:
+        raise HardwayError(
+            "Only hidden sheets hold anything; choose one of {sheets} with --sheet.",
+            sheets=", ".join(hidden),
+        )
     if not candidates:
         raise HardwayError("{name} is empty.", name=options.sheet or path.name)
     best = max(candidates, key=lambda candidate: (candidate.fit, len(candidate.head)))
-    if options.header_row and not best.header:
+    main = _checked(best, options, path)
+    found, others = [], []
+    for each in candidates:
+        try:
+            found.append(main if each is best else _checked(each, options, path))
+        except HardwayError:
+            others.append(each.sheet.name or "")
+    return Tables(main, found, [each.name for each in sheets if each.name], hidden, others)
+
+
+def is_help(sheet: Sheet) -> bool:
+    return bool(_HELP_SHEET.fullmatch(sheet.name or ""))
+
+
+def _sheets(path: Path, options: ReadOptions, known: Callable[[list[str]], int]) -> list[Sheet]:
+    match container_of(path):
+        case "zip":
+            return workbook_sheets(path)
+        case "compound":
+            return other_sheets(path)
+        case _:
+            return [text_sheet(path, options, known)]
+
+
+def _checked(candidate: _Candidate, options: ReadOptions, path: Path) -> Table:
+    sheet, head, header, _ = candidate
+    if options.header_row and not header:
         raise HardwayError(
             "Row {row} is empty or too far down to be the header.", row=options.header_row
         )
-    if best.header and best.header.problem:
+    if header and header.problem:
         raise HardwayError(
-            "The header in row {row} has an unclosed quote; close or remove it.",
-            row=best.header.number,
+            "The header in row {row} has an unclosed quote; close or remove it.", row=header.number
         )
-    table = _table(best, options)
+    table = _table(candidate, options)
     if len(table.in_use) < 2:
         raise HardwayError(
             "{name} has only one column; add a second, or name the separator with --separator.",
             name=path.name,
         )
-    if best.header is best.head[-1] and not best.sheet.verbatim and not any(table):
+    if header is head[-1] and not sheet.verbatim and not any(table):
         raise HardwayError("{name} has a header but no rows below it.", name=path.name)
-    similar = (c.sheet.name for c in candidates if c is not best and c.fit[:3] == best.fit[:3])
-    return replace(
-        table,
-        sheet_names=tuple(sheet.name for sheet in sheets if sheet.name),
-        similar_sheets=tuple(filter(None, similar)),
-    )
+    return table
 
 
 def _recogniser(
@@ -87,7 +119,7 @@ def _recogniser(
 
 def _chosen(sheets: list[Sheet], choice: str | None) -> list[Sheet]:
     if not choice or not any(sheet.name for sheet in sheets):
-        return sheets
+        return [sheet for sheet in sheets if not sheet.hidden]
     wanted = choice.strip().casefold()
     named = [sheet for sheet in sheets if (sheet.name or "").strip().casefold() == wanted]
     numbered = [sheet for number, sheet in enumerate(sheets, 1) if str(number) == wanted]
@@ -113,8 +145,7 @@ def _candidate(
         header = find_header(head, known)
     names = known(header.cells) if header else 0
     has_data = any(len(filled(row)) > 1 for row in head if not header or row.number > header.number)
-    meant = not sheet.hidden and not _HELP_SHEET.search(sheet.name or "")
-    return _Candidate(sheet, head, header, (names > 1, has_data, meant, names))
+    return _Candidate(sheet, head, header, (has_data, names > 1, not is_help(sheet), names))
 
 
 def _table(candidate: _Candidate, options: ReadOptions) -> Table:
@@ -143,6 +174,7 @@ def _table(candidate: _Candidate, options: ReadOptions) -> Table:
         in_use=tuple(in_use),
         max_cells=max_cells,
         overrides=options.columns,
+        numbering=None if "html" in sheet.directives else numbering(sound, in_use),
     )
 
 

@@ -1,14 +1,18 @@
 """What every kind of file is read into: numbered rows of text, with no header chosen yet."""
 
-from collections.abc import Callable, Generator, Mapping
+import unicodedata
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from hardway.errors import HardwayError
-from hardway.limits import MAX_COLUMNS, MAX_FIELD_CHARS
+from hardway.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MEGABYTE
+
+TagSeparator: TypeAlias = Literal["comma", "space"]
 
 _HEAD_ROWS = 200
 _HEAD_CHARS = 2_000_000
@@ -30,6 +34,8 @@ class ReadOptions:
     """A row number, or 0 for no header."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """By key: a header name, a column number from 1, or "" to leave the key unmapped."""
+    tag_separator: TagSeparator | None = None
+    """Commas and semicolons always separate tags; this says whether spaces do too."""
 
 
 class Row(NamedTuple):
@@ -63,6 +69,10 @@ class Sheet:
     verbatim: bool = False
     """Hardway wrote the file, so every space and every row is meant."""
     count_lines: Callable[[], int] | None = None
+    values_only: bool = False
+    """Number formats, superscripts and pictures were not read."""
+    other_drawings: int = 0
+    """How many charts, shapes and text boxes lie over it."""
 
     def head(self) -> list[Row]:
         """The first rows that hold anything: enough to judge the layout by."""
@@ -78,6 +88,47 @@ class Sheet:
 
 def filled(row: Row) -> list[str]:
     return [text for cell in row.cells if (text := cell.strip())]
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def filled_down(rows: Iterator[Row], merges: Mapping[int, Mapping[int, int]]) -> Iterator[Row]:
+    """A cell merged down several rows, such as a subject, belongs to each of them.
+
+    `merges` has, by row, the columns where a merge starts and the last row that it reaches.
+    """
+    carried: dict[int, tuple[Row, int]] = {}
+    for row in rows:
+        cells = row.cells
+        for column, (top, last_row) in carried.items():
+            if row.number <= last_row and not any(cells[column : column + 1]):
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = top.cells[column]
+                if column in top.exact:
+                    row = row._replace(exact={**row.exact, column: top.exact[column]})
+        for column, last_row in merges.get(row.number, {}).items():
+            if column < len(cells):
+                carried[column] = row._replace(cells=cells.copy()), last_row
+        yield row
+
+
+def damaged(path: Path) -> HardwayError:
+    return HardwayError(
+        "{name} is damaged or cut short; download or save it again.", name=path.name
+    )
+
+
+def encrypted() -> HardwayError:
+    return HardwayError("This workbook is encrypted; save a copy without its password.")
+
+
+def too_large(limit: int) -> HardwayError:
+    return HardwayError(
+        "This workbook unpacks to more than the limit of {limit} MB; split it.",
+        limit=limit // MEGABYTE,
+    )
 
 
 def too_long(row: int) -> HardwayError:

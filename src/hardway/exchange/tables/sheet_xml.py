@@ -1,6 +1,5 @@
 """The XML inside a workbook, streamed in bounded memory."""
 
-import unicodedata
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import IO, TypeVar
@@ -9,8 +8,9 @@ from xml.parsers import expat
 from hardway.errors import HardwayError
 from hardway.exchange.tables.cell_values import Lookups, cell_text
 from hardway.exchange.tables.escaping import unescape_xml
-from hardway.exchange.tables.sheet import Row, too_wide
+from hardway.exchange.tables.sheet import Row, tidy, too_wide
 from hardway.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MAX_NESTING
+from hardway.markup.scripts import with_scripts
 
 _CHUNK_BYTES = 65536
 _MAX_TAG_BYTES = 4 * MAX_FIELD_CHARS
@@ -44,28 +44,34 @@ def sheet_rows(xml: IO[bytes], lookups: Lookups, verbatim: bool) -> Iterator[Row
     found: list[Row] = []
     cells: list[str] = []
     cell: dict[str, str] = {}
+    exact: dict[int, str] = {}
     number, column, size = 0, -1, 0
 
     def start(tag: str, values: dict[str, str]) -> None:
-        nonlocal cell, cells, number, column, size
+        nonlocal cell, cells, exact, number, column, size
         if tag == "c":
             cell = values
             column = _column(values["r"].rstrip("0123456789")) if "r" in values else column + 1
         elif tag == "row":
-            cells, number, column, size = [], int(values.get("r", number + 1)), -1, 0
+            cells, exact, number, column, size = [], {}, int(values.get("r", number + 1)), -1, 0
 
     def end(tag: str) -> None:
         nonlocal size
-        if tag == "c" and (text := cell_text(cell, parser.take(), lookups)):
+        if tag == "c":
+            text, value = cell_text(cell, parser.take(), lookups)
+            if not text:
+                return
+            if value and value != text:
+                exact[column] = value
             size += len(text)
             if column >= MAX_COLUMNS:
                 raise too_wide(number)
             if size > _MAX_ROW_CHARS:
                 raise _too_much_text()
             cells.extend([""] * (column + 1 - len(cells)))
-            cells[column] = text if verbatim else _tidy(text)
+            cells[column] = text if verbatim else tidy(text)
         elif tag == "row" and cells:
-            found.append(Row(number, cells))
+            found.append(Row(number, cells, None, exact))
 
     parser = _Parser(start, end)
     return parser.stream(xml, found)
@@ -89,10 +95,6 @@ def _local(name: str) -> str:
     return name.rpartition(":")[2]
 
 
-def _tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
-
-
 def _too_much_text() -> HardwayError:
     return HardwayError(
         "This workbook has a cell longer than the limit of {limit:,} characters.",
@@ -108,12 +110,13 @@ class _Parser:
     ) -> None:
         self._on_start, self._on_end = start, end
         self._open: list[str] = []
-        self._texts: dict[str, str] = {}
+        self._runs: dict[str, list[tuple[str, str]]] = {}
+        self._alignment, self._size = "", 0
 
     def take(self) -> dict[str, str]:
         """The text gathered since the last call, by element."""
-        texts, self._texts = self._texts, {}
-        return texts
+        gathered, self._runs, self._size = self._runs, {}, 0
+        return {tag: with_scripts(runs) for tag, runs in gathered.items()}
 
     def stream(self, xml: IO[bytes], found: list[T]) -> Iterator[T]:
         """Whatever the handlers add to `found`, as they add it."""
@@ -138,17 +141,22 @@ class _Parser:
         self._open.append(tag)
         if len(self._open) > MAX_NESTING:
             raise ValueError("endless nesting")
+        if tag == "vertAlign":
+            self._alignment = values.get("val", "")
         self._on_start(tag, values)
 
     def _end(self, _: str) -> None:
-        self._on_end(self._open.pop())
+        if (tag := self._open.pop()) == "r":
+            self._alignment = ""
+        self._on_end(tag)
 
     def _text(self, text: str) -> None:
         tag = self._open[-1]
         # rPh holds the reading that Japanese Excel remembers for each typed word.
         if tag in ("t", "v", "f") and "rPh" not in self._open:
-            self._texts[tag] = whole = self._texts.get(tag, "") + text
-            if len(whole) > MAX_FIELD_CHARS:
+            self._runs.setdefault(tag, []).append((text, self._alignment))
+            self._size += len(text)
+            if self._size > MAX_FIELD_CHARS:
                 raise _too_much_text()
 
     def _refuse_entities(self, *_: object) -> None:

@@ -2,9 +2,11 @@
 
 import re
 from pathlib import Path
+from typing import Literal
 
 from hardway.decoding import open_file
 from hardway.errors import HardwayError
+from hardway.exchange.tables.sheet import encrypted
 from hardway.limits import MAX_TABLE_BYTES
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -27,19 +29,16 @@ _OTHER_FORMATS = {
 }
 
 
-def is_workbook(path: Path) -> bool:
-    """True for a zip and false for text. Anything else is refused by name."""
+def container_of(path: Path) -> Literal["zip", "compound", "text"]:
+    """What may hold a table. Anything else is refused by name."""
     with open_file(path, MAX_TABLE_BYTES) as file:
         head = file.read(65536)
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return True
+        return "zip"
     if head.startswith(_COMPOUND_FILE):
         if _ENCRYPTED_STREAM in head:
-            raise HardwayError("This workbook is encrypted; save a copy without its password.")
-        raise HardwayError(
-            "This is an old .xls workbook or a password-protected Office file; "
-            "save it as .xlsx or CSV without a password."
-        )
+            raise encrypted()
+        return "compound"
     for kind, signature in _OTHER_FORMATS.items():
         if re.match(signature, head.removeprefix(b"\xef\xbb\xbf"), re.DOTALL):
             raise HardwayError(
@@ -47,4 +46,4 @@ def is_workbook(path: Path) -> bool:
                 name=path.name,
                 kind=kind,
             )
-    return False
+    return "text"

@@ -51,9 +51,8 @@ class Table:
     max_cells: int | None
     """A longer row was split in the wrong place. None where that cannot happen."""
     overrides: Mapping[str, str]
-    sheet_names: tuple[str, ...] = ()
-    similar_sheets: tuple[str, ...] = ()
-    """Other sheets that fit as well as this one and are not read. Tell the user of them."""
+    numbering: int | None = None
+    """The index of a first column that only counts the rows."""
     label: str = ""
     """The sheet's name, when it is one of several that are read."""
 
@@ -74,7 +73,7 @@ class Table:
             names = ["" if index in taken else name for index, name in enumerate(self.header)]
             indexes = match_names(names, rest)
         else:
-            reserved = self._directives().values()
+            reserved = {*self._directives().values(), self.numbering}
             places = dict(enumerate(index for index in self.in_use if index not in reserved))
             indexes = {c.key: places[c.position] for c in rest if c.position in places}
             indexes = {key: index for key, index in indexes.items() if index not in taken}
@@ -104,6 +103,7 @@ class Table:
             start = self.header_row.number
             names = (self._cleaned(self.header_row.cells) + [""] * width)[:width]
         with closing(self.sheet.rows()) as rows:
+            seen = 0
             for count, (number, raw, problem, exact, _) in enumerate(rows):
                 if count > MAX_ROWS:
                     raise HardwayError(
@@ -123,10 +123,10 @@ class Table:
                 if len(cells) != width:
                     cells = _resized(cells, width)
                 if not self.sheet.verbatim and (cells == names or _MAYBE_NOT_DATA.match(first)):
-                    texts = list(filter(None, cells))
-                    if cells == names or all(map(_RULE.fullmatch, texts)):
+                    if cells == names or all(map(_RULE.fullmatch, filter(None, cells))):
                         continue
-                    problem = problem or self._not_data(number, texts)
+                    problem = problem or self._not_data(number, cells, seen)
+                seen += 1
                 yield Row(number, cells, problem, exact, self.label)
 
     def _cleaned(self, raw: list[str]) -> list[str]:
@@ -152,12 +152,13 @@ class Table:
             separator=self.sheet.separator,
         )
 
-    def _not_data(self, number: int, texts: list[str]) -> HardwayError | None:
+    def _not_data(self, number: int, cells: list[str], above: int) -> HardwayError | None:
+        texts = list(filter(None, cells))
         if len(texts) == 1 and _FOOTER.match(texts[0]):
             return HardwayError("This row is a footer.")
         if not self.header_row:
             return None
-        if _TOTAL.fullmatch(texts[0]) and all(map(_FIGURE.fullmatch, texts[1:])):
+        if _is_total(cells, above):
             return HardwayError("This row holds totals.")
         below_header = number == self.header_row.number + 1 and len(self.header) > 2
         if below_header and all(map(_NOTE.fullmatch, texts)):
@@ -191,7 +192,32 @@ class Table:
         return 1 + explained + required / 1000 if mapping.indexes else 0.0
 
 
+@dataclass(frozen=True)
+class Tables:
+    """What a file holds. Only a workbook has more than one table."""
+
+    main: Table
+    """The one whose header is best known, or else the longest."""
+    found: list[Table]
+    """In the workbook's order."""
+    sheet_names: list[str]
+    hidden: list[str]
+    others: list[str]
+    """The names of visible sheets that hold something, but no table."""
+
+
 MappedTables: TypeAlias = Sequence[tuple[Table, ColumnMapping]]
+
+
+def _is_total(cells: list[str], rows_above: int) -> bool:
+    """The words are also ones to learn, so "sum, 3" is a total only if it counts the rows."""
+    label, *figures = filter(None, cells)
+    if not _TOTAL.fullmatch(label) or not all(map(_FIGURE.fullmatch, figures)):
+        return False
+    if len(figures) != 1 or not cells[cells.index(label) + 1] or label[-1] in ":：":
+        return True
+    counts = figures == [str(rows_above)] and not label.lower().startswith("sum")
+    return (counts and not label.islower()) or figures[0].startswith("=")
 
 
 def _resized(cells: list[str], width: int) -> list[str]:

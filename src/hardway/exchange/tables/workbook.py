@@ -4,122 +4,85 @@ openpyxl's streaming mode sees no merged cells, shows a formula or its result bu
 corrupts `_x005F_` escapes and sets no bound on a cell, so the few parts needed are parsed here.
 """
 
-import posixpath
 import re
-import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from xml.parsers.expat import ExpatError
+from zipfile import ZipFile
 
 from hardway.errors import HardwayError
-from hardway.exchange.tables.cell_values import BUILT_IN_FORMATS, Lookups
-from hardway.exchange.tables.sheet import Row, Rows, Sheet
-from hardway.exchange.tables.sheet_xml import elements, position, shared_strings, sheet_rows
-from hardway.limits import MAX_PACKING_RATIO, MAX_TABLE_BYTES, MAX_TEXT_BYTES, MEGABYTE
+from hardway.exchange.tables import pictures
+from hardway.exchange.tables.cell_values import BUILT_IN_FORMATS, LONGEST_FORMAT, Lookups
+from hardway.exchange.tables.other_workbooks import other_sheets
+from hardway.exchange.tables.package import check_size, elements_of, opened, related
+from hardway.exchange.tables.sheet import Rows, Sheet, filled_down
+from hardway.exchange.tables.sheet_xml import position, shared_strings, sheet_rows
+from hardway.limits import MAX_TEXT_BYTES, MEGABYTE
 
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}):([A-Z]{1,3}\d{1,7})["']""")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, OSError, LookupError, ValueError)
 
 
 def workbook_sheets(path: Path) -> list[Sheet]:
-    with _opened(path) as package:
-        main = _main_part(package, path)
-        parts = _related(package, main)
-        by_kind = dict(parts.values())
-        workbook = [item for item in _elements(package, main) if item[0] in ("workbookPr", "sheet")]
-        lookups = Lookups(
-            strings=_strings(package, by_kind.get("sharedStrings")),
-            formats=_formats(package, by_kind.get("styles")),
-            from_1904=any(values.get("date1904") in ("1", "true") for _, values in workbook),
-        )
-        ours = _is_ours(package)
-        return [
-            Sheet(
-                partial(_rows, path, parts[values["id"]][1], lookups, ours),
-                name=values["name"],
-                hidden=values.get("state", "visible") != "visible",
-                verbatim=ours,
+    """Of a zip file, which may also prove to be ODS or XLSB."""
+    with opened(path) as package:
+        main = dict(related(package, "").values()).get("officeDocument", "")
+        if re.search(r"workbook[^/]*\.xml$", main):
+            return _sheets(path, package, main)
+        if main.endswith("workbook.bin") or _is_ods(package):
+            return other_sheets(path)
+    raise HardwayError(
+        "{name} is an archive or another kind of document, not an XLSX workbook; "
+        "save the table as XLSX or CSV.",
+        name=path.name,
+    )
+
+
+def _is_ods(package: ZipFile) -> bool:
+    return "mimetype" in package.NameToInfo and b".spreadsheet" in package.read("mimetype")
+
+
+def _sheets(path: Path, package: ZipFile, main: str) -> list[Sheet]:
+    parts = related(package, main)
+    by_kind = dict(parts.values())
+    workbook = [item for item in elements_of(package, main) if item[0] in ("workbookPr", "sheet")]
+    lookups = Lookups(
+        strings=_strings(package, by_kind.get("sharedStrings")),
+        formats=_formats(package, by_kind.get("styles")),
+        pictures=pictures.in_cells(package, by_kind),
+        from_1904=any(values.get("date1904") in ("1", "true") for _, values in workbook),
+    )
+    ours, sheets = _is_ours(package), []
+    for tag, values in workbook:
+        kind, part = parts.get(values.get("id", ""), ("", ""))
+        if tag == "sheet" and kind == "worksheet":
+            drawing = pictures.floating(package, part)
+            sheets.append(
+                Sheet(
+                    partial(_rows, path, part, lookups, drawing, ours),
+                    name=values["name"],
+                    hidden=values.get("state", "visible") != "visible",
+                    verbatim=ours,
+                    other_drawings=drawing.others,
+                )
             )
-            for tag, values in workbook
-            if tag == "sheet" and parts.get(values["id"], ("", ""))[0] == "worksheet"
-        ]
+    return sheets
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
-    try:
-        with zipfile.ZipFile(path) as package:
-            yield package
-    except (*_DAMAGE, NotImplementedError):
-        raise HardwayError(
-            "{name} is damaged or cut short; download or save it again.", name=path.name
-        ) from None
-
-
-def _main_part(package: zipfile.ZipFile, path: Path) -> str:
-    members = package.infolist()
-    if any(member.flag_bits & 1 for member in members):
-        raise HardwayError("This workbook is encrypted; save a copy without its password.")
-    # zipfile stops at a member's declared size, so these figures can be trusted.
-    plausible = max(16 * MEGABYTE, MAX_PACKING_RATIO * path.stat().st_size)
-    _check_size(sum(member.file_size for member in members), min(plausible, MAX_TABLE_BYTES))
-    main = dict(_related(package, "").values()).get("officeDocument", "")
-    if not re.search(r"workbook[^/]*\.xml$", main):
-        raise HardwayError(
-            "{name} is an archive or another kind of document, not an XLSX workbook; "
-            "save the table as XLSX or CSV.",
-            name=path.name,
-        )
-    return main
-
-
-def _check_size(size: int, limit: int) -> None:
-    if size > limit:
-        raise HardwayError(
-            "This workbook unpacks to more than the limit of {limit} MB; split it.",
-            limit=limit // MEGABYTE,
-        )
-
-
-def _elements(package: zipfile.ZipFile, part: str | None) -> Iterator[tuple[str, dict[str, str]]]:
-    if part and part in package.namelist():
-        _check_size(package.getinfo(part).file_size, MAX_TEXT_BYTES // 8)
-        with package.open(part) as xml:
-            yield from elements(xml)
-
-
-def _related(package: zipfile.ZipFile, part: str) -> dict[str, tuple[str, str]]:
-    """The kind and name of each part that `part` refers to, by id."""
-    folder, name = posixpath.split(part)
-    return {
-        values["Id"]: (
-            posixpath.basename(values["Type"]),
-            posixpath.normpath(posixpath.join(folder, values["Target"])).lstrip("/"),
-        )
-        for tag, values in _elements(package, posixpath.join(folder, "_rels", f"{name}.rels"))
-        if tag == "Relationship"
-    }
-
-
-def _strings(package: zipfile.ZipFile, part: str | None) -> list[str]:
+def _strings(package: ZipFile, part: str | None) -> list[str]:
     if not part or part not in package.namelist():
         return []
-    _check_size(package.getinfo(part).file_size, MAX_TEXT_BYTES)
+    check_size(package.getinfo(part).file_size, MAX_TEXT_BYTES)
     with package.open(part) as xml:
         return list(shared_strings(xml))
 
 
-def _formats(package: zipfile.ZipFile, part: str | None) -> dict[str, str]:
+def _formats(package: ZipFile, part: str | None) -> dict[str, str]:
     """The number format of each cell style, by the style's index as cells spell it."""
     codes = dict(BUILT_IN_FORMATS)
     formats: dict[str, str] = {}
     in_cell_styles = False
-    for tag, values in _elements(package, part):
+    for tag, values in elements_of(package, part):
         if tag == "numFmt":
-            codes[int(values["numFmtId"])] = values.get("formatCode", "")
+            codes[int(values["numFmtId"])] = values.get("formatCode", "")[:LONGEST_FORMAT]
         elif tag in ("cellXfs", "cellStyleXfs"):
             in_cell_styles = tag == "cellXfs"
         elif tag == "xf" and in_cell_styles:
@@ -127,7 +90,7 @@ def _formats(package: zipfile.ZipFile, part: str | None) -> dict[str, str]:
     return formats
 
 
-def _is_ours(package: zipfile.ZipFile) -> bool:
+def _is_ours(package: ZipFile) -> bool:
     """Whether `write_xlsx` made the file and no spreadsheet has saved it since."""
     if "docProps/core.xml" not in package.namelist():
         return False
@@ -136,14 +99,16 @@ def _is_ours(package: zipfile.ZipFile) -> bool:
     return b">Hardway</dc:creator>" in properties and b"lastModifiedBy" not in properties
 
 
-def _rows(path: Path, part: str, lookups: Lookups, verbatim: bool) -> Rows:
-    with _opened(path) as package:
+def _rows(
+    path: Path, part: str, lookups: Lookups, drawing: pictures.Drawing, verbatim: bool
+) -> Rows:
+    with opened(path) as package:
         merges = _merges(package, part)
         with package.open(part) as xml:
-            yield from _filled_down(sheet_rows(xml, lookups, verbatim), merges)
+            yield from filled_down(drawing.placed(sheet_rows(xml, lookups, verbatim)), merges)
 
 
-def _merges(package: zipfile.ZipFile, part: str) -> dict[int, dict[int, int]]:
+def _merges(package: ZipFile, part: str) -> dict[int, dict[int, int]]:
     """For each row, the columns where a merge starts and the last row that it reaches.
 
     They are listed after the cells, and a search finds them far sooner than a parser would.
@@ -157,18 +122,3 @@ def _merges(package: zipfile.ZipFile, part: str) -> dict[int, dict[int, int]]:
                 merges.setdefault(row, {})[column] = position(last.decode())[0]
             overlap = chunk[-64:]
     return merges
-
-
-def _filled_down(rows: Iterator[Row], merges: dict[int, dict[int, int]]) -> Iterator[Row]:
-    """A cell merged down several rows, such as a subject, belongs to each of them."""
-    carried: dict[int, tuple[str, int]] = {}
-    for row in rows:
-        cells = row.cells
-        for column, (text, last_row) in carried.items():
-            if row.number <= last_row:
-                cells += [""] * (column + 1 - len(cells))
-                cells[column] = cells[column] or text
-        for column, last_row in merges.get(row.number, {}).items():
-            if column < len(cells):
-                carried[column] = cells[column], last_row
-        yield row

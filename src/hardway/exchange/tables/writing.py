@@ -1,4 +1,4 @@
-"""Tables out. Rows stream, no cell can run as a formula, and `read_table` gets each text back.
+"""Tables out. Rows stream, no cell can run as a formula, and `read_tables` gets each text back.
 
 Text too long for Excel continues in labelled cells at the end of its row.
 """

@@ -6,7 +6,7 @@ from hardway.entries.books import Library
 from hardway.exchange import importing, omissions, previewing, uploads
 from hardway.exchange.formats import TABLE_KINDS, TARGETS
 from hardway.exchange.job import Job, Options
-from hardway.exchange.tables import DateOrder, ReadOptions
+from hardway.exchange.tables import DateOrder, ReadOptions, TagSeparator
 from hardway.web import import_replies
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession
@@ -43,6 +43,7 @@ class Choices(Body):
     sheet: str | None = None
     header_row: IdField | None = None
     date_order: DateOrder | None = None
+    tag_separator: TagSeparator | None = None
 
     def options(self) -> Options:
         reading = ReadOptions(
@@ -52,6 +53,7 @@ class Choices(Body):
             sheet=self.sheet,
             header_row=self.header_row,
             columns=self.columns,
+            tag_separator=self.tag_separator,
         )
         return Options(self.book or None, self.subject, self.kind or None, reading, self.date_order)
 

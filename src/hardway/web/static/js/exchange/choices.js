@@ -11,9 +11,10 @@ const READING = [
   "separator",
   "row_separator",
   "encoding",
+  "tag_separator",
 ];
 // Changing one of these can leave other columns, or other fields for them.
-const RESHAPING = READING.filter((name) => name !== "date_order");
+const RESHAPING = READING.filter((name) => !["date_order", "tag_separator"].includes(name));
 
 const part = (id) => document.getElementById(id);
 
@@ -72,6 +73,8 @@ export class Choices {
     part("columns").hidden = !layout?.fields.length;
     if (!layout) return;
     this.#showSheets(layout);
+    const tagged = layout.fields.some(({ key, column }) => key === "tags" && column);
+    part("tags-field").hidden = !(tagged && layout.kind === "card");
     showColumns(layout);
     const unmapped = layout.fields.some((field) => field.required && !field.column);
     if (problem) part(unmapped ? "columns" : "reading").open = true;
@@ -101,12 +104,12 @@ export class Choices {
     field.dataset.sent = field.value;
   }
 
-  #showSheets({ sheets, sheet, header }) {
+  #showSheets({ sheets, sheet }) {
     part("sheet-field").hidden = sheets.length < 2 && !this.controls.sheet.value;
     for (const field of document.querySelectorAll("[data-for-text]")) field.hidden = Boolean(sheet);
-    if (!header.length || sheets.length < 2 || this.controls.sheet.length) return;
+    if (sheets.length < 2 || this.controls.sheet.length) return;
     const choices = sheets.map((name) => new Option(name, name));
-    this.controls.sheet.replaceChildren(new Option(`${_("Automatic")} (${sheet})`, ""), ...choices);
+    this.controls.sheet.replaceChildren(new Option(_("All visible sheets"), ""), ...choices);
   }
 }
 
