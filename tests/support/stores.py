@@ -4,6 +4,7 @@ import os
 import uuid
 from contextlib import ExitStack
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -25,6 +26,22 @@ def postgres_url():
         admin.execute(f"CREATE SCHEMA {schema}")
         yield f"{POSTGRES_URL}{'&' if '?' in POSTGRES_URL else '?'}options=-csearch_path%3D{schema}"
         admin.execute(f"DROP SCHEMA {schema} CASCADE")
+
+
+@pytest.fixture
+def new_database(postgres_url):
+    """`new_database(options)` is the address of a whole database of its own."""
+    import psycopg
+
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(POSTGRES_URL, autocommit=True) as admin:
+
+        def create(options=""):
+            admin.execute(f"CREATE DATABASE {name} {options}")
+            return urlsplit(POSTGRES_URL)._replace(path=f"/{name}").geturl()
+
+        yield create
+        admin.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

@@ -42,6 +42,7 @@ class PostgresPool:
     @contextmanager
     def connect_to_migrate(self) -> Iterator[PostgresDatabase]:
         with self.connect() as db, db.migrating():
+            _require_usable(db)
             yield db
 
     def close(self) -> None:
@@ -61,3 +62,43 @@ class PostgresPool:
             return self._idle.pop()
         except IndexError:
             return None
+
+
+def _require_usable(db: PostgresDatabase) -> None:
+    """Each of these would otherwise surface later, in the middle of someone's work."""
+    [found] = db.all(
+        """SELECT current_setting('server_encoding') AS encoding,
+                  current_setting('transaction_read_only') = 'on' AS read_only,
+                  quote_ident(current_user) AS role, quote_ident(current_schema()) AS schema,
+                  has_schema_privilege(current_schema(), 'CREATE') AS may_create,
+                  (SELECT tableowner FROM pg_tables
+                   WHERE schemaname = current_schema() AND tablename = 'schema_version'
+                     AND NOT pg_has_role(tableowner, 'USAGE')) AS owner"""
+    )
+    if found["encoding"] != "UTF8":
+        raise StorageError(
+            "This PostgreSQL database is in {encoding}, and Hardway needs UTF-8; make one with "
+            "`createdb --template template0 --encoding UTF8 --locale C NAME`, and move any data with pg_dump.",
+            **dict(found),
+        )
+    if found["read_only"]:
+        raise StorageError(
+            "This PostgreSQL database is read-only; point HARDWAY_DATABASE_URL at the primary, as a role that may write."
+        )
+    if found["schema"] is None:
+        raise StorageError(
+            "{role} may use no schema on its search_path; "
+            "have the database’s owner run `CREATE SCHEMA NAME AUTHORIZATION {role}`.",
+            **dict(found),
+        )
+    if not found["may_create"]:
+        raise StorageError(
+            "{role} may not create tables in the schema {schema}; "
+            "have its owner run `GRANT CREATE ON SCHEMA {schema} TO {role}`.",
+            **dict(found),
+        )
+    if found["owner"]:
+        raise StorageError(
+            "Hardway’s tables belong to {owner}, so {role} may not change them; connect as their owner, or hand them over.",
+            **dict(found),
+        )

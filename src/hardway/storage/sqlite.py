@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import date
 from itertools import chain
 from pathlib import Path
@@ -14,10 +14,27 @@ from hardway.storage.database import ConstraintError, Database, Params, Row, mar
 
 APPLICATION_ID = int.from_bytes(b"Hrdw")
 PATIENCE_SECONDS = 120  # longer than the largest import holds the write lock
+_OLDEST = (3, 35)  # the first with RETURNING
 _ROWS_AT_ONCE = 500
 _CACHE_KIB = 32_000
 
 sqlite3.register_adapter(date, date.isoformat)
+
+
+def require_capable() -> None:
+    """Python uses the system's SQLite. A PostgreSQL store needs it too, for its backups."""
+    try:
+        with closing(sqlite3.connect(":memory:")) as probe:
+            probe.execute("SELECT json('1'), fts5_source_id()")
+        is_capable = sqlite3.sqlite_version_info >= _OLDEST
+    except sqlite3.OperationalError:
+        is_capable = False
+    if not is_capable:
+        raise StorageError(
+            "Hardway needs SQLite 3.35 or later with FTS5 and JSON, and this Python has {version}; "
+            "reinstall Hardway with `uv tool install --managed-python`, which brings a newer one.",
+            version=sqlite3.sqlite_version,
+        )
 
 
 class SqliteDatabase(Database):

@@ -10,7 +10,7 @@ from hardway.errors import StorageError
 from hardway.home import data_folder
 from hardway.storage.database import Database
 from hardway.storage.migrate import migrate
-from hardway.storage.sqlite import SqliteDatabase
+from hardway.storage.sqlite import SqliteDatabase, require_capable
 
 DATABASE_FILE = "hardway.sqlite3"
 
@@ -25,6 +25,7 @@ class Store:
     """Lends connections. A command opens one for its run, a server for its life."""
 
     def __init__(self) -> None:
+        require_capable()
         self.folder = Path(data_folder())
         url = os.environ.get("HARDWAY_DATABASE_URL", "").strip()
         self._pool = _postgres_pool(url) if url else _SqlitePool(self.folder / DATABASE_FILE)

@@ -21,6 +21,7 @@ from hardway.errors import DamagedError, HardwayError
 from hardway.home import data_folder, make_folder
 from hardway.lessons.milestones import editions
 from hardway.storage import ConstraintError, Database, Store, backups, migrate, tables
+from hardway.storage.sqlite import require_capable
 from hardway.storage.store import DATABASE_FILE
 from hardway.storage.tables import Copy, DatabaseCopy
 from hardway.study import schedules
@@ -33,6 +34,7 @@ _ABANDONED_SECONDS = 24 * 3600
 @contextmanager
 def checked(copy: Copy, name: str) -> Iterator[Database]:
     """A scratch store that holds the copy, in today's schema."""
+    require_capable()
     migrate.refuse_newer(copy.version)
     with _scratch_folder() as folder, tables.blank(copy.version, folder / "store") as staged:
         try:
