@@ -8,6 +8,7 @@ cd "$1"
 while true; do
   pg_dump --format=custom --file=partial
   mv partial "hardway-$(date -u +%Y%m%dT%H%M%SZ).dump"
-  find . -name 'hardway-*.dump' -mtime +13 -delete
+  # The newest 56 stay whatever their age: after a long stop, they are all that there is.
+  ls -r hardway-*.dump | tail -n +57 | xargs -I{} find {} -mtime +13 -delete
   sleep 21600
 done
