@@ -19,15 +19,44 @@ class PastOperation:
     id: int
     label: str
     about: str
+    at: int  # milliseconds since 1970
+
+
+def operations(db: Database, user_id: int) -> list[PastOperation]:
+    """Those that can still be undone, the latest first."""
+    rows = db.all(
+        """SELECT id, label, about, at FROM operations WHERE user_id = ? AND undoable = 1
+           ORDER BY id DESC""",
+        (user_id,),
+    )
+    return [PastOperation(*row) for row in rows]
 
 
 def last_operation(db: Database, user_id: int) -> PastOperation | None:
-    row = db.one(
-        """SELECT id, label, about FROM operations WHERE user_id = ? AND undoable = 1
-           ORDER BY id DESC LIMIT 1""",
-        (user_id,),
+    return next(iter(operations(db, user_id)), None)
+
+
+def changed_rows(db: Database, operation_id: int) -> Iterator[tuple[str, tuple[Any, ...]]]:
+    """The table and primary key of each row that the operation added, changed or deleted."""
+    for action, table, rows in _steps_backwards(db, operation_id):
+        key = db.primary_key(table)
+        for row in rows:
+            yield table, tuple(_keyed(action, row)[column] for column in key)
+
+
+def has_row(db: Database, table: str, key: tuple[Any, ...]) -> bool:
+    where = equal_to(dict.fromkeys(db.primary_key(table)))
+    return bool(db.value(f"SELECT 1 FROM {table} WHERE {where}", key))
+
+
+def first_ids(db: Database, operation_id: int, table: str) -> list[Any]:
+    """The `id` of each row in the first batch that the operation wrote to a table."""
+    change = db.one(
+        """SELECT action, payload FROM changes WHERE operation_id = ? AND table_name = ?
+           ORDER BY step LIMIT 1""",
+        (operation_id, table),
     )
-    return PastOperation(*row) if row else None
+    return [_keyed(change[0], row)["id"] for row in _rows(change[1])] if change else []
 
 
 def inserted_ids(db: Database, operation_id: int, table: str) -> Iterator[list[Any]]:
@@ -42,7 +71,7 @@ def keys(db: Database, operation_id: int, columns: Mapping[str, str]) -> dict[st
     found: dict[str, set[Any]] = {table: set() for table in columns}
     for action, table, rows in _steps_backwards(db, operation_id):
         if column := columns.get(table):
-            found[table].update((row[0] if action == "update" else row)[column] for row in rows)
+            found[table].update(_keyed(action, row)[column] for row in rows)
     return found
 
 
@@ -84,10 +113,19 @@ def _steps_backwards(db: Database, operation_id: int) -> Iterator[tuple[str, str
     steps = db.value("SELECT count(*) FROM changes WHERE operation_id = ?", (operation_id,))
     for step in range(steps, 0, -1):
         change = read_row(db, "changes", {"operation_id": operation_id, "step": step})
-        rows = json.loads(change["payload"])
-        if isinstance(rows, dict):  # by column
-            rows = [dict(zip(rows, key, strict=True)) for key in zip(*rows.values(), strict=True)]
-        yield change["action"], change["table_name"], rows
+        yield change["action"], change["table_name"], _rows(change["payload"])
+
+
+def _rows(payload: str) -> list[Any]:
+    rows = json.loads(payload)
+    if isinstance(rows, dict):  # by column
+        return [dict(zip(rows, key, strict=True)) for key in zip(*rows.values(), strict=True)]
+    return list(rows)
+
+
+def _keyed(action: str, row: Any) -> Any:
+    """The part of a journalled row that holds its key. An update is [key, before, after]."""
+    return row[0] if action == "update" else row
 
 
 def _remove(db: Database, table: str, keys: list[Any]) -> None:

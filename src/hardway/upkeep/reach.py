@@ -17,7 +17,14 @@ _CONTENT = {
     "actions": ("id", "actions"),
     "syntheses": ("id", "syntheses"),
 }
-_OTHER_KEYS = {"books": "id", "members": "book_id", "media": "name", "card_types": "id"}
+_OTHER_KEYS = {
+    "books": "id",
+    "members": "book_id",
+    "media": "name",
+    "media_holders": "name",
+    "card_types": "id",
+}
+_TYPES = ("card_types", "anki_note_types")
 
 
 class Reach:
@@ -46,6 +53,11 @@ class Reach:
         if not members.are_sound(self._db, self._books):
             raise journal.depended_on()
 
+    def stored_once(self) -> dict[str, set[Any]]:
+        """Files and card types, which later work uses without writing to them."""
+        files, types = self._keys["media"] | self._keys["media_holders"], self._keys["card_types"]
+        return dict.fromkeys(["media", "media_holders"], files) | dict.fromkeys(_TYPES, types)
+
     def used_by_others(self) -> dict[str, set[Any]]:
         """Files and card types are stored once, by whoever brings them first."""
         db, me = self._db, self._session.user.id
@@ -55,7 +67,7 @@ class Reach:
                     AND author_id <> ? LIMIT 1"""
         media = {name for name in self._keys["media"] if db.value(held, (name, me))}
         types = {t for t in self._keys["card_types"] if db.value(in_use, (f"%{t}%", me, me))}
-        return {"media": media, "card_types": types, "anki_note_types": types}
+        return {"media": media} | dict.fromkeys(_TYPES, types)
 
     def _existing(self, select: str, ids: set[Any]) -> set[int]:
         return {

@@ -1,16 +1,17 @@
-"""Reversing a user's last operation, whichever process made it."""
+"""Reversing one of a user's operations, whichever process made it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from hardway.accounts import Session, audit
 from hardway.entries import index
-from hardway.errors import ConflictError, HardwayError
+from hardway.errors import ConflictError, HardwayError, NotFoundError
 from hardway.language import Phrase
 from hardway.storage import Row, journal, marks
 from hardway.storage.journal import PastOperation, Touched
 from hardway.study import history, replay
 from hardway.study.events import Event
+from hardway.upkeep import later_work
 from hardway.upkeep.reach import Reach
 
 _POLICY = {"scheduler", "retention", "parameters"}
@@ -18,33 +19,50 @@ _POLICY = {"scheduler", "retention", "parameters"}
 
 def undo(session: Session, operation_id: int | None = None) -> PastOperation:
     """Undo the last operation; given an id, only if that is still the last."""
-    db = session.db
-    with session.write(Phrase("Undo"), undoable=False) as operation:
-        last = journal.last_operation(db, session.user.id)
+    with session.write(Phrase("Undo"), undoable=False):
+        last = journal.last_operation(session.db, session.user.id)
         if last is None:
             raise HardwayError("There is nothing to undo.")
         if operation_id not in (None, last.id):
             raise ConflictError("That is no longer your last change, so it was not undone.")
-        operation.about, operation.changed = last.label, True
+        return undo_change(session, last.id)
+
+
+def undo_change(session: Session, operation_id: int) -> PastOperation:
+    """Undo one of this user's operations and keep the later ones, unless they depend on it."""
+    db = session.db
+    with session.write(Phrase("Undo"), undoable=False) as operation:
+        standing = journal.operations(db, session.user.id)
+        undone = next((each for each in standing if each.id == operation_id), None)
+        if undone is None:
+            raise NotFoundError(
+                "No recent change of yours has the id {id}; it may be undone already.",
+                id=operation_id,
+            )
+        later = standing[: standing.index(undone)]
+        operation.about, operation.changed = undone.label, True
         operation.is_about_public = True
-        reach = Reach(session, last.id)
+        reach = Reach(session, undone.id)
         reach.require_roles()
-        removed = _release_new_cards(session, last.id)
-        touched = journal.revert(db, last.id, spared=reach.used_by_others())
+        with later_work.protected(db, undone, later):
+            removed = _release_new_cards(session, undone.id)
+            spared = reach.stored_once() if later else reach.used_by_others()
+            touched = journal.revert(db, undone.id, spared)
         reach.require_roles()
         reach.require_sound_members()
+        later_work.require_sound_books(session, touched)
         if touched["tutors"]:  # it belongs in no book's log
-            audit.record(db, session.user.id, operation.label, last.label)
+            audit.record(db, session.user.id, operation.label, undone.label)
         # Events on cards that remain are reversed, never deleted.
         events = db.all(
             "SELECT id, card_id, user_id FROM standing_events WHERE operation_id = ? ORDER BY seq",
-            (last.id,),
+            (undone.id,),
         )
         for learner, rows in _by_user(session, events):
             history.reverse(learner, ((row["id"], row["card_id"]) for row in rows))
-        _reinstate(session, last.id)
+        _reinstate(session, undone.id)
         _rederive(session, touched, removed)
-        return last
+        return undone
 
 
 def _release_new_cards(session: Session, operation_id: int) -> set[int]:

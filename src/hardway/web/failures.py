@@ -95,6 +95,13 @@ def refusal(request: Request, error: HardwayError) -> Response:
     return response
 
 
+def wants_a_page(request: Request) -> bool:
+    """A browser that follows a download link asks the API for HTML. No script or program does."""
+    is_api = request.scope["path"].startswith("/api/")  # `url` trusts the Host header
+    is_link = request.method == "GET" and request.headers.get("accept", "").startswith("text/html")
+    return is_link or not is_api
+
+
 def _words(request: Request) -> Translator:
     session = getattr(request.state, "session", None)
     return session.words if session else Translator(browser_language(request))
@@ -102,7 +109,7 @@ def _words(request: Request) -> Translator:
 
 def _failure(request: Request, status: int, message: str) -> Response:
     message = message.encode(errors="replace").decode()  # it may quote broken input
-    if request.scope["path"].startswith("/api/"):  # `url` trusts the Host header
+    if not wants_a_page(request):
         error = {"code": _CODES.get(status, "invalid"), "message": message}
         return JSONResponse({"error": error}, status)
     page = templates(_words(request).language).get_template("failure.html")

@@ -21,6 +21,7 @@ _PLACES = [
     ("/week", Phrase("Weekly review"), _STUDY),
     ("/tutors", Phrase("Tutors and learners"), set()),
     ("/import", Phrase("Import and export"), set()),
+    ("/changes", Phrase("Recent changes"), set()),
     ("/trash", Phrase("Trash"), set()),
     ("/settings", Phrase("Settings"), set()),
     ("/users", Phrase("Users"), set()),

@@ -2,15 +2,19 @@ import click
 
 from hardway.accounts import local_session
 from hardway.cli.output import json_option, print_outcome
-from hardway.upkeep.undo import undo
+from hardway.upkeep.undo import undo, undo_change
 
 
 @click.command("undo")
+@click.argument("change", metavar="[ID]", type=int, required=False)
 @json_option
-def command(as_json: bool) -> None:
-    """Reverse your last change. Run it again to go further back."""
+def command(change: int | None, as_json: bool) -> None:
+    """Reverse your last change. Run it again to go further back.
+
+    Given an id from `hardway changes`, reverse that change alone.
+    """
     with local_session() as session:
-        undone = undo(session)
+        undone = undo(session) if change is None else undo_change(session, change)
     print_outcome(
         {"undone": undone.label, "about": undone.about},
         f"Undone: {undone.label}" + (f" ({undone.about})" if undone.about else ""),

@@ -28,7 +28,6 @@ def earlier(session: Session) -> Earlier:
         if entry.author_id == session.user.id and library.can_edit(entry.book_id)
     ]
     values = {name: list(search.label_counts(session, _ALL, name)) for name in (*LABELS, index.TAG)}
-    values["subject"] = [book.path for book in library.editable(Kind.MISTAKE)]
     values["source"] = list({text.first_line(m.source, 200): None for m in recent if m.source})
     last = recent[0] if recent else Mistake(subject="")
     return Earlier(values, Mistake(subject=last.subject, grade=last.grade))

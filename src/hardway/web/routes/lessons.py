@@ -68,7 +68,7 @@ def capture_page(
     if not cite:
         return RedirectResponse("/sources")
     project, lesson = capture.proposed(session, map(Citation.parse, cite), words)
-    return _form(page, session, lesson, project=project, saved=None, since=[])
+    return _form(page, session, lesson, project=project, saved=None)
 
 
 @pages.get("/lessons/offers", dependencies=[OPERATOR_ONLY])
@@ -101,17 +101,14 @@ def lesson_page(name: str, page: Page, session: CurrentSession) -> Response:
 
 
 @pages.get("/lessons/{name}/edit")
-def revise_page(
-    name: str, page: Page, session: CurrentSession, cite: Cited = (), since: int | None = None
-) -> Response:
-    """`cite` offers more passages. `since` shows what others changed after that version."""
+def revise_page(name: str, page: Page, session: CurrentSession, cite: Cited = ()) -> Response:
+    """`cite` offers more passages."""
     saved = standing.get(session, name)
     access.require(session, saved.entry.book_id, Role.EDITOR)
     more = [citations.checked(session, Citation.parse(each)) for each in cite]
     cited = tuple(dict.fromkeys([*saved.lesson.citations, *more]))
-    later = [] if since is None else changes.versions(session, saved)[max(since, 1) :]
     lesson = replace(saved.lesson, citations=cited)
-    return _form(page, session, lesson, project=saved.project, saved=saved, since=later)
+    return _form(page, session, lesson, project=saved.project, saved=saved)
 
 
 def _form(page: Page, session: CurrentSession, lesson: Lesson, **values: object) -> Response:
@@ -120,9 +117,8 @@ def _form(page: Page, session: CurrentSession, lesson: Lesson, **values: object)
         "lessons/form.html",
         lesson=lesson,
         quotes=[quotes[citation] for citation in lesson.citations],
-        projects=[book.path for book in Library(session).editable(Kind.LESSON)],
+        projects=Library(session).editable(Kind.LESSON),
         stages=register.stages(session),
         tags=register.tags(session),
-        day_of=session.day_of,
         **values,
     )

@@ -100,7 +100,7 @@ def _form(
         "milestones/form.html",
         milestone=milestone,
         project=project,
-        projects=[book.path for book in Library(session).editable(Kind.LESSON)],
+        projects=Library(session).editable(Kind.LESSON),
         stages=search.label_counts(session, EVERY_LESSON, STAGE),
         tags=search.label_counts(session, EVERY_LESSON, index.TAG, _TAGS_OFFERED),
     )

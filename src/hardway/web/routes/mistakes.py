@@ -68,6 +68,7 @@ def new_form(
         saved=None,
         mistake=blank,
         earlier=earlier.values,
+        subjects=Library(session).editable(Kind.MISTAKE),
         vocabulary=vocabulary,
         **_about_photos(blank),
     )
@@ -111,6 +112,7 @@ def edit_form(entry_id: Id, page: Page, session: CurrentSession) -> Response:
         saved=saved,
         mistake=replace(saved.mistake, importance=saved.importance),
         earlier=completion.earlier(session).values,
+        subjects=Library(session).editable(Kind.MISTAKE),
         vocabulary=vocabulary,
         **_about_photos(saved.mistake),
     )

@@ -41,7 +41,7 @@ def sources_page(
 
 @pages.get("/sources/new")
 def add_page(page: Page, session: CurrentSession, project: str = "") -> Response:
-    projects = [book.path for book in Library(session).editable(Kind.LESSON)]
+    projects = Library(session).editable(Kind.LESSON)
     return page.render("lessons/source_form.html", source=None, project=project, projects=projects)
 
 

@@ -1,40 +1,99 @@
-// A half-written form survives closing the page. An untouched one stores nothing.
-import { formValues } from "./forms.js";
+// Nothing typed is lost. A <form data-draft="NAME"> keeps its changes in the browser until it is
+// saved or cancelled, and every other form keeps them across the reload that follows a save.
+import { element } from "./dom.js";
+import { discard, isEdit, nameOf, restore, stateOf, unsaved } from "./edits.js";
+import { booksOffered, entered, fieldsNamed, formValues, isBook, same } from "./fields.js";
 import { storageKey } from "./identity.js";
+import { isLeaving } from "./toast.js";
+import { _ } from "./words.js";
 
 const PREFIX = storageKey("draft.");
+const CARRIED = storageKey("carried");
 
-/** When `name` has no draft, give it the first other one that `fits(otherName, draft)`. */
-export function adoptDraft(name, fits) {
-  if (localStorage.getItem(PREFIX + name)) return;
-  const found = Object.entries(localStorage).find(
-    ([key, draft]) => key.startsWith(PREFIX) && fits(key.slice(PREFIX.length), JSON.parse(draft)),
-  );
-  if (!found) return;
-  localStorage.removeItem(found[0]);
-  localStorage.setItem(PREFIX + name, found[1]);
+const keyOf = (form) => PREFIX + form.dataset.draft;
+const apiForms = () => [...document.querySelectorAll("form[data-api]")];
+
+export function keepTyping() {
+  const carried = JSON.parse(sessionStorage.getItem(CARRIED));
+  sessionStorage.removeItem(CARRIED);
+  for (const form of apiForms()) {
+    const draft = carried?.path === location.pathname && carried.drafts[nameOf(form)];
+    if (form.dataset.draft) keepDraft(form);
+    else if (draft) putBack(form, draft);
+  }
+  window.addEventListener("pagehide", () => isLeaving() && carry());
+}
+
+export function keepDraft(form) {
+  stateOf(form);
+  const draft = read(form, keyOf(form)) ?? adopted(form);
+  form.addEventListener("input", () => {
+    const changes = unsaved(form);
+    if (changes) localStorage.setItem(keyOf(form), JSON.stringify(changes));
+    else forgetDraft(form);
+  });
+  form.addEventListener("saved", () => forgetDraft(form));
+  form.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-discards]")) discard(form);
+  });
+  if (draft) putBack(form, draft);
+  if (!unsaved(form)) return;
+  const button = element("button", { type: "button", className: "quiet" }, _("Discard it"));
+  button.toggleAttribute("data-discards");
+  const told = element("span", {}, _("Here is what you had not saved."));
+  form.prepend(element("p", { className: "draft-notice notice info cluster small" }, told, button));
+}
+
+export function forgetDraft(form) {
+  localStorage.removeItem(keyOf(form));
+  form.querySelector(".draft-notice")?.remove();
+}
+
+/** The forms that hold typing which only a reload of this page would keep. */
+export const unsavedForms = () =>
+  apiForms().filter((form) => !form.dataset.draft && form.ariaBusy !== "true" && unsaved(form));
+
+function carry() {
+  const drafts = Object.fromEntries(unsavedForms().map((form) => [nameOf(form), unsaved(form)]));
+  sessionStorage.setItem(CARRIED, JSON.stringify({ path: location.pathname, drafts }));
+}
+
+function putBack(form, draft) {
+  restore(form, draft);
+  if (unsaved(form)) form.closest("details:not(.menu)")?.toggleAttribute("open", true);
+}
+
+/** A draft begun at another address of its `data-draft-family`, unless it is for another deck. */
+function adopted(form) {
+  const { draftFamily } = form.dataset;
+  const here = entered(form).deck;
+  for (const key of Object.keys(localStorage)) {
+    const draft = draftFamily && key.startsWith(`${PREFIX}${draftFamily}.`) && read(form, key);
+    const deck = draft?.values?.deck;
+    if (!draft || (here && deck && !same(here, deck))) continue;
+    localStorage.removeItem(key);
+    if (!deck) delete draft.values.deck;
+    return draft;
+  }
+  return null;
+}
+
+function read(form, key) {
+  const draft = JSON.parse(localStorage.getItem(key));
+  return !draft || draft.base ? draft : fromFirstRelease(form, draft);
 }
 
 /**
- * Keep the form's values under `name` until it is saved. Returns the draft found, or null; its
- * plain fields are filled in already, and lists are left to the caller.
+ * The first release stored every field, and not what it began from. So unless the revision is the
+ * same, each difference is a conflict. A book's name proves nothing: a move makes no revision.
  */
-export function keepDraft(form, name) {
-  const key = PREFIX + name;
-  const untouched = JSON.stringify(formValues(form));
-  const draft = JSON.parse(localStorage.getItem(key));
-  for (const [field, value] of Object.entries(draft ?? {})) {
-    const input = form.elements.namedItem(field);
-    if (input?.type === "checkbox") input.checked = value;
-    else if (input) input.value = value ?? "";
+function fromFirstRelease(form, draft) {
+  const values = entered(form, draft);
+  for (const [name, value] of Object.entries(values)) {
+    const [field] = fieldsNamed(form, name);
+    if (field.matches("[data-json]")) values[name] = JSON.parse(value);
+    if (booksOffered(field).length && (isEdit(form) || !isBook(value))) delete values[name];
   }
-  form.addEventListener("input", () => {
-    const values = JSON.stringify(formValues(form));
-    if (values === untouched) localStorage.removeItem(key);
-    else localStorage.setItem(key, values);
-  });
-  for (const ending of ["saved", "reset"]) {
-    form.addEventListener(ending, () => localStorage.removeItem(key));
-  }
-  return draft;
+  const isCurrent = draft.revision === formValues(form).revision;
+  return { base: isCurrent ? stateOf(form).stored : {}, values };
 }

@@ -18,12 +18,17 @@ export function fillLaterParts() {
   for (const part of document.querySelectorAll("[data-later]")) swap([part], part.dataset.later);
 }
 
-async function swap(parts, address, signal) {
+/** Resolves to the page's document, or to null if it cannot be had. */
+export async function fetchPage(address, signal) {
   const html = await fetch(address, { signal })
     .then((response) => (response.ok ? response.text() : null))
     .catch(() => null);
-  if (html === null) return false;
-  const fetched = new DOMParser().parseFromString(html, "text/html");
+  return html && new DOMParser().parseFromString(html, "text/html");
+}
+
+async function swap(parts, address, signal) {
+  const fetched = await fetchPage(address, signal);
+  if (!fetched) return false;
   for (const part of parts) {
     part.replaceChildren(...(fetched.getElementById(part.id)?.childNodes ?? []));
   }

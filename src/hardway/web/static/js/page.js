@@ -1,5 +1,7 @@
-// What every page does: API forms, live filters, dialogs, menus and the waiting toast.
+// What every page does: API forms and their drafts, live filters, dialogs, menus and the waiting toast.
 import { debounced, isTyping } from "./dom.js";
+import { keepTyping } from "./drafts.js";
+import { unsettled } from "./edits.js";
 import { submit } from "./forms.js";
 import { fillLaterParts, refresh } from "./live.js";
 import * as pack from "./offline/pack.js";
@@ -18,6 +20,7 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("input", ({ target }) => {
   if (target.form?.dataset.live) refreshSoon(target.form);
+  if (target.form?.querySelector(".conflicts")) unsettled(target.form);
 });
 
 document.addEventListener("click", ({ target }) => {
@@ -51,5 +54,6 @@ window.addEventListener("pageshow", (event) => event.persisted && location.reloa
 if (!document.getElementById("failure")) pack.dropOthers();
 if (["/", "/study"].includes(location.pathname)) window.addEventListener("load", pack.keepFresh);
 
+keepTyping();
 fillLaterParts();
 showWaitingToast();

@@ -1,9 +1,11 @@
 // One short message at a time, with Undo when it follows a change.
 import { call } from "./api.js";
 import { element } from "./dom.js";
+import { storageKey } from "./identity.js";
 import { _ } from "./words.js";
 
 const WAITING = "hardway.toast";
+const UNDONE = storageKey("undone");
 const SHOWN_MS = 9000;
 
 let leaving = false;
@@ -14,7 +16,7 @@ export function toast(message, { operation, link, undone } = {}) {
   const shown = element("div", { className: "toast" }, element("span", {}, message));
   if (link) shown.append(element("a", { href: link.href }, link.text));
   if (operation) {
-    const onclick = () => undo(operation, undone);
+    const onclick = () => undo(operation, undone).catch((error) => toast(error.message));
     shown.append(element("button", { type: "button", onclick }, _("Undo")));
   }
   document.querySelector(".toasts").replaceChildren(shown);
@@ -40,11 +42,12 @@ export function showWaitingToast() {
   if (waiting) toast(waiting.message, waiting);
 }
 
-async function undo(operation, address) {
-  try {
-    const { data } = await call("POST", "/undo", { operation });
-    goTo(address, _("Undone: {what}", { what: data.undone }));
-  } catch (error) {
-    toast(error.message);
-  }
+/** The operations that this tab has undone, in that order. */
+export const undoneHere = () => JSON.parse(sessionStorage.getItem(UNDONE)) ?? [];
+
+/** Undo an operation, and go to the address or reload. A refusal is thrown. */
+export async function undo(operation, address) {
+  const { data } = await call("POST", `/changes/${operation}/undo`);
+  sessionStorage.setItem(UNDONE, JSON.stringify([...undoneHere(), operation]));
+  goTo(address, _("Undone: {what}", { what: data.undone }));
 }

@@ -1,4 +1,5 @@
 // Links and tokens that are shown once: <form data-api="…" data-reveals="ID OF A DIALOG">.
+import { goTo } from "../toast.js";
 import { _ } from "../words.js";
 
 function reveal(event) {
@@ -15,7 +16,7 @@ function reveal(event) {
   field.value = link ?? token ?? data.map(asRow).join("\n");
   field.setSelectionRange(0, 0); // or a long list opens at its end
   dialog.querySelector("[data-copies]").onclick = () => copy(dialog);
-  dialog.onclose = () => location.reload();
+  dialog.onclose = () => goTo(null);
   dialog.showModal();
 }
 

@@ -1,15 +1,16 @@
 // The card editor. A new card stays on the page once it is added, ready for the next.
 import { element } from "../dom.js";
+import { catchUp } from "../edits.js";
 import { toast } from "../toast.js";
 import { _ } from "../words.js";
 import { addTools, clozeNumbers } from "./tools.js";
-import { changed, livePreview, restoreDraft } from "./writing.js";
+import { changed, dropEmptyDrafts, livePreview } from "./writing.js";
 
 const FIELD = "field:";
 
 const form = document.getElementById("editor");
 const close = document.getElementById("close");
-const { type, tags, deck, revision } = form.elements;
+const { type, tags, deck } = form.elements;
 const fields = [...form.elements].filter((input) => input.name.startsWith(FIELD));
 const texts = [...form.querySelectorAll(".card-text")]; // the fields, less the source
 const tagChips = [...document.querySelectorAll("#common-tags button")];
@@ -76,6 +77,7 @@ function startNextCard(sent, { data, operation }) {
     if (field.value === sent.fields[nameOf(field)]) field.value = "";
   }
   changed(form);
+  catchUp(form); // the card may have made its deck
   texts[0].focus();
   toast(_("Card added."), { operation, link: { href: `/cards/${data.id}`, text: _("Edit") } });
 }
@@ -87,14 +89,7 @@ if (cameFrom?.origin === location.origin && /^\/(decks|search)\b/.test(cameFrom.
 }
 form.setAttribute("data-then", close.href);
 
-const stored = revision?.value;
-const draft = restoreDraft(form, () => !entry && isEmpty());
-if (draft && draft.revision !== stored) {
-  revision.value = stored;
-  document.querySelector("#draft-notice span").textContent = _(
-    "Here is what you had not saved. The card has changed since: compare with its versions below.",
-  );
-}
+dropEmptyDrafts(form, () => !entry && isEmpty());
 
 // A deletion makes a cloze of a card that had none, and leaves a later choice of type alone.
 let hadDeletion = clozeNumbers(texts[0].value).length > 0;
@@ -106,8 +101,7 @@ texts[0].addEventListener("input", () => {
 
 let sent;
 form.addEventListener("sending", ({ detail: body }) => {
-  for (const field of fields) delete body[field.name];
-  sent = Object.assign(body, written());
+  sent = body;
 });
 form.addEventListener("saved", (event) => {
   if (entry) return;

@@ -1,9 +1,9 @@
 // Pasting notes: the cards that they make, and the lines that make none.
 import { element } from "../dom.js";
-import { formValues } from "../forms.js";
+import { formValues } from "../fields.js";
 import { goTo, toast } from "../toast.js";
 import { _, ngettext } from "../words.js";
-import { changed, livePreview, restoreDraft } from "./writing.js";
+import { changed, dropEmptyDrafts, livePreview } from "./writing.js";
 
 const form = document.getElementById("paste");
 const notes = form.elements.text;
@@ -36,7 +36,7 @@ function draw({ added, unchanged, skipped, sides }) {
   ].filter(Boolean);
 }
 
-restoreDraft(form, isEmpty);
+dropEmptyDrafts(form, isEmpty);
 
 let sent;
 form.addEventListener("sending", ({ detail: body }) => {

@@ -1,30 +1,11 @@
 // What the editor and the paste page share: a draft that outlives the page, and a live preview.
 import { call } from "../api.js";
 import { debounced, element } from "../dom.js";
-import { adoptDraft, keepDraft } from "../drafts.js";
+import { forgetDraft } from "../drafts.js";
 
-/** Bring back the form's draft, and offer to discard it. Returns the draft, or null. */
-export function restoreDraft(form, isEmpty) {
-  const { draft: name, draftFamily } = form.dataset;
-  // A draft begun from the library is wanted in its deck too, and the other way round.
-  const here = form.elements.deck.value;
-  const fits = (other, { deck }) =>
-    other.startsWith(`${draftFamily}.`) && (!here || !deck || deck === here);
-  if (draftFamily) adoptDraft(name, fits);
-  const draft = keepDraft(form, name);
-  form.elements.deck.value ||= here;
-  const notice = document.getElementById("draft-notice");
-  const forget = () => form.dispatchEvent(new Event("reset")); // the event alone clears no field
-  notice.hidden = !draft;
-  notice.querySelector("button").addEventListener("click", () => {
-    forget();
-    location.reload();
-  });
-  form.addEventListener("input", () => isEmpty() && forget());
-  form.addEventListener("saved", () => {
-    notice.hidden = true;
-  });
-  return draft;
+/** A deck and tags that are left over from the last card are no draft. */
+export function dropEmptyDrafts(form, isEmpty) {
+  form.addEventListener("input", () => isEmpty() && forgetDraft(form));
 }
 
 /** Keep `#preview` in step with the form. With no `body()` it shows the `waiting` words. */

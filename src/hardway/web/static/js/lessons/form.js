@@ -1,13 +1,11 @@
-// Capturing warns of near-duplicates as one types. Revising survives someone else's revision.
+// Capturing warns of near-duplicates as one types.
 import { call } from "../api.js";
 import { debounced, element } from "../dom.js";
-import { keepDraft } from "../drafts.js";
-import { formValues, showError } from "../forms.js";
+import { formValues } from "../fields.js";
 import { goTo } from "../toast.js";
 import { _ } from "../words.js";
 
 const form = document.getElementById("lesson");
-const citations = (within) => [...within.querySelectorAll("[name='citations[]']")];
 
 async function warnOfDuplicates() {
   const { title, text, recommendation } = formValues(form);
@@ -36,35 +34,19 @@ function leaveAfterCapture(event) {
   });
 }
 
-/** Show what the other person changed, and take it into the fields that this one left alone. */
-async function meetConflict() {
-  const address = new URL(location);
-  address.searchParams.set("since", form.elements.revision.value);
-  const html = await fetch(address).then((response) => response.text());
-  const theirs = new DOMParser().parseFromString(html, "text/html").getElementById("lesson");
-  if (!theirs) return;
-  for (const field of form.querySelectorAll("input:not([type=checkbox]), textarea")) {
-    const value = theirs.elements.namedItem(field.name)?.defaultValue ?? "";
-    if (field.value === field.defaultValue) field.value = value;
-    field.defaultValue = value;
-  }
-  const dropped = citations(form).flatMap((box) => (box.checked ? [] : [box.value]));
-  for (const box of citations(theirs)) box.checked = !dropped.includes(box.value);
-  for (const id of ["#cited", "#conflict"]) {
-    form.querySelector(id).replaceWith(theirs.querySelector(id));
-  }
-  showError(form, "");
-  form.dispatchEvent(new Event("input"));
-  form.querySelector("#conflict").focus();
+// They start unticked so that citing them counts as a change.
+function tickOffered() {
+  for (const box of form.querySelectorAll("[data-offered]")) box.checked = true;
 }
 
 if (form.elements.revision) {
-  keepDraft(form, location.pathname); // with its revision, so an old draft meets the conflict too
-  form.addEventListener("failed", ({ detail }) => detail.status === 409 && meetConflict());
+  tickOffered();
+  // Someone else may have cited passages that this form has no box for.
+  form.addEventListener("fetched", ({ detail: newer }) => {
+    form.querySelector("#cited").replaceWith(newer.querySelector("#cited"));
+  });
 } else {
-  keepDraft(form, `lesson.${citations(form).map((box) => box.value)}`);
   form.addEventListener("input", debounced(warnOfDuplicates, 400));
   form.addEventListener("saved", leaveAfterCapture);
   warnOfDuplicates();
 }
-form.querySelector("[data-discards]").addEventListener("click", () => form.reset());

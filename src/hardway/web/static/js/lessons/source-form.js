@@ -1,6 +1,6 @@
 // A pasted text goes as JSON, like any form. A file goes to the same address, plus /file.
 import { call } from "../api.js";
-import { keepDraft } from "../drafts.js";
+import { catchUp } from "../edits.js";
 import { showError } from "../forms.js";
 import { goTo } from "../toast.js";
 import { _ } from "../words.js";
@@ -20,6 +20,7 @@ function showChoice() {
 async function upload() {
   form.ariaBusy = "true";
   showError(form, "");
+  await catchUp(form);
   const body = new FormData(form);
   body.set("file", picker.files[0]);
   try {
@@ -33,7 +34,6 @@ async function upload() {
   }
 }
 
-keepDraft(form, `${location.pathname}.${form.elements.after?.value ?? ""}`);
 picker.addEventListener("change", showChoice);
 form.addEventListener("saved", (event) => {
   event.preventDefault();

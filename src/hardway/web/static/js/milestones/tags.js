@@ -16,9 +16,9 @@ function showPressed() {
 function toggle(tag) {
   const others = typed().filter((each) => !same(each, tag));
   field.value = (others.length < typed().length ? others : [...others, tag]).join(", ");
-  showPressed();
+  field.form.dispatchEvent(new Event("input"));
 }
 
 for (const chip of chips) chip.addEventListener("click", () => toggle(chip.dataset.tag));
-field.addEventListener("input", showPressed);
+field.form.addEventListener("input", showPressed);
 showPressed();

@@ -1,20 +1,15 @@
 import { debounced } from "../dom.js";
-import { keepDraft } from "../drafts.js";
 import { goTo } from "../toast.js";
 import { _ } from "../words.js";
 import { takePhotos } from "./photos.js";
+import { continueSeries, handOn, keepForUndo } from "./series.js";
 import { offerTags, suggest, typeset } from "./suggestions.js";
 
 const form = document.getElementById("mistake");
-const revision = form.elements.revision?.value;
+const isNew = !form.elements.revision;
 
-const draft = keepDraft(form, form.dataset.draft);
-if (draft) {
-  form.querySelector("[data-restored]").hidden = false;
-  // Someone who comes back to a draft after a conflict has had the chance to compare.
-  if (revision) form.elements.revision.value = revision;
-}
-const handOnPhotos = takePhotos(form, { hasDraft: Boolean(draft) });
+takePhotos(form);
+if (isNew) continueSeries(form);
 
 function assist() {
   typeset(form);
@@ -24,25 +19,21 @@ function assist() {
 assist();
 form.addEventListener("input", debounced(assist));
 form.addEventListener("input", () => offerTags(form));
-form.addEventListener("reset", () => location.reload());
-form.addEventListener("sending", ({ detail: body }) => {
-  // The importance shown may have risen, and sending it back would make it the student's choice.
-  if (revision && form.elements.importance.selectedOptions[0].defaultSelected) {
-    delete body.importance;
-  }
-});
 
 form.addEventListener("saved", (event) => {
-  const hasNext = handOnPhotos();
-  if (revision && !hasNext) return;
+  const hasNext = handOn(form);
+  if (!isNew && !hasNext) return;
   event.preventDefault();
   const { data, operation, submitter } = event.detail;
   const address = `/mistakes/${data.id}`;
   const logged = data.repeat
     ? _("A repeat of mistake {id}: wrong {times_wrong} times now.", data)
     : _("Logged as mistake {id}.", data);
-  const message = revision ? form.dataset.done : logged;
-  if (hasNext || submitter?.matches("[data-another]")) {
+  const message = isNew ? logged : form.dataset.done;
+  const goesOn = hasNext || submitter?.matches("[data-another]");
+  const comesBack = isNew && (goesOn || data.photos.length + data.kept_photos.length > 0);
+  if (comesBack) keepForUndo(form, operation);
+  if (goesOn) {
     const link = { href: address, text: _("Open") };
     const { subject, chapter, source } = data;
     goTo(`/mistakes/new?${new URLSearchParams({ subject, chapter, source })}`, message, {
@@ -50,6 +41,6 @@ form.addEventListener("saved", (event) => {
       link,
     });
   } else {
-    goTo(address, message, { operation, undone: "/mistakes" });
+    goTo(address, message, { operation, undone: comesBack ? location.href : "/mistakes" });
   }
 });

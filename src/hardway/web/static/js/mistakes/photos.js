@@ -2,26 +2,24 @@
 //
 // They are held as JSON in one hidden field, so that a draft keeps them:
 //   photos    `{ name, edit, kept, text }`; a kept one has given way to its accepted text
-//   waiting   further questions cropped from the same page, each to be the next mistake
+//   waiting   further questions cropped from the same page, each to be the next mistake; one
+//             that was begun and then put back has its form's `values`
 import { upload } from "../api.js";
 import { element } from "../dom.js";
-import { storageKey } from "../identity.js";
 import { _, ngettext } from "../words.js";
 import { editPhoto } from "./editor/editor.js";
 import { readingPanel } from "./reading.js";
 
-const HANDED_ON = storageKey("waiting-photos");
 const REFUSED = 400; // the status for a file that is at fault itself
 
 const button = (text, onclick) => element("button", { type: "button", onclick }, text);
 const picture = ({ name }, alt) => element("img", { src: `/media/${name}`, alt });
 const isEditable = ({ name }) => !name.endsWith(".svg");
 
-/** Call once any draft is in the form. Returns `handOn`: whether questions wait for the next form. */
-export function takePhotos(form, { hasDraft }) {
+export function takePhotos(form) {
   const part = (name) => form.querySelector(`[data-${name}]`);
   const field = form.elements.photo_state;
-  const { photos, waiting } = JSON.parse(field.value);
+  let { photos, waiting } = JSON.parse(field.value);
   let uploading = 0;
 
   function remember() {
@@ -53,12 +51,10 @@ export function takePhotos(form, { hasDraft }) {
     remove.ariaLabel = _("Remove this photo");
     const actions = element("div", { className: "cluster" }, remove);
     if (isEditable(photo)) actions.prepend(button(_("Crop and clean"), () => edit(photo)));
-    const name = photo.kept ? "kept_photos[]" : "photos[]";
     const shown = element(
       "li",
       { className: photo.kept ? "stack tight kept" : "stack tight" },
       picture(photo, _("Photo of the question")),
-      element("input", { type: "hidden", name, value: photo.name }),
       actions,
     );
     if (photo.kept) {
@@ -90,7 +86,8 @@ export function takePhotos(form, { hasDraft }) {
   function waitingItem(photo, index) {
     const remove = button("×", () => change(() => waiting.splice(index, 1)));
     Object.assign(remove, { className: "square", ariaLabel: _("Leave this question out") });
-    return element("li", {}, picture(photo, _("A question that is waiting")), remove);
+    const shown = photo.name ? picture(photo, _("A question that is waiting")) : photo.values.title;
+    return element("li", {}, shown, remove);
   }
 
   /** Resolves to whether the editor was finished, and not given up. */
@@ -173,22 +170,18 @@ export function takePhotos(form, { hasDraft }) {
     if (event.dataTransfer.types.includes("Files")) event.preventDefault();
   });
   form.addEventListener("sending", ({ detail: body }) => {
+    const held = body.photo_state?.photos;
     delete body.photo_state;
-    body.photos ??= [];
-    body.kept_photos ??= [];
-    const edited = photos.filter((photo) => photo.edit);
+    if (!held) return;
+    body.photos = held.filter(({ kept }) => !kept).map(({ name }) => name);
+    body.kept_photos = held.filter(({ kept }) => kept).map(({ name }) => name);
+    const edited = held.filter((photo) => photo.edit);
     body.photo_edits = Object.fromEntries(edited.map((photo) => [photo.name, photo.edit]));
   });
-
-  const handedOn = JSON.parse(sessionStorage.getItem(HANDED_ON));
-  sessionStorage.removeItem(HANDED_ON);
-  waiting.push(...(handedOn ?? []));
-  if (handedOn && !hasDraft) photos.push(waiting.shift());
+  form.addEventListener("filled", () => {
+    if (field.value === JSON.stringify({ photos, waiting })) return;
+    ({ photos, waiting } = JSON.parse(field.value));
+    show();
+  });
   show();
-  if (handedOn) remember();
-
-  return function handOn() {
-    if (waiting.length) sessionStorage.setItem(HANDED_ON, JSON.stringify(waiting));
-    return waiting.length > 0;
-  };
 }

@@ -1,7 +1,7 @@
 // While a mistake is being written: its typeset text, a likely error type, and tags to pick.
 import { call } from "../api.js";
 import { element } from "../dom.js";
-import { formValues } from "../forms.js";
+import { formValues } from "../fields.js";
 import { _ } from "../words.js";
 
 const MARKUP = /[$^_\\*`|]/;

@@ -1,9 +1,9 @@
 // The model's part in the mistake form. What it writes joins what was typed, and replaces none.
-import { formValues } from "../forms.js";
+import { fill, formValues } from "../fields.js";
 import { discard } from "./asking.js";
 
 const form = document.getElementById("mistake");
-const mark = form.elements.model_written;
+const MARK = "Model-written";
 
 const distinct = (pieces) => [...new Set(pieces.map((piece) => piece.trim()).filter(Boolean))];
 
@@ -14,8 +14,8 @@ function joined(name, typed, drafted) {
 }
 
 form.addEventListener("asking", ({ target, detail: body }) => {
-  const { subject, title, mistake, answer, photos = [] } = formValues(form);
-  body.photos = photos;
+  const { subject, title, mistake, answer, photo_state } = formValues(form);
+  body.photos = photo_state.photos.filter(({ kept }) => !kept).map(({ name }) => name);
   if (target.dataset.task === "sorting") Object.assign(body, { subject, title, mistake, answer });
 });
 
@@ -27,12 +27,9 @@ form.addEventListener("click", ({ target }) => {
     form.elements[name].value = joined(name, form.elements[name].value, drafted);
   }
   const wrote = `${draft.dataset.model} (${Object.keys(values).join(", ")})`;
-  mark.value = distinct([...mark.value.split("; "), wrote]).join("; ");
+  const { extra } = formValues(form);
+  extra[MARK] = distinct([...(extra[MARK] ?? "").split("; "), wrote]).join("; ");
+  fill(form, { extra });
   discard(draft);
   form.dispatchEvent(new Event("input"));
-});
-
-form.addEventListener("sending", ({ detail: body }) => {
-  delete body.model_written;
-  if (mark.value) body.extra = { ...JSON.parse(mark.dataset.extra), "Model-written": mark.value };
 });

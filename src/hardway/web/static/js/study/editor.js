@@ -1,15 +1,14 @@
 // Correcting the card in hand without leaving the sitting.
 import { call } from "../api.js";
 import { element } from "../dom.js";
-import { showError } from "../forms.js";
+import { keepDraft } from "../drafts.js";
 import { toast } from "../toast.js";
 import { _ } from "../words.js";
 import * as outbox from "./outbox.js";
 import { part } from "./screen.js";
 
-const form = part("editor").querySelector("form");
+const blank = part("editor").querySelector("form");
 let opening = false;
-let filledFrom = null; // a card's name and its entry's revision
 
 /** Open the dialog; `saved()` is called once the server has the change. */
 export async function edit(card, saved) {
@@ -17,11 +16,15 @@ export async function edit(card, saved) {
   opening = true;
   try {
     await outbox.send(); // a takeaway on its way would make this revision stale
-    const { data: entry } = await call("GET", `/entries/${card.entry}`);
-    // Esc loses nothing: what was typed is there when the dialog is opened again.
-    const version = `${card.id}@${entry.revision}`;
-    if (version !== filledFrom) fill(entry, card, saved);
-    filledFrom = version;
+    const form = await formFor(card);
+    form.fetchNewer = () => formFor(card).catch(() => null);
+    part("editor").replaceChildren(form);
+    keepDraft(form); // so Esc loses nothing
+    form.addEventListener("saved", async (event) => {
+      event.preventDefault();
+      await saved().catch((error) => toast(error.message));
+      part("editor").close();
+    });
     part("editor").showModal();
   } catch (error) {
     toast(error.message);
@@ -29,7 +32,8 @@ export async function edit(card, saved) {
   opening = false;
 }
 
-function fill(entry, card, saved) {
+async function formFor(card) {
+  const { data: entry } = await call("GET", `/entries/${card.entry}`);
   const isMistake = entry.kind === "mistake";
   const builtIn = { Front: _("Front"), Back: _("Back"), Source: _("Source") };
   const labels = isMistake
@@ -41,34 +45,15 @@ function fill(entry, card, saved) {
       }
     : Object.fromEntries(card.fields.map((name) => [name, builtIn[name] ?? name]));
   const values = isMistake ? entry : entry.fields;
-  const inputs = Object.keys(labels).map((name) => [
-    name,
-    element("textarea", { value: values[name] ?? "" }),
-  ]);
-  part("editor-fields").replaceChildren(
-    ...inputs.map(([name, input]) => element("label", { className: "field" }, labels[name], input)),
-  );
-  showError(form, "");
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    if (form.ariaBusy === "true") return;
-    form.ariaBusy = "true";
-    const texts = Object.fromEntries(inputs.map(([name, input]) => [name, input.value]));
-    const body = { ...(isMistake ? texts : { fields: texts }), revision: entry.revision };
-    try {
-      await call("PATCH", `/${isMistake ? "mistakes" : "cards"}/${entry.id}`, body);
-      await saved();
-      part("editor").close();
-    } catch (error) {
-      showError(form, error.message);
-    }
-    form.ariaBusy = "false";
-  };
+  const fields = Object.entries(labels).map(([key, label]) => {
+    const name = isMistake ? key : `field:${key}`;
+    const input = element("textarea", { name }, values[key] ?? "");
+    return element("label", { className: "field" }, label, input);
+  });
+  const form = blank.cloneNode(true);
+  form.dataset.api = `PATCH /${isMistake ? "mistakes" : "cards"}/${entry.id}`;
+  form.dataset.draft = `study.${entry.id}`;
+  form.elements.revision.value = entry.revision;
+  form.querySelector("#editor-fields").append(...fields);
+  return form;
 }
-
-form.querySelector("[data-closes]").addEventListener("click", () => {
-  filledFrom = null;
-});
-form.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
-});
