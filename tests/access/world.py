@@ -59,6 +59,7 @@ class World:
         self._pass_through()
         self._personal_things()
         self._servers_things(folder)
+        self.ids["last_change"] = self.call("GET", "/changes")[0]["id"]
 
     def ids_for(self, person):
         signature = "" if person == "owner" else " (Ann)"
