@@ -125,7 +125,8 @@ def test_remarks_merge_into_a_note(chat, project, lesson):
         archive(project, lesson)
     more = {"noteReason": "长期", "noteActionItems": "查日历", "noteContext": "发布"}
     result = archive(project, lesson | more)
-    assert result.entry.note_content[-1] == "热修复也一样"
+    assert result.entry.followup_corrections[-1] == "热修复也一样"
+    assert "热修复也一样" not in Path(result.paths["project"]).read_text()
     assert Path(result.paths["project"]).parent.name == "notes"
 
 

@@ -39,7 +39,7 @@ def test_any_text_survives_its_file(text, items):
     given = dict.fromkeys(("summary", "originalReply", "retired", "caseId"), text)
     given |= dict.fromkeys(("rules", "keywords"), items) | {"title": f"T {text}"}
     entry = Entry(**payload.read_fields(given))
-    assert entry_file.parse(entry_file.render(entry), Entry()) == entry
+    assert entry_file.parse(entry_file.render(entry), "") == entry
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -9,10 +9,10 @@ from hardway.agents import (
     approvals,
     counters,
     duplicates,
-    entry_file,
     instants,
     outbox,
     payload,
+    quotes,
     shelving,
 )
 from hardway.agents.cases import closing, conversations
@@ -31,6 +31,7 @@ class Archived(Record):
     paths: Mapping[str, str]  # by scope
     outcome: str  # added, updated, or repeat
     waiting: Sequence[Guard] = ()  # kept, but not acting until the user approves them
+    redacted: Sequence[str] = ()  # the payload's keys from which a secret was taken
     fallback: str = ""  # the folder that holds it until the hook can shelve it
 
 
@@ -53,7 +54,7 @@ def archive(
         raise HardwayError("The payload says that the user has not confirmed; nothing was kept.")
     else:
         entry = Entry(**fields)
-    entry = entry.redacted()
+    entry = quotes.without_echoes(entry)
     shelving.checked_text(entry)
     unseen = closing.unseen_guards(conversation, entry) if conversation else []
     waiting = [] if by_hand else unseen
@@ -61,10 +62,17 @@ def archive(
         with shelving.writing():
             return shelve(project, entry, conversation, waiting, counts)
     except StorageError:
-        entry = entry.but(id=entry.id or shelving.new_id())
+        entry = entry.redacted().but(id=entry.id or shelving.new_id())
         folder, path = outbox.hold(project, entry, conversation, waiting)
         paths = {shelf.scope: path for shelf in project.own_shelves(entry.scope_decision)}
-        return Archived(entry=entry, paths=paths, outcome="added", waiting=waiting, fallback=folder)
+        return Archived(
+            entry=entry,
+            paths=paths,
+            outcome="added",
+            waiting=waiting,
+            redacted=payload.redacted_keys(entry),
+            fallback=folder,
+        )
 
 
 def deliver(project: Project, *, unsealed: bool = False, wait_seconds: float = 0) -> int:
@@ -92,13 +100,18 @@ def shelve(
     with ShelfIndex(project) as index:
         entry, outcome, copies = _beside_existing(index, entry)
     paths = {}
-    held = {copy.shelf.scope: copy.path for copy in copies}
+    held = {copy.shelf.scope: copy for copy in copies}
     if held.keys() - {entry.scope_decision}:
         entry = entry.but(scope_decision=BOTH)
+    first = quotes.read(copies[0].shelf, copies[0].path) if copies else None
     for shelf in project.own_shelves(entry.scope_decision):
-        path = held.get(shelf.scope, "")
-        if outcome != "repeat" or not path or entry_file.read(path) != entry:
-            path = shelving.put(project, shelf, entry, path)
+        path = held[shelf.scope].path if shelf.scope in held else ""
+        earlier = quotes.read(shelf, path) if path else first
+        kept = _combined(earlier, entry, outcome)
+        if outcome != "repeat" or not path or kept != earlier:
+            path = shelving.put(
+                project, shelf, kept, path, copy_of=copies[0].path if copies else ""
+            )
         paths[shelf.scope] = path
         approvals.decide(shelf, path, entry.id, approved, approvals.ON)
         if outcome == "repeat":
@@ -106,29 +119,40 @@ def shelve(
         for kind, count in counts.items():
             if count and outcome == "added":
                 counters.add(shelf, [entry.id], kind, count)
+    entry = _combined(first, entry, outcome)
+    redacted = payload.redacted_keys(entry.redacted(sparing=first), first)
+    entry = entry.redacted()
     if conversation:
         closing.close(conversation, entry, outcome, approved, waiting)
     shelving.save_pages(project)
-    return Archived(entry=entry, paths=paths, outcome=outcome, waiting=waiting)
+    return Archived(entry=entry, paths=paths, outcome=outcome, waiting=waiting, redacted=redacted)
 
 
 def _beside_existing(index: ShelfIndex, entry: Entry) -> tuple[Entry, str, list[Row]]:
-    """The entry to write, what writing it amounts to, and the files that already hold it."""
+    """The entry with its id, what writing it amounts to, and the files that already hold it."""
     copies = [row for row in index.copies(entry.id) if row.shelf.scope != OFFERED]
     if copies:
         archived_at = entry.archived_at or copies[0].archived_at
         return entry.but(archived_at=archived_at), "updated", copies
-    if (row := duplicates.repeated(index, entry)) is None:
+    if (row := duplicates.repeated(index, entry.redacted())) is None:
         archived_at = entry.archived_at or instants.to_text(instants.now())
         return entry.but(id=entry.id or shelving.new_id(), archived_at=archived_at), "added", []
-    earlier = entry_file.read(row.path)
+    copies = [copy for copy in index.copies(row.id) if copy.shelf.scope != OFFERED]
+    return entry.but(id=row.id), "repeat", copies
+
+
+def _combined(earlier: Entry | None, entry: Entry, outcome: str) -> Entry:
+    """What one copy becomes. Each is taken by itself, since one may have been edited by hand."""
+    if earlier is None:
+        return entry
+    if outcome == "updated":
+        return entry.but(**quotes.of(earlier) | quotes.of(entry))
     gained = {
         name: duplicates.merged(getattr(earlier, name), getattr(entry, name))
         for name in _GAINED_BY_A_REPEAT
     }
     guards = earlier.guards + tuple(guard for guard in entry.guards if guard not in earlier.guards)
     summary = earlier.summary or entry.summary
-    merged = earlier.but(
+    return earlier.but(
         **gained, guards=guards, summary=summary, scope_decision=entry.scope_decision
     )
-    return merged, "repeat", [c for c in index.copies(row.id) if c.shelf.scope != OFFERED]

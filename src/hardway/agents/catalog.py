@@ -3,18 +3,31 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from hardway.agents import approvals, counters, entry_file, files, payload, shelves, shelving
+from hardway.agents import (
+    approvals,
+    counters,
+    entry_file,
+    files,
+    payload,
+    quotes,
+    shelves,
+    shelving,
+)
 from hardway.agents.counters import Counts
 from hardway.agents.entry import BOTH, GLOBAL, Entry
 from hardway.agents.index import Row, ShelfIndex
 from hardway.agents.record import Record
+from hardway.agents.redaction import redact
 from hardway.agents.shelves import OFFERED, Project, Shelf
 from hardway.errors import ConflictError, HardwayError, NotFoundError
 from hardway.matching.ranking import Query
 from hardway.matching.tokens import index_terms, query_terms
+
+_FILLED = re.compile(r"\S(?:.*\S)?")  # a line without the space around it
 
 
 class Listed(Record):
@@ -46,9 +59,21 @@ class Listed(Record):
 
 
 class Found(Record):
-    entry: Entry
+    entry: Entry  # with what looks like a secret hidden
+    written: Entry
     listed: Listed
     version: str  # give it back to `edit`, to be told of a change made meanwhile
+    redacted: Sequence[str] = ()  # after an edit, the keys of the fields that lost a secret to it
+
+    @property
+    def hidden(self) -> list[str]:
+        """The keys of the fields in which `entry` hides something that the file holds."""
+        return payload.redacted_keys(self.entry, self.written)
+
+    def as_json(self) -> dict[str, Any]:
+        notes = {"redacted": list(self.redacted), "hidden": self.hidden}
+        fields = self.listed.as_json() | payload.as_json(self.entry)
+        return fields | {key: names for key, names in notes.items() if names}
 
 
 def counts_json(counts: Counts) -> dict[str, int]:
@@ -102,8 +127,8 @@ def find(project: Project, entry_id: str) -> Found:
     with ShelfIndex(project) as index:
         copies = _copies(index, entry_id)
         listed = _list(project, copies, {c.shelf.base: counters.read(c.shelf) for c in copies})
-    entry = entry_file.read(listed.row.path)
-    return Found(entry=entry.redacted(), listed=listed, version=_version(entry))
+    entry = quotes.read(listed.row.shelf, listed.row.path)
+    return Found(entry=entry.redacted(), written=entry, listed=listed, version=_version(entry))
 
 
 def edit(project: Project, entry_id: str, changes: Mapping[str, Any], version: str = "") -> Found:
@@ -123,14 +148,13 @@ def edit(project: Project, entry_id: str, changes: Mapping[str, Any], version: s
         scope = fields.get("scope_decision") or found.listed.scope
         if scope != found.listed.scope and project.root == project_for(GLOBAL).root:
             raise HardwayError("Open this entry from a project to move it there.")
-        entry = found.entry.but(**fields)
-        entry = entry.but(
-            summary=entry.summary if "summary" in fields else entry.summary or entry.title
-        )
+        fields = {n: _as_written(x, getattr(found.written, n)) for n, x in fields.items()}
+        fields = {n: x for n, x in fields.items() if _text(x) != _text(getattr(found.written, n))}
         if scope != found.listed.scope:
-            entry = entry.but(scope_decision=scope)
-        _rewrite(project, found, entry, held, project.own_shelves(scope))
-    return find(project, entry_id)
+            fields["scope_decision"] = scope
+        _rewrite(project, found, fields, held, project.own_shelves(scope))
+    after = find(project, entry_id)
+    return after.but(redacted=payload.redacted_keys(after.written, found.written.but(**fields)))
 
 
 def retire(project: Project, entry_id: str, reason: str = "") -> Found:
@@ -166,8 +190,36 @@ def record(
     raise NotFoundError("No entry has the id {id}.", id=", ".join(holders))
 
 
+def _as_written(given: Any, written: Any) -> Any:
+    """A line that comes back as it was shown, with a secret hidden, has not been edited."""
+    originals: dict[str, list[str]] = {}
+    for line in _text(written).split("\n"):
+        if (shown := redact(line)) != line:
+            originals.setdefault(shown.strip(), []).append(line.strip())
+
+    def restored(line: re.Match[str]) -> str:
+        return originals[line[0]].pop(0) if originals.get(line[0]) else line[0]
+
+    if not originals:
+        return given
+    if isinstance(given, str):
+        return _FILLED.sub(restored, given)
+    return tuple(_FILLED.sub(restored, x) if isinstance(x, str) else x for x in given)
+
+
+def _text(value: object) -> str:
+    """Equal for a list and the same list after a form has split its items into lines."""
+    if not isinstance(value, tuple):
+        return str(value)
+    return "\n".join(x if isinstance(x, str) else repr(x) for x in value)
+
+
 def _rewrite(
-    project: Project, before: Found, entry: Entry, held: dict[str, str], wanted: list[Shelf]
+    project: Project,
+    before: Found,
+    fields: Mapping[str, Any],
+    held: dict[str, str],
+    wanted: list[Shelf],
 ) -> None:
     source, trusted = before.listed.row.shelf, before.listed.trusted
     if not trusted and any(shelf.scope == GLOBAL for shelf in wanted):
@@ -175,9 +227,12 @@ def _rewrite(
     decided = approvals.decisions(source)
     for shelf in wanted:
         is_new = shelf.scope not in held
-        path = shelving.put(project, shelf, entry, held.pop(shelf.scope, ""), vouch=trusted)
+        path = held.pop(shelf.scope, "")
+        entry = (before.written if is_new else quotes.read(shelf, path)).but(**fields)
+        model = before.listed.row.path
+        path = shelving.put(project, shelf, entry, path, copy_of=model, vouch=trusted)
         for guard in entry.guards:
-            if guard not in before.entry.guards:
+            if "guards" in fields and guard not in before.entry.guards:
                 approvals.decide(shelf, path, entry.id, [guard], approvals.ON)
             elif is_new and (decision := decided.get(guard.hash(entry.id))):
                 approvals.decide(shelf, path, entry.id, [guard], decision.status)

@@ -9,6 +9,7 @@ from itertools import combinations
 from hardway.agents import entry_file
 from hardway.agents.entry import Entry
 from hardway.agents.index import Row, ShelfIndex
+from hardway.agents.redaction import redact
 from hardway.agents.shelves import OFFERED
 from hardway.matching.ranking import NEAR_DUPLICATE, SAME, Document, Query, describe, similarity
 
@@ -25,7 +26,7 @@ def repeated(index: ShelfIndex, entry: Entry) -> Row | None:
     for row in (index.row(match.key) for match in index.rank(Query(text), 8)):
         if row.shelf.scope == OFFERED or row.entry_type != entry.entry_type:
             continue
-        other = entry_file.read(row.path)
+        other = entry_file.read(row.path).redacted()
         likeness = similarity(gist, _gist(other))
         if _says_the_same(entry, other, likeness) and likeness > best_likeness:
             best, best_likeness = row, likeness
@@ -56,7 +57,7 @@ def merged(kept: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _rewords(line: str, other: str) -> bool:
-    if line == other:
+    if redact(line) == redact(other):
         return True
     likeness = similarity(describe({"rules": line}), describe({"rules": other}))
     return likeness >= SAME and not _differs_in_substance(_words(line), _words(other))

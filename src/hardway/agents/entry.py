@@ -6,12 +6,14 @@ import json
 
 from hardway.agents.files import digest
 from hardway.agents.record import Record
-from hardway.agents.redaction import redact
+from hardway.agents.redaction import MARK, redact
 from hardway.errors import HardwayError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from hardway.agents.redaction import Hide
 
 MISTAKE, NOTE = "mistake", "note"
 PROJECT, GLOBAL, BOTH = "project", "global", "both"
@@ -121,13 +123,25 @@ class Entry(Record):
             + self.note_action_items,
         }
 
-    def redacted(self) -> Entry:
+    def redacted(self, sparing: Entry | None = None) -> Entry:
+        """What `sparing` holds stays: a person wrote it, and a document's link looks like a key."""
+        spared: dict[str, str] = {}
+        if sparing:
+            sparing._hiding(lambda secret: spared.setdefault(secret, secret))
+        return self._hiding(lambda secret: spared.get(secret, MARK))
+
+    def marks(self) -> dict[str, int]:
+        """How many secrets were taken out of each field that lost any."""
+        counts = {name: repr(value).count(MARK) for name, value in vars(self).items()}
+        return {name: count for name, count in counts.items() if count}
+
+    def _hiding(self, hide: Hide) -> Entry:
         changes: dict[str, object] = {}
         for name, value in vars(self).items():
             if isinstance(value, str) and name != "id":
-                changes[name] = redact(value)
+                changes[name] = redact(value, hide)
             elif isinstance(value, tuple) and name != "guards":
-                changes[name] = tuple(map(redact, value))
+                changes[name] = tuple(redact(item, hide) for item in value)
         return self.but(**changes)
 
 

@@ -1,6 +1,6 @@
 """An entry as Markdown that people can read, edit and merge.
 
-What was said in a conversation is block-quoted, so that it cannot pass for a heading.
+Free text is block-quoted, so that it cannot pass for a heading.
 """
 
 from __future__ import annotations
@@ -11,15 +11,17 @@ import stat
 
 from hardway.agents.entry import MISTAKE, NOTE, Entry, read_guard
 from hardway.agents.files import decode
+from hardway.agents.record import Record
 from hardway.errors import HardwayError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
 MAX_BYTES = 1024 * 1024
 
-_PROPERTIES = {
+PROPERTIES = {
     "id": "id",
     "type": "entry_type",
     "scope": "scope_decision",
@@ -32,7 +34,7 @@ _PROPERTIES = {
     "attempts": "correction_attempt_count",
     "ascended": "ascended_triggered",
 }
-_SECTIONS = {
+SECTIONS = {
     "Rules": "rules",
     "Key points": "note_content",
     "Actions": "note_action_items",
@@ -54,30 +56,39 @@ _SECTIONS = {
     "For project memory": "project_memory_delta",
     "For global memory": "global_memory_delta",
 }
-_BY_HEADING = {heading.lower(): name for heading, name in _SECTIONS.items()}
+_BY_HEADING = {heading.lower(): name for heading, name in SECTIONS.items()}
 _CONFLICT = ("<<<<<<< ", ">>>>>>> ")
 _ESCAPED = ("#", "\\", *_CONFLICT)
+_LONGEST_FENCE = 8
+
+
+class Outline(Record):
+    """Where a file's parts are, as line numbers from 0."""
+
+    properties: range | None  # between the two `---` lines
+    title: int
+    summary: range
+    sections: list[tuple[str, range]]  # the heading, and the lines under it
 
 
 def render(entry: Entry) -> str:
     properties = [
-        f"{key}: {_render_property(value)}"
-        for key, name in _PROPERTIES.items()
+        f"{key}: {render_property(value)}"
+        for key, name in PROPERTIES.items()
         if (value := getattr(entry, name))
     ]
-    summary = [f"\\{x}" if x.startswith(_ESCAPED) else x for x in entry.summary.split("\n")]
-    blocks = [
+    parts = [
         "\n".join(["---", *properties, *entry.other_properties, "---"]),
         f"# {entry.title}",
-        "\n".join(summary),
+        render_section("summary", entry.summary),
     ]
-    for heading, name in _SECTIONS.items():
+    for heading, name in SECTIONS.items():
         if value := getattr(entry, name):
-            blocks += [f"## {heading}", _render_section(name, value)]
-    return "\n\n".join(filter(None, [*blocks, entry.other_sections])) + "\n"
+            parts += [f"## {heading}", render_section(name, value)]
+    return "\n\n".join(filter(None, [*parts, entry.other_sections])) + "\n"
 
 
-def _render_property(value: object) -> str:
+def render_property(value: object) -> str:
     if isinstance(value, str) and value[0].isalnum():
         bare = value.translate({ord(mark): None for mark in "-_.:"})
         if bare.isalnum() and not value.endswith(":"):
@@ -85,7 +96,9 @@ def _render_property(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _render_section(name: str, value: Any) -> str:
+def render_section(name: str, value: Any) -> str:
+    if name == "summary":
+        return "\n".join(f"\\{x}" if x.startswith(_ESCAPED) else x for x in value.split("\n"))
     if name == "guards":
         guards = [json.dumps(guard.as_json(), ensure_ascii=False) for guard in value]
         return "\n".join(["```json", *guards, "```"])
@@ -108,56 +121,91 @@ def read(path: str) -> Entry:
         raise HardwayError("It is not UTF-8 text.") from None
     except OSError as error:
         raise HardwayError("It cannot be read: {reason}.", reason=error.strerror) from None
-    folder, name = os.path.split(path)
-    entry_type = NOTE if os.path.basename(folder) == "notes" else MISTAKE
-    return parse(text, Entry(id="-".join(name[:-3].split()), entry_type=entry_type))
+    return parse(text, path)
 
 
-def parse(text: str, defaults: Entry) -> Entry:
-    lines = text.strip().split("\n")
+def parse(text: str, path: str) -> Entry:
+    """The path gives the id and the type where the text does not."""
+    lines = text.split("\n")
     if any(line.startswith(_CONFLICT) for line in lines):
         raise HardwayError("It has unresolved merge conflict markers.")
-    values = _take_properties(lines)
-    while lines and not lines[0].strip():
-        del lines[0]
-    if not lines or not lines[0].startswith("# ") or not lines[0][2:].strip():
-        raise HardwayError("It does not start with a title line such as '# Use pnpm'.")
-    summary, *sections = "\n".join(["", *lines[1:]]).split("\n## ")
-    values["title"] = lines[0][2:].strip()
-    values["summary"] = summary.replace("\n\\", "\n").strip()
+    parts = outline(lines)
+    folder, file_name = os.path.split(path)
+    values = {
+        "id": "-".join(file_name[:-3].split()),
+        "entry_type": NOTE if os.path.basename(folder) == "notes" else MISTAKE,
+        **_parse_properties([lines[n] for n in parts.properties or ()]),
+        "title": lines[parts.title].strip()[2:].strip(),
+        "summary": "\n".join(lines[n].removeprefix("\\") for n in parts.summary).strip(),
+    }
     others = []
-    for section in sections:
-        heading, _, body = section.partition("\n")
-        name = _BY_HEADING.get(heading.strip(" :").lower())
-        if name is None:
-            others.append(f"## {section.strip()}")
+    for heading, span in parts.sections:
+        body = "\n".join(lines[span.start : span.stop])
+        if (name := field_of(heading)) is None:
+            others.append("## " + f"{heading}\n{body}".strip())
         elif name in values:
             raise HardwayError("It has two sections named {name}.", name=heading.strip())
         else:
             values[name] = _parse_section(name, body.strip().split("\n"))
-    return defaults.but(**values, other_sections="\n\n".join(others))
+    return Entry(**values, other_sections="\n\n".join(others))
 
 
-def _take_properties(lines: list[str]) -> dict[str, Any]:
-    """Remove the front matter from `lines` and read it."""
-    if lines[0].strip() != "---":
-        return {}
-    end = next((n for n, line in enumerate(lines) if n and line.strip() == "---"), 0)
-    if not end:
-        raise HardwayError("Its front matter has no closing '---' line.")
+def field_of(heading: str) -> str | None:
+    return _BY_HEADING.get(heading.strip(" :").lower())
+
+
+def outline(lines: list[str]) -> Outline:
+    filled = (n for n, line in enumerate(lines) if line.strip())
+    title, properties = next(filled, None), None
+    if title is not None and lines[title].strip() == "---":
+        if (end := next((n for n in filled if lines[n].strip() == "---"), None)) is None:
+            raise HardwayError("Its front matter has no closing '---' line.")
+        title, properties = next(filled, None), range(title + 1, end)
+    if title is None or not lines[title].strip().startswith("# "):
+        raise HardwayError("It does not start with a title line such as '# Use pnpm'.")
+    starts = [x.start for x in blocks(lines, title + 1) if lines[x.start].startswith("## ")]
+    ends = [*starts, len(lines)]
+    return Outline(
+        properties=properties,
+        title=title,
+        summary=range(title + 1, ends[0]),
+        sections=[(lines[n][3:], range(n + 1, ends[i + 1])) for i, n in enumerate(starts)],
+    )
+
+
+def blocks(lines: list[str], start: int = 0) -> Iterator[slice]:
+    """Each fenced code block whole, and each other line by itself."""
+    while start < len(lines):
+        end, mark = start, lines[start][:1]
+        fence = mark * (len(lines[start]) - len(lines[start].lstrip(mark)))
+        if mark in ("`", "~") and 3 <= len(fence) <= _LONGEST_FENCE:
+            later = (n for n in range(start + 1, len(lines)) if lines[n].startswith(fence))
+            # One that is never closed must not swallow the headings down to the guards' fence.
+            if not lines[closing := next(later, start)].strip().strip(mark):
+                end = closing
+        yield slice(start, end + 1)
+        start = end + 1
+
+
+def items_in(typed: str) -> list[str]:
+    """A list that was typed an item to a line. A code block is one item."""
+    lines = decode(typed.encode(errors="replace")).split("\n")
+    return ["\n".join(lines[block]) for block in blocks([line.strip() for line in lines])]
+
+
+def _parse_properties(lines: list[str]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     others: list[str] = []
     name: str | None = None
-    for line in lines[1:end]:
+    for line in lines:
         if name == "keywords" and line.lstrip().startswith("- "):  # YAML's other way to list
             values["keywords"] = (*values.get("keywords", ()), line.strip()[2:].strip("\"' "))
             continue
         key, _, text = line.partition(":")
-        if (name := _PROPERTIES.get(key.rstrip().lower())) is None:
+        if (name := PROPERTIES.get(key.rstrip().lower())) is None:
             others.append(line)
         elif text.strip():
             values[name] = _parse_property(key, name, text.strip())
-    del lines[: end + 1]
     return values | {"other_properties": tuple(others)}
 
 
@@ -195,7 +243,8 @@ def _parse_section(name: str, lines: list[str]) -> object:
     if isinstance(getattr(Entry, name), str):
         return "\n".join(x[1:].removeprefix(" ") if x[:1] == ">" else x for x in lines).strip()
     items: list[str] = []
-    for line in lines:
+    for block in blocks(lines):
+        line = "\n".join(lines[block])
         marker, _, rest = line.partition(" ")
         if marker in ("-", "*", "+") or (marker[:-1].isdigit() and marker[-1] in ".)"):
             items.append(rest)

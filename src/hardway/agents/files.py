@@ -51,14 +51,14 @@ def names_in(folder: str) -> list[str]:
         return []
 
 
-def write(path: str, text: str, mode: int = PRIVATE, *, durable: bool = False) -> None:
+def write(path: str, text: str | bytes, mode: int = PRIVATE, *, durable: bool = False) -> None:
     """Replace a file in one step. `durable` waits for the disk, for what cannot be rebuilt."""
     folder = os.path.dirname(path)
     make_folder(folder)
     draft = os.path.join(folder, f".{os.urandom(6).hex()}.tmp")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(text.encode(errors="replace"))
+            file.write(text.encode(errors="replace") if isinstance(text, str) else text)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     Stamps = dict[str, tuple[list[str], list[int]]]
     """For each folder, its files' names and a number for each that changes when the file does."""
 
-_VERSION = 2_000_000 + 1000 * ranking.VERSION + tokens.VERSION
+_VERSION = 3_000_000 + 1000 * ranking.VERSION + tokens.VERSION
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE file (

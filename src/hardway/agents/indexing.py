@@ -6,7 +6,7 @@ import json
 import os
 import time
 
-from hardway.agents import approvals, entry_file
+from hardway.agents import approvals, entry_file, quotes
 from hardway.agents.entry import one_line
 from hardway.agents.redaction import redact
 from hardway.errors import HardwayError
@@ -39,7 +39,7 @@ def _read_changed_files(
     db: Connection, shelves: list[Shelf], stamps: Stamps, deadline: float
 ) -> bool:
     present = {
-        _storable(folder + os.sep + name): (shelf.base, stamp)
+        _storable(folder + os.sep + name): (shelf, stamp)
         for shelf in shelves
         for folder in shelf.folders()
         for name, stamp in zip(*stamps.get(folder, ((), ())), strict=True)
@@ -52,12 +52,12 @@ def _read_changed_files(
             db.execute("DELETE FROM document WHERE key = ?", (key,))
             db.execute("DELETE FROM file WHERE key = ?", (key,))
     complete = True
-    for path, (base, stamp) in sorted(present.items()):
+    for path, (shelf, stamp) in sorted(present.items()):
         if time.monotonic() > deadline:
             return False
         settled = _is_settled(path)
         complete &= settled
-        _add(db, path, base, stamp if settled else 0)
+        _add(db, path, shelf, stamp if settled else 0)
     return complete
 
 
@@ -70,18 +70,18 @@ def _is_settled(path: str) -> bool:
     return abs(time.time_ns() - written) > (_TICK if written % _SECOND else 2 * _SECOND)
 
 
-def _add(db: Connection, path: str, base: str, stamp: int) -> None:
+def _add(db: Connection, path: str, shelf: Shelf, stamp: int) -> None:
     try:
         written = entry_file.read(path)
     except HardwayError as error:
         insert = "INSERT INTO file (path, shelf, stamp, problem) VALUES (?, ?, ?, ?)"
-        db.execute(insert, (path, base, stamp, _storable(redact(str(error)))))
+        db.execute(insert, (path, shelf.base, stamp, _storable(redact(str(error)))))
         return
-    entry = written.redacted()  # a hand edit may have put a secret there
+    entry = quotes.added_to(written, shelf).redacted()  # a hand edit may have put a secret there
     document = describe(entry.searchable())
     values = {
         "path": path,
-        "shelf": base,
+        "shelf": shelf.base,
         "stamp": stamp,
         "hash": approvals.entry_hash(written),
         "id": _storable(entry.id),

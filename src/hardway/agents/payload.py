@@ -79,6 +79,12 @@ def as_json(entry: Entry) -> dict[str, Any]:
     return {key: list(x) if isinstance(x, tuple) else x for key, x in values.items()}
 
 
+def redacted_keys(entry: Entry, earlier: Entry | None = None) -> list[str]:
+    """The keys of the fields that have lost a secret, or lost one more than `earlier` had."""
+    before = earlier.marks() if earlier else {}
+    return [key_of(name) for name, count in entry.marks().items() if count > before.get(name, 0)]
+
+
 def read_guards(value: object) -> tuple[Guard, ...]:
     guards = tuple(map(read_guard, value if isinstance(value, list | tuple) else [value]))
     if len(guards) > _MAX_GUARDS:

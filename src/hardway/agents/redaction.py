@@ -8,6 +8,12 @@ from __future__ import annotations
 
 import re
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Hide = Callable[[str], str]
+
 MARK = "[redacted]"
 
 _START = r"(?<![A-Za-z0-9_-])"
@@ -76,25 +82,27 @@ _NEARBY = (
 _SHORTEST_RANDOM = 20
 
 
-def redact(text: str) -> str:
+def redact(text: str, hide: Hide = lambda secret: MARK) -> str:
+    """`hide` gives what stands in for each secret."""
     lowered = text.lower()
     for cues, pattern in _SHAPES:
         if any(cue in lowered for cue in cues):
-            text = re.sub(pattern, _hide_shape, text)
+            text = re.sub(pattern, lambda match: _hide_shape(match, hide), text)
     if any(name in lowered for name in _NAMES):
-        text = _hide_assigned(text)
+        text = _hide_assigned(text, hide)
     if any(len(word) >= _SHORTEST_RANDOM for word in text.split()):
-        text = re.sub(rf"[A-Za-z0-9+/_-]{{{_SHORTEST_RANDOM},}}=*", _hide_random, text)
+        long_words = rf"[A-Za-z0-9+/_-]{{{_SHORTEST_RANDOM},}}=*"
+        text = re.sub(long_words, lambda match: _hide_random(match[0], hide), text)
         if "key" in lowered or any(name in lowered for name in _NAMES):
-            text = re.sub(_NEARBY, _hide_shape, text)
+            text = re.sub(_NEARBY, lambda match: _hide_shape(match, hide), text)
     return text
 
 
-def _hide_random(match: re.Match[str]) -> str:
+def _hide_random(word: str, hide: Hide) -> str:
     """Keys of unknown make. In a path or after a prefix, only the random part goes."""
-    if _is_random(match[0]):
-        return MARK
-    return re.sub("[A-Za-z0-9]+", lambda part: MARK if _is_random(part[0]) else part[0], match[0])
+    if _is_random(word):
+        return hide(word)
+    return re.sub("[A-Za-z0-9]+", lambda x: hide(x[0]) if _is_random(x[0]) else x[0], word)
 
 
 def _is_random(text: str) -> bool:
@@ -108,19 +116,20 @@ def _is_random(text: str) -> bool:
     return in_words < len(text) / 2 and len(parts) > len(text) * 0.4
 
 
-def _hide_shape(match: re.Match[str]) -> str:
+def _hide_shape(match: re.Match[str], hide: Hide) -> str:
     start, end = match.span(match.lastindex or 0)
-    return match.string[match.start() : start] + MARK + match.string[end : match.end()]
+    text = match.string
+    return text[match.start() : start] + hide(text[start:end]) + text[end : match.end()]
 
 
-def _hide_assigned(text: str) -> str:
+def _hide_assigned(text: str, hide: Hide) -> str:
     assigned = re.compile(_ASSIGNED)
     kept, done, position = [], 0, 0
     while match := assigned.search(text, position):
         # A harmless value may itself name a secret, as in "token password=…".
         position = match.end("name")
         if _is_secret(match):
-            kept += [text[done : match.start("value")], MARK]
+            kept += [text[done : match.start("value")], hide(match["value"])]
             done = position = match.end("value")
     return "".join(kept) + text[done:]
 

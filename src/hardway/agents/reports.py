@@ -9,9 +9,9 @@ from hardway.agents import (
     approvals,
     counters,
     duplicates,
-    entry_file,
     memory,
     payload,
+    quotes,
     recall,
     settings,
 )
@@ -64,6 +64,8 @@ def archived(result: Archived) -> dict[str, Any]:
             | ({"status": approvals.WAITING} if guard in result.waiting else {})
             for guard in entry.guards
         ]
+    if result.redacted:
+        report["redacted"] = list(result.redacted)
     if result.fallback:
         report["fallback"] = result.fallback
         report["note"] = (
@@ -205,7 +207,7 @@ def scholar(view: View, text: str, limit: int, phase: str, session: str = "") ->
 
 
 def _detail(row: Row, counts: Counts) -> dict[str, Any]:
-    fields = payload.as_json(entry_file.read(row.path).redacted())
+    fields = payload.as_json(quotes.read(row.shelf, row.path).redacted())
     return {key: fields[key] for key in fields if key not in _TRANSCRIPT} | counts_json(counts)
 
 

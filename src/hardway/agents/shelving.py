@@ -7,9 +7,18 @@ import re
 import sqlite3
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
-from hardway.agents import approvals, counters, entry_file, files, memory, shelves
+from hardway.agents import (
+    approvals,
+    counters,
+    entry_edits,
+    entry_file,
+    files,
+    memory,
+    quotes,
+    shelves,
+)
 from hardway.agents.entry import PROJECT, Entry
 from hardway.agents.index import ShelfIndex
 from hardway.agents.shelves import FOLDERS, Project, Shelf, agent_path
@@ -43,25 +52,87 @@ def writing(wait_seconds: float = 30) -> Iterator[None]:
         yield
 
 
-def put(project: Project, shelf: Shelf, entry: Entry, path: str = "", *, vouch: bool = True) -> str:
-    """Write an entry, over the file at `path` if it has one, and return where it is.
+def put(
+    project: Project,
+    shelf: Shelf,
+    entry: Entry,
+    path: str = "",
+    *,
+    copy_of: str = "",
+    vouch: bool = True,
+) -> str:
+    """Write an entry without its secrets, and return where it is. Its quotations are kept apart.
+
+    The file at `path` changes only where the entry differs from it. With no `path`, a new file
+    starts from the text of `copy_of`, or from nothing.
 
     With `vouch`, the text is the user's own. A shelf that starts with it is trusted from then on;
     on one that arrived by cloning, only this entry is.
     """
-    text = checked_text(entry)
+    model = path or copy_of
+    written = entry_file.read(model) if model else None
+    entry = entry.redacted(sparing=written and quotes.added_to(written, shelf))
+    # Quotations that the file holds already are for `unquote` to move.
+    staying = quotes.of(written).items() & quotes.of(entry).items() if path and written else set()
+    public = quotes.without(entry).but(**dict(staying))
+    folder = os.path.join(shelf.base, FOLDERS[entry.entry_type])
+    target = os.path.join(folder, os.path.basename(path) or file_name(entry))
+    if path and written and written.entry_type == entry.entry_type:
+        target = path
+    text = _revised(model, target, public) if model else checked_text(public)
     if shelf.scope == PROJECT:
         shelves.remember(project)
         if vouch and not approvals.is_trusted(shelf) and not shelf.paths():
             approvals.trust(shelf)
-    folder = os.path.join(shelf.base, FOLDERS[entry.entry_type])
-    target = os.path.join(folder, os.path.basename(path) or file_name(entry))
-    files.write(target, text, files.SHARED, durable=True)
+    quotes.keep(shelf, entry.but(**{name: getattr(Entry, name) for name, _ in staying}))
+    _write(target, text)
     if path and path != target:
         files.remove(path)
     if vouch and not approvals.is_trusted(shelf):
         approvals.confirm(shelf, entry_file.read(target))
     return target
+
+
+def quoting(project: Project) -> Iterator[tuple[Shelf, str, Entry]]:
+    """The files that hold prompts, feedback or replies, each with its shelf and its entry."""
+    for shelf in project.own_shelves():
+        for path in shelf.paths():
+            with suppress(HardwayError):  # the index reports a file that cannot be read
+                if quotes.of(entry := entry_file.read(path)):
+                    yield shelf, path, entry
+
+
+def unquote(project: Project) -> list[str]:
+    """Move every file's quotations to the data folder, and return the files that changed."""
+    with writing():
+        found = list(quoting(project))
+        for shelf, path, entry in found:
+            quotes.keep(shelf, quotes.added_to(entry, shelf))
+            _write(path, _revised(path, path, quotes.without(quotes.without_echoes(entry))))
+            if not approvals.is_trusted(shelf) and approvals.may_inject(shelf, entry):
+                approvals.confirm(shelf, entry_file.read(path))
+    return [path for _, path, _ in found]
+
+
+def _revised(model: str, target: str, entry: Entry) -> bytes:
+    with open(model, "rb") as file:
+        raw = file.read()
+    before = entry_file.parse(files.decode(raw), target)
+    if not entry.title or (before.summary and not entry.summary):
+        raise HardwayError("An entry needs a title and a summary.")
+    text = entry_edits.revised(raw, before, entry)
+    entry_file.parse(files.decode(text), target)  # refuses what would leave the file unreadable
+    _check_size(text)
+    return text
+
+
+def _write(path: str, text: str | bytes) -> None:
+    if not os.path.exists(path):
+        files.write(path, text, files.SHARED, durable=True)
+        return
+    mode = os.stat(path).st_mode & 0o777
+    files.write(path, text, mode, durable=True)
+    os.chmod(path, mode)  # whatever the umask
 
 
 def bootstrap(project: Project, wanted: list[Shelf]) -> None:
@@ -85,9 +156,13 @@ def checked_text(entry: Entry) -> str:
     if not entry.title or not entry.summary:
         raise HardwayError("An entry needs a title and a summary.")
     text = entry_file.render(entry.redacted())
-    if len(text.encode(errors="replace")) > entry_file.MAX_BYTES:
-        raise HardwayError("The entry is larger than 1 MB; shorten the replies that it quotes.")
+    _check_size(text.encode(errors="replace"))
     return text
+
+
+def _check_size(raw: bytes) -> None:
+    if len(raw) > entry_file.MAX_BYTES:
+        raise HardwayError("The entry is larger than 1 MB; shorten the replies that it quotes.")
 
 
 def file_name(entry: Entry) -> str:

@@ -4,14 +4,16 @@ Nothing goes on the global shelf, where it would reach the user's real agents.
 """
 
 import shutil
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
 from hardway.accounts import Session
-from hardway.agents import archive, payload, shelves, shelving
+from hardway.agents import archive, entry_file, payload, quotes, shelves, shelving
 from hardway.agents.entry import Entry
 from hardway.demo.parts import read
 from hardway.demo.presence import agent_folder
+from hardway.errors import HardwayError
 from hardway.home import make_folder
 
 
@@ -32,5 +34,8 @@ def remove() -> None:
         index = Path(project.index_path)
         for path in index.parent.glob(f"{index.name}*"):
             path.unlink()
+        for file in project.shelf.paths():
+            with suppress(HardwayError):
+                quotes.forget(project.shelf, entry_file.read(file))
         shutil.rmtree(project.shelf.state, ignore_errors=True)
         shutil.rmtree(agent_folder().parent)

@@ -1,7 +1,8 @@
-"""The `.hardway` archive: a zip of every table as JSON lines, the media and the global shelf."""
+"""The `.hardway` archive: a zip of every table as JSON lines, the media and the agent's files."""
 
 import json
 import re
+import shutil
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from typing import IO, Any
 
 from hardway import __version__
 from hardway.accounts import access, audit
-from hardway.agents import files, shelves
+from hardway.agents import files, quotes, shelves
 from hardway.entries.search import Selection
 from hardway.errors import HardwayError
 from hardway.exchange.exporting import Export
@@ -24,6 +25,7 @@ from hardway.upkeep.salvage import Salvaged
 
 MANIFEST = "hardway.json"
 _SHELF_FILE = re.compile(r"shelf/((?:failures|notes)/[^./\\:\0][^/\\:\0]*\.md)")
+_QUOTES_FILE = re.compile(r"quotes/([0-9a-f]+/[0-9a-f]+\.json)")
 _PLAIN = {str, int, float, bool, type(None)}
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 _decode = json.JSONDecoder().decode
@@ -44,6 +46,8 @@ def write(export: Export, file: IO[bytes]) -> None:
         shelf = _global_shelf()
         for path in map(Path, shelf.paths()):
             archive.writestr(f"shelf/{path.relative_to(shelf.base).as_posix()}", path.read_bytes())
+        for path in sorted(Path(quotes.folder()).glob("*/*.json")):
+            archive.writestr(f"quotes/{path.parent.name}/{path.name}", path.read_bytes())
         manifest = {"format": copy.version, "written_by": __version__, "rows": counts}
         archive.writestr(MANIFEST, json.dumps(manifest, indent=2))
     export.entries = counts["entries"]
@@ -100,12 +104,14 @@ class Archive:
             yield from lines
 
     def restore_shelf(self) -> None:
-        """Put back the global shelf's files that are missing. Those that are there stay."""
-        for member in self._zipped.members:
-            match = _SHELF_FILE.fullmatch(member)
-            if match and not (path := Path(_global_shelf().base, match[1])).exists():
-                text = self._zipped.read(member, MAX_TEXT_BYTES).decode(errors="replace")
-                files.write(str(path), text, durable=True)
+        """Put back the agent's files that are missing. Those that are there stay."""
+        for pattern, base in ((_QUOTES_FILE, quotes.folder()), (_SHELF_FILE, _global_shelf().base)):
+            for member in self._zipped.members:
+                match = pattern.fullmatch(member)
+                if match and not (path := Path(base, match[1])).exists():
+                    files.write(str(path), self._zipped.read(member, MAX_TEXT_BYTES), durable=True)
+        # Indexes take in an entry's prompt, and are rebuilt when next needed.
+        shutil.rmtree(shelves.agent_path("indexes"), ignore_errors=True)
 
     @property
     def shelf_files(self) -> int:

@@ -3,6 +3,7 @@
 from hardway.errors import HardwayError
 from hardway.exchange.agent_stores import import_stores, recognises
 from hardway.exchange.job import Job
+from hardway.language import Phrase
 
 __all__ = ["recognises", "run"]
 
@@ -10,5 +11,6 @@ __all__ = ["recognises", "run"]
 def run(job: Job) -> None:
     found, report = import_stores(job.path, dry_run=job.options.dry_run), job.report
     report.added, report.updated, report.unchanged = found.added, found.updated, found.unchanged
+    report.note(Phrase("Entries in which a secret was redacted: {n}."), len(found.redacted))
     for place, reason in found.skipped:
         report.skip(place, HardwayError("{cause}", cause=reason))

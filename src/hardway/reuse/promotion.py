@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from hardway.accounts import Session
-from hardway.agents import catalog
+from hardway.agents import catalog, quotes
 from hardway.agents.entry import GLOBAL
 from hardway.agents.entry import Entry as Correction
 from hardway.agents.shelves import Project
@@ -33,13 +33,13 @@ class Promoted(NamedTuple):
 def promote(
     session: Session, shelf_project: Project, entry_id: str, project: str = "", **values: Any
 ) -> Promoted:
-    """The correction, without secrets, becomes a source, and stays on its shelf.
+    """The correction, without secrets or quotations, becomes a source, and stays on its shelf.
 
     `values` replace the lesson's own. Promoted again, it adds only a version of the source, so the
     lesson shows whether the correction has changed since.
     """
     found = catalog.find(shelf_project, entry_id)
-    correction = found.entry
+    correction = quotes.without_echoes(found.entry)
     document = Document(correction.title, list(_blocks(correction)), correction.id)
     with session.write(Phrase("Promote a correction"), correction.title):
         if earlier := lesson_of(session, correction):
@@ -96,8 +96,6 @@ def _blocks(correction: Correction) -> Iterator[Block]:
         "Rules": correction.rules + correction.note_content,
         "Applies when": correction.applies_when,
         "What went wrong": correction.what_went_wrong,
-        "The request": [correction.original_prompt],
-        "The correction": [correction.correction_feedback, *correction.followup_corrections],
     }
     for heading, texts in sections.items():
         if any(texts):

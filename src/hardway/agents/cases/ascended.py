@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hardway.agents import counters, entry_file, memory, recall
+from hardway.agents import counters, memory, quotes, recall
 from hardway.agents.cases.case import Case
 from hardway.agents.cases.guidance import history
 from hardway.agents.cases.related_files import related_files
@@ -56,7 +56,7 @@ def _name(row: Row) -> str:
 
 def _detail(row: Row) -> str:
     try:
-        entry = entry_file.read(row.path).redacted()
+        entry = quotes.read(row.shelf, row.path).redacted()
     except HardwayError:
         return recall.line_for(row)
     parts = [

@@ -50,6 +50,7 @@ class Case(Record):
     escalation_reason: str = ""
     sources: Sequence[str] = ()
     candidate_notes: Sequence[str] = ()
+    proposed_notes: Sequence[str] = ()  # those of the candidates that are in the agent's words
     proposed_guards: Sequence[dict[str, Any]] = ()
     shown_guards: Sequence[dict[str, Any]] = ()  # the proposals that the user has been shown
     prompts_without_verdict: int = 0
@@ -81,6 +82,9 @@ class Case(Record):
     def noted(self, note: str) -> Case:
         notes = list(dict.fromkeys([*self.candidate_notes, note]))
         return self.but(candidate_notes=notes[-_MAX_CHAIN:])
+
+    def proposed(self, note: str) -> Case:
+        return self.noted(note).but(proposed_notes=[*self.proposed_notes, note][-_MAX_CHAIN:])
 
     def replied(self, reply: str) -> Case:
         if self.state == SUMMARIZING:

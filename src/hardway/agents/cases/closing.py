@@ -15,7 +15,7 @@ from hardway.errors import ConflictError, HardwayError
 _ALWAYS = ("title", "summary", "scope_reasoning", "rules", "confirmed_understanding")
 _REQUIRED = {
     MISTAKE: (*_ALWAYS, "original_prompt", "correction_feedback", "final_reply"),
-    NOTE: (*_ALWAYS, "note_reason", "note_content", "note_action_items", "note_context"),
+    NOTE: (*_ALWAYS, "note_reason", "note_action_items", "note_context"),
 }
 
 
@@ -30,6 +30,8 @@ def entry_from(conversation: Conversation, fields: Mapping[str, Any]) -> Entry:
             "ask them, or give it up with `hardway agent case drop`.",
             prompt=one_line(conversation.prompt, 80),
         )
+    # A note in the user's own words is a quotation like any other.
+    told = [x for x in case.candidate_notes if x not in (*case.proposed_notes, *case.feedback)]
     known = {
         "entry_type": case.entry_type,
         "scope_decision": case.scope_guess,
@@ -37,9 +39,9 @@ def entry_from(conversation: Conversation, fields: Mapping[str, Any]) -> Entry:
         "original_prompt": case.original_prompt,
         "original_reply": case.original_reply,
         "correction_feedback": "".join(case.feedback[:1]),
-        "followup_corrections": case.feedback[1:],
+        "followup_corrections": [*case.feedback[1:], *told],
         "final_reply": case.latest_fix,
-        "note_content": case.candidate_notes,
+        "note_content": [x for x in case.candidate_notes if x in case.proposed_notes],
         "guards": case.proposed_guards,
     }
     entry = Entry(**payload.read_fields(known) | dict(fields))

@@ -55,7 +55,7 @@ def steer(
     if entry_type and case.state != SUMMARIZING:
         case = case.but(entry_type=entry_type)
     if note:
-        case = case.noted(keepable(note))
+        case = case.proposed(keepable(note))
     if guards:
         case = case.but(proposed_guards=[guard.as_json() for guard in payload.read_guards(guards)])
     conversation, advice = guidance.advise(

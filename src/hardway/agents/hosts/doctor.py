@@ -112,6 +112,9 @@ def _shelves(project: Project) -> Iterator[Finding]:
     yield Finding(OK, "Shelves", f"Entries in use: {overview.count:,}.")
     for path, reason in overview.broken:
         yield Finding(PROBLEM, path, reason)
+    for _, path, _ in shelving.quoting(project):
+        message = "It quotes a conversation; `hardway agent unquote` moves that to the data folder."
+        yield Finding(WARNING, path, message)
     if overview.untrusted:
         message = f"Entries unused until you run `hardway agent trust`: {overview.untrusted:,}."
         yield Finding(WARNING, "Project shelf", message)

@@ -273,7 +273,7 @@ def promote(
     entry_id: str, project_root: str | None, project: str, as_json: bool, **values: str | None
 ) -> None:
     """Make a lesson of an agent's correction, citing it. `hardway agent list` gives its ID."""
-    from hardway.agents import shelves
+    from hardway.agents import redaction, shelves
     from hardway.reuse import promotion
 
     with local_session() as session:
@@ -284,6 +284,8 @@ def promote(
         return
     done = "Promoted to" if is_new else "Already promoted to"
     say(f"{done} {promoted.lesson.label} in {promoted.project}: {promoted.lesson.title}", bold=True)
+    if redaction.MARK in repr(promoted.lesson):
+        say("What looked like a secret was redacted in the lesson.", fg="yellow")
     _say_what_it_lacks(promoted.lesson)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hardway.agents import counters, entry_file, files, instants, payload, shelving
+from hardway.agents import counters, entry_file, files, instants, payload, quotes, shelving
 from hardway.agents.counters import Counts
 from hardway.agents.entry import GLOBAL, PROJECT, Entry
 from hardway.agents.shelves import Project, Shelf, find_project
@@ -30,9 +30,11 @@ class Imported:
     updated: int = 0
     unchanged: int = 0
     skipped: list[tuple[str, str]] = field(default_factory=list)  # file, reason
+    redacted: list[str] = field(default_factory=list)  # the ids of those that lost a secret
 
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"skipped": [{"row": row, "reason": why} for row, why in self.skipped]}
+        facts = {name: x for name, x in vars(self).items() if x or name != "redacted"}
+        return facts | {"skipped": [{"row": row, "reason": why} for row, why in self.skipped]}
 
 
 def import_stores(path: Path, project: Project | None = None, *, dry_run: bool = False) -> Imported:
@@ -53,6 +55,8 @@ def import_stores(path: Path, project: Project | None = None, *, dry_run: bool =
                 outcomes.setdefault(entry_id, set()).add(outcome)
         if not dry_run:
             shelving.save_pages(project)
+    lost = {entry.id for held in found.values() for entry, _ in held.values() if entry.marks()}
+    result.redacted = sorted(lost)
     for each in outcomes.values():
         result.added += "added" in each
         result.updated += "updated" in each and "added" not in each
@@ -93,7 +97,7 @@ def _by_id(shelf: Shelf) -> dict[str, tuple[str, Entry | None]]:
     found: dict[str, tuple[str, Entry | None]] = {}
     for path in shelf.paths():
         try:
-            entry = entry_file.read(path)
+            entry = quotes.read(shelf, path)
         except HardwayError:
             continue
         found[entry.id] = path, entry
@@ -114,7 +118,7 @@ def _entries(store: Store, skipped: list[tuple[str, str]]) -> Iterator[tuple[Ent
             text = decode(pages[name]).text if name in pages else ""
             written = read_entry(text, name.startswith("notes/")) if text.strip() else {}
             fields = payload.read_fields({"caseId": Path(name).stem} | written | listed)
-            entry = Entry(**fields).but(guards=()).redacted()
+            entry = quotes.without_echoes(Entry(**fields).but(guards=()).redacted())
             shelving.checked_text(entry)
             yield entry, _counts(listed)
         except HardwayError as error:

@@ -80,8 +80,9 @@ def archive(entry: dict[str, Any], ctx: Context, session: ConversationId = "") -
 
     entry needs title, summary, rules[], confirmedUnderstanding[], scopeDecision (project, global or
     both) and scopeReasoning[]; a note also needs noteReason, noteContent[], noteActionItems[] and
-    noteContext. Add keywords[], and appliesWhen[]: example tasks, in the user's words, where this
-    could recur. Hardway fills in the prompts, replies, counts and proposed guards.
+    noteContext. Add keywords[], and appliesWhen[]: made-up example tasks in which this could
+    recur. What you write is committed, so quote nothing from the conversation. Hardway fills in the
+    prompts, replies, counts and proposed guards.
     """
     project, conversation = _locate(ctx, session)
     result = archiving.archive(project, entry, conversation.session, by_hand=False)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from hardway.agents import catalog, payload
+from hardway.agents import catalog, entry_file
 from hardway.agents.guards import review
 from hardway.reuse import promotion
 from hardway.today.agent import unapproved_paths
@@ -87,13 +87,9 @@ class Changes(Body):
 def edit_entry(place: str, body: Changes, session: CurrentSession) -> Json:
     project = catalog.project_for(place)
     changes: Json = body.model_dump(exclude={"id", "version"}, exclude_none=True)
-    stored = catalog.find(project, body.id).entry
     for name in changes.keys() & {"rules", "applies_when", "keywords"}:
-        lines = changes[name].splitlines()
-        # An item can span lines, and must not be split unless its list was edited.
-        changes[name] = None if lines == "\n".join(getattr(stored, name)).splitlines() else lines
-    found = catalog.edit(project, body.id, changes, body.version)
-    return payload.as_json(found.entry) | found.listed.as_json()
+        changes[name] = entry_file.items_in(changes[name])
+    return catalog.edit(project, body.id, changes, body.version).as_json()
 
 
 class Decision(Body):

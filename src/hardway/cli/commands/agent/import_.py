@@ -24,5 +24,9 @@ def command(project: Project, path: Path, dry_run: bool, as_json: bool) -> None:
         return
     counts = f"{result.added} added, {result.updated} updated, {result.unchanged} unchanged"
     say(f"{'Dry run: ' * dry_run}{counts}.")
+    if result.redacted:
+        say(
+            f"What looked like a secret was redacted in: {', '.join(result.redacted)}.", fg="yellow"
+        )
     for row, reason in result.skipped:
         say(f"Skipped {row}: {reason}", fg="yellow")

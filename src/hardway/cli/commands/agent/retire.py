@@ -17,8 +17,11 @@ def command(project: Project, entry_id: str, reason: str, undo: bool, as_json: b
     found = (
         catalog.restore(project, entry_id) if undo else catalog.retire(project, entry_id, reason)
     )
-    print_outcome(
-        found.listed.as_json(),
-        f"{'Back in use' if undo else 'Retired'}: {found.entry.title}",
-        as_json,
-    )
+    report = found.listed.as_json()
+    told = f"{'Back in use' if undo else 'Retired'}: {found.entry.title}"
+    if found.redacted:
+        report["redacted"] = found.redacted
+        told += (
+            f"\nPart of the reason looked like a secret, and was redacted: {found.entry.retired}"
+        )
+    print_outcome(report, told, as_json)
