@@ -4,11 +4,16 @@ import re
 from html.parser import HTMLParser
 
 from hardway.markup.delimiters import ROUND, SQUARE
+from hardway.markup.scripts import as_script
 
 _BLOCKS = {"div", "p", "tr", "ul", "ol", "table", "blockquote", "hr", *(f"h{n}" for n in "123456")}
 _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*", "code": "`"}
+_ALIGNMENTS = {"sup": "superscript", "sub": "subscript"}
 _HIDDEN = ("script", "style")
 _FORMULA = re.compile(f"{ROUND}|{SQUARE}", re.DOTALL)
+# Python's parser searches to the end of the text afresh for each of these that is not closed.
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_NO_TAG = re.compile(r"<(?![^<>]*+>)")
 _ANKI_DELIMITERS = {
     "[$]": r"\(",
     "[/$]": r"\)",
@@ -22,6 +27,7 @@ _ANKI_DELIMITERS = {
 def to_markdown(html: str) -> str:
     for anki, usual in _ANKI_DELIMITERS.items():
         html = html.replace(anki, usual)
+    html = _NO_TAG.sub("&lt;", _COMMENT.sub("", html))
     converter = _Converter()
     # Styling inside a formula means nothing to LaTeX.
     converter.feed(_FORMULA.sub(lambda found: re.sub(r"</?\w[^<>]*>", " ", found[0]), html))
@@ -41,7 +47,8 @@ class _Converter(HTMLParser):
             self._end_line()
         if tag == "img":
             self.parts.append(f"![]({(attributes.get('src') or '').replace(' ', '%20')})")
-        self.parts.append({"br": "\n", "li": "- ", "td": " ", "th": " "}.get(tag, ""))
+        if mark := {"br": "\n", "li": "- ", "td": " ", "th": " "}.get(tag):
+            self.parts.append(mark)
         self._open[tag] = len(self.parts), attributes.get("href") or ""
 
     def handle_endtag(self, tag: str) -> None:
@@ -55,6 +62,8 @@ class _Converter(HTMLParser):
             self.parts[start:] = [f"```\n{inside.strip(chr(10))}\n```\n"]
         elif tag in _BLOCKS:
             self._end_line()
+        elif tag in _ALIGNMENTS:
+            self.parts[start:] = [as_script(inside, _ALIGNMENTS[tag])]
         elif (core := inside.strip()) and "\n" not in core and "pre" not in self._open:
             mark = _EMPHASIS.get(tag, "")
             marked = f"[{core}]({address})" if address.startswith("http") else mark + core + mark

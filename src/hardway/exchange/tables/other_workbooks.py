@@ -4,14 +4,16 @@ It runs in a process of its own: it holds whole sheets in memory and aborts when
 and an ODS file of a few hundred bytes can repeat one cell a hundred million times.
 """
 
+import io
 import json
 import subprocess
 import sys
+import zipfile
 from contextlib import suppress
 from datetime import datetime, time
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
 from hardway.exchange.tables.cell_values import plain_moment, plain_number
 from hardway.exchange.tables.sheet import (
@@ -26,9 +28,12 @@ from hardway.exchange.tables.sheet import (
     too_long,
     too_wide,
 )
+from hardway.exchange.tables.sheet_xml import elements
 from hardway.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MAX_TABLE_BYTES
 
 _ENCRYPTED, _DAMAGED = 3, 4  # exit codes
+
+_Merge: TypeAlias = tuple[int, int, int]  # top row, column and bottom row, from 0
 
 
 def other_sheets(path: Path) -> list[Sheet]:
@@ -39,14 +44,14 @@ def other_sheets(path: Path) -> list[Sheet]:
         known = {_ENCRYPTED: encrypted(), _DAMAGED: damaged(path)}
         raise known.get(done.returncode, too_large(MAX_TABLE_BYTES))
     return [
-        Sheet(partial(_rows, rows, merges), name, hidden, values_only=True)
-        for name, hidden, rows, merges in map(json.loads, done.stdout.splitlines())
+        Sheet(partial(_rows, rows, merged), name, hidden, values_only=True)
+        for name, hidden, rows, merged in map(json.loads, done.stdout.splitlines())
     ]
 
 
-def _rows(rows: list[tuple[int, list[str]]], merged: list[list[list[int]]]) -> Rows:
+def _rows(rows: list[tuple[int, list[str]]], merged: list[_Merge]) -> Rows:
     merges: dict[int, dict[int, int]] = {}
-    for (top, column), (bottom, _) in merged:
+    for top, column, bottom in merged:
         merges.setdefault(top + 1, {})[column] = bottom + 1
     for row in filled_down((Row(number, cells.copy()) for number, cells in rows), merges):
         if any(row.cells[MAX_COLUMNS:]):
@@ -70,30 +75,57 @@ def _text(value: object) -> str:
             return tidy(str(value))
 
 
-def _print_sheets(calamine: Any) -> None:
-    workbook = calamine.CalamineWorkbook.from_filelike(sys.stdin.buffer)
+def _ods_merges(data: bytes) -> dict[str, list[_Merge]] | None:
+    """By sheet, since calamine finds none in ODS. None for a file of another format."""
+    package = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+    if not package or "content.xml" not in package.namelist():
+        return None
+    merges: dict[str, list[_Merge]] = {}
+    name, row, next_row, column = "", 0, 0, 0
+    for tag, values in elements(io.BytesIO(package.read("content.xml"))):
+        if tag == "table":
+            name, next_row = values.get("name", ""), 0
+        elif tag == "table-row":
+            row, next_row, column = (
+                next_row,
+                next_row + int(values.get("number-rows-repeated", 1)),
+                0,
+            )
+        elif tag in ("table-cell", "covered-table-cell"):
+            if (height := int(values.get("number-rows-spanned", 1))) > 1:
+                merges.setdefault(name, []).append((row, column, row + height - 1))
+            column += int(values.get("number-columns-repeated", 1))
+    return merges
+
+
+def _print_sheets(data: bytes) -> None:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    in_ods = _ods_merges(data)
     for about in workbook.sheets_metadata:
-        if about.typ != calamine.SheetTypeEnum.WorkSheet:
+        if about.typ != SheetTypeEnum.WorkSheet:
             continue
-        sheet, merges = workbook.get_sheet_by_name(about.name, load_merged_cells=True), []
-        with suppress(calamine.MergedCellsNotSupported):
-            merges = sheet.merged_cell_ranges
+        sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=in_ods is None)
+        if in_ods is None:
+            merges = [(*first, last[0]) for first, last in sheet.merged_cell_ranges]
+        else:
+            merges = in_ods.get(about.name, [])
         texts = (list(map(_text, cells)) for cells in sheet.to_python(skip_empty_area=False))
         rows = [(number, cells) for number, cells in enumerate(texts, 1) if any(cells)]
-        hidden = about.visible != calamine.SheetVisibleEnum.Visible
-        print(json.dumps([about.name, hidden, rows, merges]))
+        print(json.dumps([about.name, about.visible != SheetVisibleEnum.Visible, rows, merges]))
 
 
 if __name__ == "__main__":
-    import python_calamine
+    from python_calamine import PasswordError
 
     with suppress(ImportError, ValueError, OSError):  # Windows and macOS set no such limit.
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (MAX_TABLE_BYTES, MAX_TABLE_BYTES))
     try:
-        _print_sheets(python_calamine)
-    except MemoryError:
-        raise
+        _print_sheets(sys.stdin.buffer.read())
     except BaseException as error:  # A panic in Rust is no `Exception`.
-        sys.exit(_ENCRYPTED if isinstance(error, python_calamine.PasswordError) else _DAMAGED)
+        if isinstance(error, MemoryError) or "limit exceeded" in str(error):
+            raise
+        sys.exit(_ENCRYPTED if isinstance(error, PasswordError) else _DAMAGED)

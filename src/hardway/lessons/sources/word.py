@@ -7,19 +7,22 @@ from collections.abc import Iterator
 from typing import Any
 
 import docx
+from docx.oxml.ns import qn
 from docx.table import Table
 from docx.text.paragraph import Paragraph
+from docx.text.run import Run
 
 from hardway.errors import HardwayError
 from hardway.lessons.sources import lines
 from hardway.lessons.sources.passage import Block, Shape, table_rows
 from hardway.limits import MAX_TEXT_BYTES
+from hardway.markup.scripts import as_script, with_scripts
 
 _HEADING = re.compile(r"(?:heading|标题|標題) ?(\d)|title", re.IGNORECASE)
 _LIST = re.compile(r"List (?:Bullet|Number|Paragraph) ?(\d)?")
 _BOLD_DEPTH = 11  # below every real heading
-# Tracked insertions, links and content controls wrap their runs, and `Paragraph.text` misses some.
-_RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]"
+_UNSEEN = {"pPr", "del", "moveFrom"}
+_ALIGNMENTS = {"sup": "superscript", "sub": "subscript"}  # of an equation's parts
 
 
 def blocks(data: bytes, name: str) -> list[Block]:
@@ -40,7 +43,7 @@ def blocks(data: bytes, name: str) -> list[Block]:
 
 def _blocks(container: Any, document: Any) -> Iterator[Block]:
     for child in container:
-        match str(child.tag).rpartition("}")[2]:
+        match _name(child):
             case "p":
                 yield from _paragraph(Paragraph(child, document), child)
             case "tbl":
@@ -50,7 +53,7 @@ def _blocks(container: Any, document: Any) -> Iterator[Block]:
 
 
 def _paragraph(paragraph: Paragraph, element: Any) -> list[Block]:
-    text = "".join(run.text for run in element.xpath(_RUNS)).strip()
+    text = _text(element, paragraph).strip()
     style = (paragraph.style and paragraph.style.name) or ""
     if not text or style.lower().startswith("toc"):
         return []
@@ -64,6 +67,48 @@ def _paragraph(paragraph: Paragraph, element: Any) -> list[Block]:
     if runs and all(run.bold for run in runs) and len(text) <= 60 and text[-1] not in ".。":
         return [Block(text.rstrip(":："), Shape.HEADING, _BOLD_DEPTH)]
     return lines.blocks([lines.Line(text)])
+
+
+def _text(element: Any, paragraph: Paragraph) -> str:
+    return with_scripts([run for child in element for run in _runs(child, paragraph)])
+
+
+def _runs(element: Any, paragraph: Paragraph) -> Iterator[tuple[str, str]]:
+    """Text and its alignment. `Paragraph.text` misses equations and tracked insertions."""
+    name = _name(element)
+    if element.tag == qn("w:r"):
+        yield element.text, _alignment(Run(element, paragraph))
+    elif element.tag == qn("m:t"):
+        yield element.text or "", ""
+    elif name in _ALIGNMENTS:
+        yield _text(element, paragraph), _ALIGNMENTS[name]
+    elif name in ("f", "rad", "d"):
+        yield _operation(element, paragraph), ""
+    elif name not in _UNSEEN:
+        for child in element:
+            yield from _runs(child, paragraph)
+
+
+def _alignment(run: Run) -> str:
+    """Its own, or else its character style's. Looking up a style is slow, so few runs do."""
+    fonts = [run.font, run.style.font] if run.element.style else [run.font]
+    font = next((font for font in fonts if font.superscript is not None), run.font)
+    return "superscript" if font.superscript else "subscript" if font.subscript else ""
+
+
+def _operation(element: Any, paragraph: Paragraph) -> str:
+    """An equation's fraction, root or brackets, on one line."""
+    parts = [_text(part, paragraph) for part in element if not _name(part).endswith("Pr")]
+    if _name(element) == "d":
+        return f"({', '.join(parts)})"
+    *first, last = (part if part.isalnum() or not part else f"({part})" for part in parts)
+    if _name(element) == "f":
+        return "/".join([*first, last])
+    return f"{as_script(''.join(first), 'superscript')}√{last}"
+
+
+def _name(element: Any) -> str:
+    return str(element.tag).rpartition("}")[2]
 
 
 def _table(table: Table, document: Any) -> list[Block]:
