@@ -9,7 +9,7 @@ from hardway.entries import books, cards, text
 from hardway.errors import ConflictError, NotFoundError
 from hardway.language import Phrase
 from hardway.scheduling import Grade
-from hardway.study import history, replay, schedules
+from hardway.study import history, misdated, replay, schedules
 from hardway.study.events import EventKind, Mode, Schedule, new_event_id
 from hardway.study.schedules import Place
 
@@ -36,20 +36,21 @@ class Answer:
 def answer(session: Session, given: Answer) -> Schedule:
     """Record an answer and return the card's schedule.
 
-    One that arrives late goes in at its own time. One given to a card that had already changed
-    since it was shown is refused.
+    One that arrives late goes in at its own time, whatever has happened to the card since. One given
+    just now, to a card that has changed since it was shown, is refused.
     """
     card = given.card
     with session.write(Phrase("Answer a card"), cards.card_name(card), personal=True) as operation:
         place, before = _place_of(session, card), schedule_of(session, card)
         if _is_stored(session, given):
             return before
-        at = min(given.at or session.now, session.now)
-        last_change = clock.from_millis(before.last_at)
-        if given.seen == before.last_event:
-            at = max(at, last_change)  # it followed what it saw, whatever the device's clock says
-        elif given.seen is not None and given.mode is Mode.STUDY and at >= last_change:
+        is_stale = given.seen not in (None, before.last_event)
+        if is_stale and given.mode is Mode.STUDY and given.at is None:
             raise ConflictError("That card was answered elsewhere, so this answer was not counted.")
+        at = _instant(session, given)
+        if before.last_at > operation.at:
+            misdated.redate(session, [card])
+            before = schedule_of(session, card)
         event = history.event(
             session,
             card,
@@ -70,15 +71,19 @@ def take_back(session: Session, answer_id: str) -> Schedule:
     db = session.db
     with session.write(Phrase("Take back an answer"), undoable=False, personal=True):
         row = db.one(
-            """SELECT card_id, operation_id, mode FROM events
+            """SELECT card_id, operation_id, mode, seq FROM events
                WHERE id = ? AND user_id = ? AND kind = 'answer'""",
             (answer_id, session.user.id),
         )
         if row is None:
             raise NotFoundError("No answer has the id {id}.", id=answer_id)
-        card, operation_id, mode = row
+        card, operation_id, mode, seq = row
         if not db.value("SELECT 1 FROM events WHERE reverses = ?", (answer_id,)):
-            if mode == Mode.STUDY and schedule_of(session, card).last_event != answer_id:
+            if mode == Mode.STUDY and db.value(
+                """SELECT 1 FROM standing_events WHERE card_id = ? AND user_id + 0 = ? AND seq > ?
+                   AND coalesce(mode, 'study') = 'study'""",
+                (card, session.user.id, seq),
+            ):
                 raise ConflictError("That cannot be undone, because later work depends on it.")
             history.reverse(session, [(answer_id, card)])
             if not db.value(
@@ -90,6 +95,17 @@ def take_back(session: Session, answer_id: str) -> Schedule:
 
 def schedule_of(session: Session, card: int) -> Schedule:
     return schedules.load(session.db, session.user.id, [card])[card]
+
+
+def _instant(session: Session, given: Answer) -> datetime:
+    """Between the event that it followed and now, whatever the device's clock says."""
+    if given.at is None:
+        return session.now
+    seen_at = session.db.value(
+        "SELECT at FROM events WHERE id = ? AND card_id = ? AND user_id = ?",
+        (given.seen, given.card, session.user.id),
+    )
+    return min(max(given.at, clock.from_millis(seen_at or 0)), session.now)
 
 
 def _place_of(session: Session, card: int) -> Place:

@@ -10,7 +10,7 @@ from hardway.entries.entry import Entry
 from hardway.entries.search import Chosen
 from hardway.language import Phrase
 from hardway.storage import batches
-from hardway.study import history, replay, schedules
+from hardway.study import history, misdated, replay, schedules
 from hardway.study.events import Event, EventKind, Schedule, new_event_id
 
 
@@ -63,6 +63,8 @@ def _apply(session: Session, label: Phrase, choice: Chosen, kind: EventKind) -> 
     with session.write(label, personal=True) as operation:
         at, day = operation.at, session.today
         for batch in batches(card for e in search.chosen(session, choice) for card in e.cards):
+            if kind is EventKind.RESET:
+                misdated.redate(session, batch)
             places, before = replay.places(db, batch), schedules.load(db, session.user.id, batch)
             if events := [
                 Event(new_event_id(), card, kind, at, day)

@@ -103,12 +103,7 @@ def append(
 ) -> dict[int, Schedule]:
     """`record` for a batch whose cards were read in this write. Returns their new schedules."""
     db, user_id = operation.db, operation.user_id
-    events = [
-        event
-        if event.book_id == (book := places[event.card].book_id)
-        else replace(event, book_id=book)
-        for event in events
-    ]
+    events = [_placed(e, places[e.card], before[e.card], operation.at) for e in events]
     by_card: dict[int, list[Event]] = defaultdict(list)
     for added in events:
         by_card[added.card].append(added)
@@ -137,6 +132,13 @@ def append(
     schedules.save(db, user_id, current, places)
     run.save_totals(db, user_id)
     return current
+
+
+def _placed(event: Event, place: Place, schedule: Schedule, now: int) -> Event:
+    """What is done now follows all that is stored, even if the clock has gone back since."""
+    if event.at == now < schedule.last_at and not event.is_practice and not event.reverses:
+        event = replace(event, at=schedule.last_at)
+    return event if event.book_id == place.book_id else replace(event, book_id=place.book_id)
 
 
 def _changes_the_past(schedule: Schedule, events: list[Event]) -> bool:

@@ -39,7 +39,12 @@ class Merger:
         self._days = days
         self._prefix = f"{_IMPORTED}{user_id}-{card}"
         self._ids = {event.id for event in stored}
-        self._past = standing(stored)
+        # A review dated in the future was given another date here, and keeps its own in Anki.
+        first_dated = {event.id: event.at for event in stored if event.id.startswith(_IMPORTED)}
+        self._past = [
+            e if (at := first_dated.get(e.seed, e.at)) == e.at else replace(e, at=at)
+            for e in standing(stored)
+        ]
 
     def from_log(self, reviews: Sequence[Review]) -> list[Event]:
         return self._events_of(_matched(reviews, self._past)[0])

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from hardway.accounts import Session
 from hardway.errors import DamagedError
 from hardway.language import Phrase
-from hardway.storage import Database, backups
+from hardway.storage import backups
 from hardway.upkeep.checking import contents, counts, history, structure
 from hardway.upkeep.checking.finding import Finding
 
@@ -29,28 +30,29 @@ class Report:
 
 def check(session: Session, *, repair: bool = False) -> Report:
     db = session.db
-    problems, repaired = _problems(db), []
+    problems, repaired = _problems(session), []
     if repair and any(finding.mend for finding in problems):
         try:
             backups.back_up(db, "before-repair")
             with session.write(Phrase("Repair"), undoable=False):
-                for finding in _findings(db):
+                for finding in chain(structure.physical(db), _findings(session)):
                     if finding.mend:
                         finding.mend()
                         repaired.append(finding)
         except DamagedError:
             return Report(problems, [])
-        problems = _problems(db)
+        problems = _problems(session)
     return Report(problems, repaired)
 
 
-def _problems(db: Database) -> list[Finding]:
-    if broken := list(structure.physical(db)):
+def _problems(session: Session) -> list[Finding]:
+    if broken := list(structure.physical(session.db)):
         return broken  # nothing else that is read from this file can be relied on
-    with db.frozen():
-        return [finding for each in _CHECKS for finding in each(db)]
+    with session.db.frozen():
+        return list(_findings(session))
 
 
-def _findings(db: Database) -> Iterator[Finding]:
-    for each in (structure.physical, *_CHECKS):
-        yield from each(db)
+def _findings(session: Session) -> Iterator[Finding]:
+    for each in _CHECKS:
+        yield from each(session.db)
+    yield from history.future(session)

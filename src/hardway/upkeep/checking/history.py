@@ -6,12 +6,30 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
+from hardway.accounts import Session
 from hardway.entries.cards import card_name
 from hardway.storage import Database, batches, marks
-from hardway.study import replay, schedules
+from hardway.study import misdated, replay, schedules
 from hardway.study.events import Schedule, Tally
 from hardway.study.replay import Replay
 from hardway.upkeep.checking.finding import UNREADABLE, Finding
+
+
+def future(session: Session) -> Iterator[Finding]:
+    users = session.db.column("SELECT id FROM users ORDER BY id")
+    found = {user: misdated.cards(session.for_user(user)) for user in users}
+
+    def redate() -> None:
+        for user, cards in found.items():
+            misdated.redate(session.for_user(user), cards)
+
+    yield from Finding(
+        "future",
+        "Cards with history dated in the future",
+        [card_name(card) for card in sorted(set().union(*found.values()))],
+        "Date it today, if this machine's clock is right.",
+        redate,
+    ).if_any()
 
 
 def derived(db: Database) -> Iterator[Finding]:

@@ -26,8 +26,7 @@ from hardway.web.study_screen import sitting_setup
 pages = APIRouter()
 api = api_router("study")
 
-# An answer younger than this was given now. The rest of its age is the network's, and would
-# otherwise let a stale answer pass for one that was given earlier, offline.
+# An answer younger than this was given now, and the rest of its age is the network's.
 _JUST_NOW = timedelta(seconds=5)
 _TEN_YEARS_MS = 3650 * 24 * 3600 * 1000
 
@@ -95,9 +94,12 @@ class Given(Body):
     grade: Literal["again", "hard", "good", "easy", "wrong", "correct"]
     id: Token = Field(default_factory=new_event_id, description="Sent twice, it counts once.")
     mode: Mode = Mode.STUDY
-    seen: str | None = Field(None, description="The card's `seen`; a stale answer is refused.")
+    seen: str | None = Field(
+        None, description="The card's `seen`; a stale answer given now is refused."
+    )
     sitting: Token | None = None
-    ago_ms: int = Field(0, ge=0, le=_TEN_YEARS_MS, description="How long ago it was given.")
+    ago_ms: int = Field(0, ge=0, description="How long ago it was given.")
+    waited: bool = Field(False, description="It could not be sent at once, and so is never stale.")
     duration_ms: int | None = None
     typed: str = ""
 
@@ -105,13 +107,13 @@ class Given(Body):
 @api.post("/answers")
 @once
 def answer_card(body: Given, session: CurrentSession) -> AnsweredJson:
-    ago = timedelta(milliseconds=body.ago_ms)
+    ago = timedelta(milliseconds=min(body.ago_ms, _TEN_YEARS_MS))
     given = Answer(
         store.get_card(session, body.card),
         GRADES[body.grade],
         body.id,
         body.mode,
-        at=session.now - ago if ago > _JUST_NOW else None,
+        at=session.now - ago if body.waited or ago > _JUST_NOW else None,
         seen=body.seen,
         sitting=body.sitting,
         duration_ms=body.duration_ms,

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from hardway.accounts import Session
 from hardway.errors import HardwayError
 from hardway.language import Phrase
-from hardway.study import history, pace
+from hardway.study import history, misdated, pace
 from hardway.study.pace import Pause
 from hardway.weekly.ahead import backlog
 
@@ -57,6 +57,7 @@ def end(session: Session) -> Pause:
 
 def settle(session: Session) -> None:
     """Cards studied after a pause was booked can fall due inside it. This moves those too."""
+    misdated.settle(session)  # first, so that no card is missed for being dated in the future
     pauses = [each for each in pace.pauses(session) if each.first_day <= session.today]
     if not pauses or _is_back(session, pauses[-1]):
         return
