@@ -16,11 +16,35 @@ from hardway.upkeep.undo import undo
         ("Ruiz, Ana,", "Ruiz, Ana", None),
         ("Ana\tRuiz\tana@example.org", "Ana Ruiz", "ana@example.org"),
         ('"Ruiz, Ana" <ana@example.org>,', "Ruiz, Ana", "ana@example.org"),
+        ('"Ana","Ruiz","ana@example.org"', "Ana Ruiz", "ana@example.org"),
+        ("| Ana | ana@example.org |", "Ana", "ana@example.org"),
+        ("王芳，wang@example.org", "王芳", "wang@example.org"),
+        ("Ismail Mailer", "Ismail Mailer", None),
         ("wang@example.org;王芳", "王芳", "wang@example.org"),
     ],
 )
 def test_a_line_is_read_as_people_paste_it(typed, name, email):
     assert roster.read(f"\n{typed}\r\n,\n") == [(name, email)]
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";", " | ", "，"])
+@pytest.mark.parametrize("headings", [("Name", "Email"), ("姓名", "邮箱"), ("Jina", "Barua pepe")])
+def test_a_header_row_is_nobody(headings, separator):
+    rows = [headings, ("Ana", "ana@example.org"), ("Bo", "")]
+    pasted = "\n".join(map(separator.join, rows))
+    assert roster.read(pasted) == [("Ana", "ana@example.org"), ("Bo", None)]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Name Email", "Full name", "Nom Courriel", "氏名", "Имя;Класс"]
+)
+def test_nor_is_a_heading_over_names_alone(heading):
+    assert roster.read(f"{heading}\nAna") == [("Ana", None)]
+
+
+@pytest.mark.parametrize("first", ["Bo", "Bo,", "Bo Li", "Bo,-"])
+def test_a_first_person_with_no_address_is_kept(first):
+    assert len(roster.read(f"{first}\nAna,ana@example.org")) == 2
 
 
 @pytest.mark.parametrize("typed", ["", "Name,Email", "Ana a@b.org c@d.org", "x\n" * 1001])

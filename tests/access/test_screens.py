@@ -7,7 +7,7 @@ from tests.support.web import check_screen
 
 
 def share(page, book, name, role):
-    page.goto(f"/books/{book}/settings")
+    page.goto(f"/books/{book}/members")
     page.get_by_label("Share with").fill(name)
     page.locator(".adding select").select_option(role)
     page.get_by_role("button", name="Share", exact=True).click()
@@ -29,6 +29,11 @@ def test_two_people_share_a_register_and_a_deck(team):
     share(hers, 1, bob.name, "reader")
     share(hers, 2, bob.name, "editor")
     check_screen(hers)
+    his.goto("/")
+    check_screen(his)
+    for name in ("Spanish", "Harbour"):
+        his.get_by_role("button", name=f"Accept {name}").click()
+        expect(his.get_by_role("button", name=f"Accept {name}")).to_have_count(0)
 
     his.goto("/decks/1")
     expect(his.get_by_role("heading", level=1)).to_have_text("Spanish (Ann)")
@@ -69,6 +74,32 @@ def test_two_people_share_a_register_and_a_deck(team):
     assert his.goto("/decks/1").status == 404
 
 
+def test_a_form_offers_the_books_and_a_way_to_make_one(team):
+    bob, olive = team.add("Bob"), team.client(team.operator)
+    for name, role in [("Depot", "editor"), ("Archive", "reader")]:
+        book = olive.post("/api/v1/books", json={"name": name, "kind": "lesson"}).json()
+        olive.post(f"/api/v1/books/{book['id']}/members", json={"name": "Bob", "role": role})
+    page = team.page(bob, "phone")
+    picker = page.get_by_role("combobox", name="Project")
+    for choice, project in [("Depot (Olive)", "Depot (Olive)"), ("New…", "Mine")]:
+        page.goto("/milestones/new")
+        expect(picker.locator("option")).to_have_text(["Choose…", "Depot (Olive)", "New…"])
+        page.get_by_label("Title").fill("Gate")
+        page.locator("[name=date]").fill("2027-03-05")
+        picker.select_option(label=choice)
+        if choice == "New…":
+            page.get_by_role("combobox", name="Name of the new one", exact=True).fill(project)
+        page.reload()  # the draft brings the choice back
+        expect(picker.locator(":checked")).to_have_text(choice)
+        check_screen(page)
+        with page.expect_response("**/api/v1/milestones") as saved:
+            page.locator("form button.primary").click()
+        assert saved.value.ok
+        page.wait_for_url(re.compile(r"/milestones/\d"))
+    made = team.client(bob).get("/api/v1/milestones").json()
+    assert [each["project"] for each in made] == ["Depot (Olive)", "Mine"]
+
+
 def test_a_teacher_invites_a_class_and_shares_a_deck_from_one_list(team):
     add_card(team.session(team.operator))
     page, pupils = team.page(team.operator, "phone"), "Ana\tana@example.org\n=Bo"
@@ -101,8 +132,10 @@ def test_a_tutor_follows_a_learner_and_assigns_a_task(team):
     his.get_by_role("link", name="Ann", exact=True).click()
     his.get_by_label("New task").fill("Page 12")
     his.get_by_role("button", name="Assign", exact=True).click()
-    expect(his.get_by_text("Not done yet")).to_be_visible()
+    expect(his.get_by_text("Not accepted yet")).to_be_visible()
     hers.goto("/")
+    hers.get_by_role("button", name="Accept Page 12").click()
+    expect(hers.get_by_text("Accepted.")).to_be_visible()
     expect(hers.get_by_text("Assigned by Tom")).to_be_visible()
     hers.get_by_role("button", name="Done: Page 12").click()
     expect(hers.locator(".tasks .done")).to_have_count(1)

@@ -9,7 +9,7 @@ _SECTIONS = {
     "For a learner: plan and look back": "week progress stats routine exam backlog pause fit",
     "For a project team": "source lesson milestone recall",
     "For a coding agent": "agent mcp",
-    "Books and entries": "book list show edit rm trash changes undo import export",
+    "Books and entries": "book list show edit rm trash changes undo invitation import export",
     "For an operator": "user member device token remind model audit backup restore check",
 }
 

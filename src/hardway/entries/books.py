@@ -275,6 +275,12 @@ def set_up(session: Session, book: Book, library: Library) -> Book:
     return book
 
 
+def own(session: Session, name: str, kind: Kind) -> Book:
+    """The user's own book of this name, for what is filed without their choosing where."""
+    book = ensure(session, name, kind, exactly=True)
+    return ensure(session, _unsigned(name, book), kind, exactly=True) if book.keeper else book
+
+
 def save(session: Session, book: Book) -> Book:
     """Store a book's settings and path. A new policy needs `study.settings`, which replays."""
     _check_settings(book)

@@ -21,7 +21,7 @@ from hardway.storage import Operation
 
 
 def capture(session: Session, lesson: Lesson, project: str = "") -> Standing:
-    """Add a lesson. Without a project it joins that of the first source that it cites."""
+    """Add a lesson. Without a project it joins its first source's, if the user can edit that."""
     with session.write(Phrase("Capture a lesson"), lesson.title):
         lesson = replace(
             _with_checked_citations(session, lesson),
@@ -171,7 +171,7 @@ def _with_checked_citations(
 
 def _project_of_source(session: Session, lesson: Lesson) -> str:
     library, source = Library(session), sources.get(session, lesson.citations[0].source)
-    return library[source.book_id].path if source.book_id in library else sources.NO_PROJECT
+    return library[source.book_id].path if library.can_edit(source.book_id) else sources.NO_PROJECT
 
 
 def _citation_row(entry_id: int, citation: Citation) -> dict[str, int]:

@@ -19,11 +19,11 @@ _CONTENT = {
 }
 _OTHER_KEYS = {
     "books": "id",
-    "members": "book_id",
     "media": "name",
     "media_holders": "name",
     "card_types": "id",
 }
+_PEOPLE = ("members", "invitations")
 _TYPES = ("card_types", "anki_note_types")
 
 
@@ -32,7 +32,13 @@ class Reach:
         self._session, self._db = session, session.db
         columns = {table: column for table, (column, _) in _CONTENT.items()} | _OTHER_KEYS
         self._keys = journal.keys(self._db, operation_id, columns)
-        self._books = self._keys["books"] | self._keys["members"]
+        shared = journal.keys(self._db, operation_id, dict.fromkeys(_PEOPLE, "book_id"))
+        self._books = self._keys["books"].union(*shared.values())
+        self._invited = journal.keys(self._db, operation_id, {"invitations": "user_id"})[
+            "invitations"
+        ]
+        self._invited_to = shared["invitations"]
+        self._members = {book: members.roles_in(self._db, book) for book in shared["members"]}
 
     def require_roles(self) -> None:
         """Call before and after reverting: rows may have moved since, and may move back."""
@@ -50,7 +56,14 @@ class Reach:
                 access.require(self._session, book_id, Role.EDITOR)
 
     def require_sound_members(self) -> None:
-        if not members.are_sound(self._db, self._books):
+        """Call after reverting. Someone's answer is later work too: no undo overrules it."""
+        db = self._db
+        has_accepted = any(self._invited & members.roles_in(db, b).keys() for b in self._invited_to)
+        is_forced_back = any(
+            (members.roles_in(db, book).keys() - before.keys()) & members.who_refused(db, book)
+            for book, before in self._members.items()
+        )
+        if has_accepted or is_forced_back or not members.are_sound(db, self._books):
             raise journal.depended_on()
 
     def stored_once(self) -> dict[str, set[Any]]:

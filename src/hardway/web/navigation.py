@@ -19,6 +19,7 @@ _PLACES = [
     ("/agent", Phrase("Agent memory"), {Part.AGENT}),
     ("/progress", Phrase("Progress"), _STUDY),
     ("/week", Phrase("Weekly review"), _STUDY),
+    ("/sharing", Phrase("Sharing"), set()),
     ("/tutors", Phrase("Tutors and learners"), set()),
     ("/import", Phrase("Import and export"), set()),
     ("/changes", Phrase("Recent changes"), set()),
@@ -72,6 +73,7 @@ def _is_offered(session: RequestSession, address: str) -> bool:
     return {
         "/agent": is_operator,
         "/users": is_operator and has_account,
+        "/sharing": has_account,
         "/tutors": has_account,
         "/account": has_account,
         "/devices": is_operator and not has_account and session.holder.is_logged_in,

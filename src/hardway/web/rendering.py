@@ -45,6 +45,7 @@ class _Page:
                 offered_model=cache(partial(offered_to, session)),
                 has_account=session.user.handle is not None,
                 can_edit=lambda book_id: roles().get(book_id, 0) >= Role.EDITOR,
+                can_edit_any=lambda ids: any(roles().get(n, 0) >= Role.EDITOR for n in ids),
                 owns=lambda book_id: roles().get(book_id) is Role.OWNER,
                 name_of=cache(lambda user_id: read_user(session.db, user_id).name),
                 today=session.today,

@@ -16,6 +16,7 @@ from hardway.lessons import standing
 from hardway.lessons.milestones import queue, store
 from hardway.lessons.milestones.binding import Binding
 from hardway.lessons.milestones.milestone import Milestone, checked_day
+from hardway.lessons.standing import Standing
 from hardway.storage import Operation, Row
 
 CAVEAT = Phrase("Actions are what people assert. Hardway does not check that the work was done.")
@@ -80,7 +81,7 @@ def record(
     """
     with session.write(Phrase("Record an action"), str(name)) as operation:
         milestone = store.to_change(session, milestone_id)
-        entry_id, binding, last = _at_hand(session, milestone, name, seen)
+        lesson, binding, last = _at_hand(session, milestone, name, seen)
         if owner is None:
             owner = last.owner if last else session.user.name
         due = checked_day(due) if due else last.due if last and not no_due else None
@@ -90,7 +91,7 @@ def record(
             raise HardwayError("An action needs a reason.")
         if status is Status.PLANNED and not (action.owner and action.due):
             raise HardwayError("A planned action needs an owner and a due date.")
-        _append(operation, milestone, entry_id, action)
+        _append(operation, milestone, lesson, action)
         return action
 
 
@@ -100,14 +101,14 @@ def reaffirm(
     """Stand by a stale action, and bind it to things as they are now."""
     with session.write(Phrase("Reaffirm an action"), str(name)) as operation:
         milestone = store.to_change(session, milestone_id)
-        entry_id, binding, last = _at_hand(session, milestone, name, seen)
+        lesson, binding, last = _at_hand(session, milestone, name, seen)
         if last is None:
             raise HardwayError("{name} has no action to reaffirm; record one.", name=name)
         if not last.binding.changes_to(binding):
             raise HardwayError("The action on {name} is current already.", name=name)
         stamped = replace(last, author=session.user.name, at=session.now, day=session.today)
         action = replace(stamped, binding=binding, reaffirms=True)
-        _append(operation, milestone, entry_id, action)
+        _append(operation, milestone, lesson, action)
         return action
 
 
@@ -125,8 +126,8 @@ def histories(session: Session, milestone: Milestone) -> dict[int, list[Action]]
 
 def _at_hand(
     session: Session, milestone: Milestone, name: int | str, seen: str | None
-) -> tuple[int, Binding, Action | None]:
-    """The lesson's id, what an action would bind now, and the action that stands."""
+) -> tuple[Standing, Binding, Action | None]:
+    """The lesson, what an action would bind now, and the action that stands."""
     found = standing.get(session, name)
     history = histories(session, milestone).get(found.id)
     # A lesson that has left the queue may still have a plan to close.
@@ -140,19 +141,20 @@ def _at_hand(
             "{label} or the milestone changed while you were deciding; read it again first.",
             label=found.lesson.label,
         )
-    return found.id, binding, history[-1] if history else None
+    return found, binding, history[-1] if history else None
 
 
-def _append(operation: Operation, milestone: Milestone, entry_id: int, action: Action) -> None:
+def _append(operation: Operation, milestone: Milestone, lesson: Standing, action: Action) -> None:
     row = {name: value for name, value in vars(action).items() if name != "author"} | {
         "id": operation.new_ids("actions")[0],
         "milestone_id": milestone.id,
-        "entry_id": entry_id,
+        "entry_id": lesson.id,
         "binding": json.dumps(vars(action.binding), ensure_ascii=False),
         "author_id": operation.user_id,
         "at": clock.to_millis(action.at),
     }
     operation.insert("actions", [row])
+    store.name_in_log(operation, milestone, lesson.lesson.label)
 
 
 def _action(row: Row) -> Action:

@@ -30,7 +30,8 @@ def add_to_mistake_book(session: Session, given: Mapping[int, str], words: Trans
                 capture.repeat(session, prompt.entry, mistake)
                 repeats += 1
             else:
-                repeats += capture.log(session, mistake).is_repeat
+                subject = books.own(session, mistake.subject, books.Kind.MISTAKE).path
+                repeats += capture.log(session, replace(mistake, subject=subject)).is_repeat
     return Added(len(missed) - repeats, repeats)
 
 

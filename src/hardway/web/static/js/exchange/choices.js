@@ -47,7 +47,7 @@ export class Choices {
     return this.#merge;
   }
 
-  note({ name, value, dataset }) {
+  note({ name, value, dataset, hidden }) {
     if (dataset.key) {
       // A column holds one field, and the kind stays the one whose fields are on show.
       const others = Object.entries(this.#columns).filter(([, held]) => !held || held !== value);
@@ -58,7 +58,7 @@ export class Choices {
       this.#name = this.#taken;
     } else if (name === "name") {
       this.#name = value.trim();
-      this.#merge = this.#name ? false : null;
+      this.#merge = this.#name ? hidden : null; // the field is hidden when a book was picked
     } else if (RESHAPING.includes(name)) {
       this.#columns = {};
       if (name === "kind") this.#kind = value;
@@ -96,6 +96,8 @@ export class Choices {
       this.#kind === "mistake" ? _("For rows that name none") : _("As in the file");
     // Someone may be typing in it again by the time that the reply comes.
     if (field.value === field.dataset.sent) field.value = deck ?? this.#name;
+    field.setAttribute("list", `books-${this.#kind || "card"}`);
+    field.form.dispatchEvent(new Event("filled"));
   }
 
   /** Call as a preview is asked for. */

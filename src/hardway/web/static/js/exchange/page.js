@@ -1,5 +1,7 @@
 // The import page's three steps: choose a file, check its preview, read the report.
+
 import { call } from "../api.js";
+import { addPicker } from "../book-picker.js";
 import { goTo, toast } from "../toast.js";
 import { _ } from "../words.js";
 import { Choices } from "./choices.js";
@@ -125,6 +127,8 @@ picker.addEventListener("change", () => {
   choose(picker.files[0]);
   picker.value = "";
 });
+
+addPicker(form.elements.namedItem("name"));
 
 form.addEventListener("change", ({ target }) => {
   choices.note(target);

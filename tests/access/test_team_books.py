@@ -1,0 +1,167 @@
+"""Ann's books, in which Bob is an editor: what he files goes there, and stays there."""
+
+from datetime import date
+
+import pytest
+
+from hardway.accounts import audit_log, members
+from hardway.accounts.access import Role
+from hardway.entries import books, cards, trash
+from hardway.entries.books import Kind, Library
+from hardway.errors import ForbiddenError, HardwayError, NotFoundError
+from hardway.exchange import importing
+from hardway.exchange.job import Job, Options
+from hardway.lessons import capture, standing
+from hardway.lessons import trash as project_trash
+from hardway.lessons.lesson import Lesson
+from hardway.lessons.milestones import queue
+from hardway.lessons.milestones import store as milestones
+from hardway.lessons.sources import catalog, reading
+from hardway.reuse import listings
+from hardway.study import bulk, settings
+from hardway.study.flashcards import capture as flashcards
+from hardway.upkeep.purge import empty_trash
+from tests.support.samples import add_card, log
+
+DAY = date(2027, 3, 5)
+
+
+def shared(owner, path, kind, other, role=Role.EDITOR):
+    book = books.ensure(owner, path, kind, exactly=True)
+    members.grant(owner, book.id, other.user, role)
+    return book.id
+
+
+def paths(session):
+    return [book.path for book in Library(session)]
+
+
+def add_lesson(session, project):
+    source, _ = catalog.add_once(session, project, reading.of_text("Order early."))
+    written = Lesson.written(title="Order", text="Early.", citations=[f"{source.id}:1"])
+    return capture.capture(session, written, project).id
+
+
+def test_a_plain_name_means_the_shared_book(people, tmp_path):
+    ann, bob, _ = people
+    for kind in Kind:
+        shared(ann, "Depot", kind, bob)
+    milestone = milestones.add(bob, "depot", "Gate", DAY)
+    milestones.edit(bob, milestone.id, project="Depot")
+    capture.revise(bob, add_lesson(bob, "Depot"), project="Depot")
+    add_card(bob, deck="Depot::Signs")
+    log(bob, subject="Depot")
+    for kind, table in {
+        "lesson": "Title,Lesson,Project\nLate,Signals came late,Depot\n",
+        "card": "Front,Back,Deck\nred,stop,Depot::Signs\n",
+        "mistake": "Question,My answer,Correct answer,Subject\n1+1,3,2,Depot\n",
+    }.items():
+        (file := tmp_path / f"{kind}.csv").write_text(table)
+        added = [importing.run(Job(bob, file, Options(kind=kind))).added for _ in range(2)]
+        assert added == [1, 0]
+    assert sorted(paths(bob)) == [*["Depot (Ann)"] * 3, "Depot (Ann)::Signs"]
+    assert Library(bob).one_named("Depot::Signs").path == "Depot (Ann)::Signs"
+
+
+def test_a_name_that_two_people_share_is_refused(people):
+    ann, bob, cy = people
+    for owner in (ann, cy):
+        shared(owner, "Depot", Kind.LESSON, bob)
+    with pytest.raises(HardwayError, match=r"Depot \(Ann\), Depot \(Cy\)"):
+        milestones.add(bob, "Depot", "Gate", DAY)
+
+
+def test_a_reader_makes_no_twin_of_a_project_but_keeps_their_own_mistakes(people):
+    ann, bob, _ = people
+    shared(ann, "Depot", Kind.LESSON, bob, Role.READER)
+    shared(ann, "Maths", Kind.MISTAKE, bob, Role.READER)
+    with pytest.raises(ForbiddenError):
+        milestones.add(bob, "Depot", "Gate", DAY)
+    assert log(bob).mistake.subject == "Maths"
+
+
+def test_what_is_filed_under_no_name_stays_private(people):
+    ann, bob, _ = people
+    shared(ann, "General", Kind.LESSON, bob)
+    catalog.add_once(bob, "", reading.of_text("Salaries."))
+    assert catalog.listed(ann) == []
+
+
+def test_moving_something_out_takes_an_owner(people):
+    ann, bob, _ = people
+    project, _ = shared(ann, "Depot", Kind.LESSON, bob), shared(ann, "Spanish", Kind.CARD, bob)
+    lesson, milestone = add_lesson(ann, "Depot"), milestones.add(ann, "Depot", "Gate", DAY).id
+    card = cards.entry_of(add_card(ann))
+    # He owns the inner books that he adds, which must be no way out.
+    flashcards.edit(bob, card, deck="Spanish::His::Inner")
+    inner = Library(bob).one_named("Inner").id
+    for attempt in (
+        lambda: milestones.edit(bob, milestone, project="Mine"),
+        lambda: capture.revise(bob, lesson, project="Mine"),
+        lambda: flashcards.edit(bob, card, deck="Mine"),
+        lambda: settings.change(bob, inner, name="Mine"),
+    ):
+        with pytest.raises(ForbiddenError, match="Only an owner"):
+            attempt()
+    assert "Mine" not in paths(bob)
+    assert standing.get(ann, lesson).entry.book_id == project
+    assert milestones.edit(ann, milestone, project="Hers").project == "Hers"
+
+
+def test_whatever_an_editor_deletes_is_in_the_owners_trash_and_outlasts_his(people):
+    ann, bob, _ = people
+    shared(ann, "Depot", Kind.LESSON, bob)
+    shared(ann, "Spanish", Kind.CARD, bob)
+    lesson, milestone = add_lesson(ann, "Depot"), milestones.add(ann, "Depot", "Gate", DAY).id
+    queue.pin(ann, milestone, lesson)
+    source, _ = catalog.add_once(ann, "Depot", reading.of_text("Minutes."))
+    hola, adios = (cards.entry_of(add_card(ann, front)) for front in ("hola", "adiós"))
+    his = books.add(bob, "Spanish::His", Kind.CARD)
+    bulk.move(bob, [adios], his)
+    trash.delete(bob, [hola, lesson])
+    trash.delete_book(bob, his.id)
+    milestones.remove(bob, milestone)
+    catalog.remove(bob, source.id)
+
+    held = listings.trashed(bob)
+    assert listings.trashed(ann) == held
+    assert sorted(row["kind"] for row in held) == ["book", "card", "lesson", "milestone", "source"]
+    assert milestones.between(ann) == []
+    assert (empty_trash(bob), listings.trashed(bob), listings.trashed(ann)) == (0, [], held)
+
+    trash.restore(ann, [lesson])
+    project_trash.restore(ann, "milestones", milestone)
+    assert [place.pinned for place in queue.places(ann, milestones.get(ann, milestone))] == [True]
+    assert (empty_trash(ann), listings.trashed(ann)) == (2, [])
+    with pytest.raises(NotFoundError):
+        project_trash.restore(ann, "sources", source.id)
+
+
+def test_the_audit_log_names_what_changed(people):
+    ann, bob, _ = people
+    deck, _ = shared(ann, "Spanish", Kind.CARD, bob), shared(ann, "Depot", Kind.LESSON, bob)
+    hola, adios = (cards.entry_of(add_card(ann, front)) for front in ("**hola**", "adiós"))
+    lesson, milestone = add_lesson(ann, "Depot"), milestones.add(ann, "Depot", "Gate", DAY).id
+    before = audit_log.count(ann)
+    flashcards.edit(bob, hola, tags="new")
+    trash.delete(bob, [hola, adios])
+    capture.retire(bob, lesson, "the checklist")
+    milestones.remove(bob, milestone)
+    settings.change(ann, deck, name="Español", new_per_day=5)
+    lines = audit_log.read(ann, limit=audit_log.count(ann) - before)
+    assert [(line.action, line.about) for line in reversed(lines)] == [
+        ("Edit a card", "hola"),
+        ("Delete entries", "hola"),
+        ("Delete entries", "adiós"),
+        ("Retire a lesson", "L01 Order"),
+        ("Delete a milestone", "Gate"),
+        ("Change a book", "name: Spanish → Español; new_per_day: 20 → 5"),
+    ]
+
+
+def test_a_deleted_milestone_comes_back_by_command(hardway):
+    hardway("milestone", "add", "--title", "Gate", "--project", "Depot", "--date", "2027-03-05")
+    hardway("milestone", "rm", "1")
+    assert hardway.json("trash", "list") == [{"id": 1, "kind": "milestone", "title": "Gate"}]
+    hardway("trash", "restore", "--milestone", "1")
+    assert hardway.json("trash", "list") == []
