@@ -8,14 +8,16 @@ import io
 import json
 import subprocess
 import sys
-import zipfile
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from zipfile import ZipFile
 
 from hardway.exchange.tables.cell_values import plain_moment, plain_number
+from hardway.exchange.tables.ods_text import Merge, Shown, shown_sheets
+from hardway.exchange.tables.package import tree_of
 from hardway.exchange.tables.sheet import (
     Row,
     Rows,
@@ -28,12 +30,9 @@ from hardway.exchange.tables.sheet import (
     too_long,
     too_wide,
 )
-from hardway.exchange.tables.sheet_xml import elements
 from hardway.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MAX_TABLE_BYTES
 
 _ENCRYPTED, _DAMAGED = 3, 4  # exit codes
-
-_Merge: TypeAlias = tuple[int, int, int]  # top row, column and bottom row, from 0
 
 
 def other_sheets(path: Path) -> list[Sheet]:
@@ -44,16 +43,17 @@ def other_sheets(path: Path) -> list[Sheet]:
         known = {_ENCRYPTED: encrypted(), _DAMAGED: damaged(path)}
         raise known.get(done.returncode, too_large(MAX_TABLE_BYTES))
     return [
-        Sheet(partial(_rows, rows, merged), name, hidden, values_only=True)
-        for name, hidden, rows, merged in map(json.loads, done.stdout.splitlines())
+        Sheet(partial(_rows, rows, merged), **about)
+        for about, rows, merged in map(json.loads, done.stdout.splitlines())
     ]
 
 
-def _rows(rows: list[tuple[int, list[str]]], merged: list[_Merge]) -> Rows:
+def _rows(rows: list[tuple[int, list[str], list[tuple[int, str]]]], merged: list[Merge]) -> Rows:
     merges: dict[int, dict[int, int]] = {}
     for top, column, bottom in merged:
         merges.setdefault(top + 1, {})[column] = bottom + 1
-    for row in filled_down((Row(number, cells.copy()) for number, cells in rows), merges):
+    read = (Row(number, cells.copy(), None, dict(exact)) for number, cells, exact in rows)
+    for row in filled_down(read, merges):
         if any(row.cells[MAX_COLUMNS:]):
             raise too_wide(row.number)
         if max(map(len, row.cells)) > MAX_FIELD_CHARS:
@@ -75,45 +75,39 @@ def _text(value: object) -> str:
             return tidy(str(value))
 
 
-def _ods_merges(data: bytes) -> dict[str, list[_Merge]] | None:
-    """By sheet, since calamine finds none in ODS. None for a file of another format."""
-    package = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
-    if not package or "content.xml" not in package.namelist():
-        return None
-    merges: dict[str, list[_Merge]] = {}
-    name, row, next_row, column = "", 0, 0, 0
-    for tag, values in elements(io.BytesIO(package.read("content.xml"))):
-        if tag == "table":
-            name, next_row = values.get("name", ""), 0
-        elif tag == "table-row":
-            row, next_row, column = (
-                next_row,
-                next_row + int(values.get("number-rows-repeated", 1)),
-                0,
-            )
-        elif tag in ("table-cell", "covered-table-cell"):
-            if (height := int(values.get("number-rows-spanned", 1))) > 1:
-                merges.setdefault(name, []).append((row, column, row + height - 1))
-            column += int(values.get("number-columns-repeated", 1))
-    return merges
-
-
 def _print_sheets(data: bytes) -> None:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    in_ods = _ods_merges(data)
-    for about in workbook.sheets_metadata:
-        if about.typ != SheetTypeEnum.WorkSheet:
+    workbook, in_ods = CalamineWorkbook.from_filelike(io.BytesIO(data)), {}
+    if data.startswith(b"PK"):
+        in_ods = shown_sheets(tree_of(ZipFile(io.BytesIO(data)), "content.xml", MAX_TABLE_BYTES))
+    for each in workbook.sheets_metadata:
+        if each.typ != SheetTypeEnum.WorkSheet:
             continue
-        sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=in_ods is None)
-        if in_ods is None:
-            merges = [(*first, last[0]) for first, last in sheet.merged_cell_ranges]
-        else:
-            merges = in_ods.get(about.name, [])
-        texts = (list(map(_text, cells)) for cells in sheet.to_python(skip_empty_area=False))
-        rows = [(number, cells) for number, cells in enumerate(texts, 1) if any(cells)]
-        print(json.dumps([about.name, about.visible != SheetVisibleEnum.Visible, rows, merges]))
+        sheet = workbook.get_sheet_by_name(each.name, load_merged_cells=not in_ods)
+        merged = [] if in_ods else [(*first, last[0]) for first, last in sheet.merged_cell_ranges]
+        shown = in_ods.get(each.name) or Shown(merges=merged)
+        about = {
+            "name": each.name,
+            "hidden": each.visible != SheetVisibleEnum.Visible,
+            "values_only": not in_ods,
+            "other_drawings": shown.other_drawings,
+        }
+        rows = _overlaid(sheet.to_python(skip_empty_area=False), shown)
+        print(json.dumps([about, list(rows), shown.merges]))
+
+
+def _overlaid(values: Sequence[Sequence[object]], shown: Shown) -> Iterator[object]:
+    """Each row's number, its cells as shown, and the values that differ from those."""
+    rows = {index: list(map(_text, cells)) for index, cells in enumerate(values)}
+    exact: dict[int, list[tuple[int, str]]] = {}
+    for (index, column), text in shown.texts.items():
+        cells = rows.setdefault(index, [])
+        cells += [""] * (column + 1 - len(cells))
+        if cells[column] and not isinstance(values[index][column], str):
+            exact.setdefault(index, []).append((column, cells[column]))
+        cells[column] = tidy(text) or cells[column]
+    return ((i + 1, cells, exact.get(i, [])) for i, cells in sorted(rows.items()) if any(cells))
 
 
 if __name__ == "__main__":

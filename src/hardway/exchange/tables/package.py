@@ -14,6 +14,7 @@ from hardway.exchange.tables.sheet import damaged, encrypted, too_large
 from hardway.exchange.tables.sheet_xml import elements
 from hardway.limits import MAX_PACKING_RATIO, MAX_TABLE_BYTES, MAX_TEXT_BYTES, MEGABYTE
 
+_PART_BYTES = MAX_TEXT_BYTES // 8
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, ExpatError, NotImplementedError),
     *(EOFError, OSError, LookupError, ValueError),
@@ -40,17 +41,20 @@ def check_size(size: int, limit: int) -> None:
         raise too_large(limit)
 
 
-def elements_of(package: ZipFile, part: str | None) -> Iterator[tuple[str, dict[str, str]]]:
+def elements_of(
+    package: ZipFile, part: str | None, limit: int = _PART_BYTES
+) -> Iterator[tuple[str, dict[str, str]]]:
     """Nothing, if there is no such part."""
     if part and part in package.NameToInfo:
-        check_size(package.getinfo(part).file_size, MAX_TEXT_BYTES // 8)
+        check_size(package.getinfo(part).file_size, limit)
         with package.open(part) as xml:
             yield from elements(xml)
 
 
-def tree_of(package: ZipFile, part: str | None) -> ElementTree.Element:
-    """For small parts in which nesting matters. Names lose their namespaces."""
-    if not part or not list(elements_of(package, part)):  # This pass refuses entity bombs.
+def tree_of(package: ZipFile, part: str | None, limit: int = _PART_BYTES) -> ElementTree.Element:
+    """For parts in which nesting matters. Names lose their namespaces."""
+    # Entity bombs are declared before the first element, and `elements` refuses them.
+    if not part or not next(elements_of(package, part, limit), None):
         return ElementTree.Element("absent")
     root = ElementTree.fromstring(package.read(part))
     for element in root.iter():

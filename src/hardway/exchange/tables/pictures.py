@@ -11,7 +11,7 @@ from hardway.exchange.tables.sheet import Row, too_wide
 from hardway.exchange.tables.sheet_xml import elements
 from hardway.limits import MAX_COLUMNS
 
-PICTURE = re.compile(r"!\[\]\(((?:xl/)?(?:drawings/)?media/[^()\n]{1,200})\)")
+PICTURE = re.compile(r"!\[\]\(((?:xl|media|Pictures)/[^()\n]{1,200})\)")
 
 # Drawings measure in EMU, rows in points and columns in characters.
 _POINT, _CHARACTER = 12_700, 66_675
