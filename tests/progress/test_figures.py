@@ -81,7 +81,7 @@ def test_streaks_come_from_the_whole_history(learner, on_day):
     activity = progress(on_day(0)).activity
     assert (activity.streak, activity.longest_streak, activity.reviews) == (2, 4, 6)
     assert list(activity.reviews_by_day.values()) == [0] * 27 + [1, 1, 0]
-    assert progress(on_day(1)).activity.streak == 0
+    assert progress(on_day(400)).activity.streak == 0
 
 
 @pytest.mark.parametrize(

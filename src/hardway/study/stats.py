@@ -1,8 +1,8 @@
 """The few figures that sum up a learner's collection."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 
 from hardway.accounts import Session
@@ -10,7 +10,7 @@ from hardway.entries import media, search
 from hardway.entries.books import Kind
 from hardway.entries.search import Selection
 from hardway.storage import marks
-from hardway.study import pace
+from hardway.study import streaks
 from hardway.study.due import ACTIVE, Workload
 from hardway.study.mistakes import library
 
@@ -50,7 +50,7 @@ def stats(session: Session, book_ids: Iterable[int] = ()) -> Stats:
         reviews=sum(answers.values()),
         media=media.count(session),
         due=counts.due,
-        streak=streak(set(answers), session.today, pace.paused_days(session)),
+        streak=next(streaks.lengths(session, answers, books if book_ids else None)),
         reviews_today=answers.get(session.today, 0),
         learned=learned,
         next_due=next_due and date.fromisoformat(next_due),
@@ -72,18 +72,3 @@ def answers_by_day(session: Session, book_ids: list[int] | None = None) -> dict[
         (session.user.id, *(book_ids or ())),
     )
     return {date.fromisoformat(day): answers for day, answers in rows}
-
-
-def streak(study_days: set[date], today: date, paused: Container[date] = ()) -> int:
-    """Days in a row with an answer. A pause does not break it, nor does today until it is over.
-
-    The days are those stored with each answer, so a new time zone cannot rewrite them. After a
-    flight west the last of them can be the local tomorrow.
-    """
-    one_day = timedelta(days=1)
-    day = next((d for d in (today + one_day, today) if d in study_days), today - one_day)
-    length = 0
-    while day in study_days or day in paused:
-        length += day in study_days
-        day -= one_day
-    return length

@@ -1,14 +1,13 @@
 """What the daily totals tell: streaks, reviews per day and measured retention."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from hardway.accounts import Session
 from hardway.storage import marks
-from hardway.study.pace import paused_days
+from hardway.study import streaks
 from hardway.study.progress.share import Share
-from hardway.study.stats import answers_by_day, streak
+from hardway.study.stats import answers_by_day
 
 LOOK_BACK_DAYS = 30
 RETENTION_DAYS = 14
@@ -24,21 +23,15 @@ class Activity:
 
 def activity(session: Session, book_ids: list[int] | None) -> Activity:
     """None for the books takes in all work, even that in books since deleted."""
-    answers, paused = answers_by_day(session, book_ids), paused_days(session)
+    answers = answers_by_day(session, book_ids)
+    lengths = list(streaks.lengths(session, answers, book_ids))
     days = (session.today - timedelta(ago) for ago in reversed(range(LOOK_BACK_DAYS)))
     return Activity(
-        streak=streak(set(answers), session.today, paused),
-        longest_streak=longest_streak(set(answers), paused),
+        streak=lengths[0],
+        longest_streak=max(lengths),
         reviews=sum(answers.values()),
         reviews_by_day={day: answers.get(day, 0) for day in days},
     )
-
-
-def longest_streak(study_days: set[date], paused: Iterable[date] = ()) -> int:
-    ending_on: dict[date, int] = {}
-    for day in sorted(study_days.union(paused)):
-        ending_on[day] = ending_on.get(day - timedelta(1), 0) + (day in study_days)
-    return max(ending_on.values(), default=0)
 
 
 def retention(session: Session, book_ids: list[int] | None, days: int) -> Share:
