@@ -26,8 +26,8 @@ class Learner:
         entries = store.add(session, Kind.CARD, [each.draft(book.id) for each in written])
         return book, [cards.card_id(entry.id) for entry in entries]
 
-    def mistake(self, title, day=0, **values):
-        written = Mistake.written(subject="Maths", title=title, mistake="x", answer="y", **values)
+    def mistake(self, title, day=0, subject="Maths", **values):
+        written = Mistake.written(subject=subject, title=title, mistake="x", answer="y", **values)
         return capture.log(self.on(day), written).standing.card
 
     def answer(self, card_ids, day=0, grade=Grade.GOOD, **details):

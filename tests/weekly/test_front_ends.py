@@ -1,6 +1,7 @@
 """The plan and the review, from the command line and in a browser."""
 
 import json
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -11,12 +12,13 @@ from hardway.accounts import local_session
 from hardway.cli.commands import today
 from hardway.demo import sample
 from hardway.language import Translator
-from hardway.scheduling import State
+from hardway.scheduling import Grade, State
+from hardway.study import queue
 from hardway.study.due import Workload
 from hardway.weekly.ahead import pausing
 from hardway.weekly.ahead.exams import Outlook
 from hardway.weekly.daily import plan, routines
-from hardway.weekly.review import gathering
+from hardway.weekly.review import accepting, gathering
 from tests.support.web import check_screen
 from tests.weekly.conftest import Learner
 
@@ -185,3 +187,52 @@ def test_a_mastered_flashcard_is_retired_only_if_it_is_ticked(open_page):
     expect(page.get_by_text("Accepted today")).to_be_visible()
     with local_session() as session:
         assert session.db.column("SELECT card_id FROM schedules WHERE suspended = 1") == cards[:1]
+
+
+def test_a_tab_left_open_overnight_ticks_the_day_that_it_shows(open_page, client, monkeypatch):
+    client.post("/api/v1/cards", json=DOG).raise_for_status()
+    client.post("/api/v1/plan/routines", json={"title": "Essay"}).raise_for_status()
+    with local_session() as session:
+        Learner(lambda day: session).answer(queue.due_cards(session), grade=Grade.EASY)
+    page = open_page("phone")
+    page.goto("/")
+    expect(page.locator(".headline")).to_have_text("1 task left today.")
+    monkeypatch.setenv("HARDWAY_NOW", "2027-03-02T12:00:00Z")
+    page.get_by_role("button", name="Done: Essay").click()
+    expect(page.get_by_text("Saved for Mon, March 1.")).to_be_visible()
+    expect(page.locator(".tasks .done")).to_have_count(0)
+
+    page.get_by_role("link", name="Yesterday").click()
+    expect(page.locator(".tasks .done")).to_have_count(2)
+    page.get_by_role("button", name="Rate Essay").click()
+    page.locator("dialog[open]").get_by_text("2", exact=True).click()
+    page.locator("dialog[open]").get_by_role("button", name="Save").click()
+    expect(page.get_by_text("2 / 5")).to_be_visible()
+    check_screen(page)
+    monday = client.get("/api/v1/plan", params={"day": "2027-03-01"}).json()
+    assert [task["self_rating"] for task in monday["tasks"]] == [None, 2]
+
+
+def test_yesterday_on_the_command_line(hardway, monkeypatch):
+    hardway("routine", "add", "Essay")
+    monkeypatch.setenv("HARDWAY_NOW", "2027-03-02T12:00:00Z")
+    hardway("today", "done", 1, "--yesterday", "--rating", 2)
+    assert "rated 2" in hardway("today", "--day", "2027-03-01").stdout
+    assert not hardway.json("today")["tasks"][0]["completed"]
+
+
+@pytest.mark.parametrize("language", ["zh-CN", "zh-TW"])
+def test_chinese_pages_show_no_english(client, monkeypatch, language):
+    with local_session() as session:
+        learner = Learner(lambda day: session)
+        learner.answer([learner.mistake("一", subject="")], grade=Grade.AGAIN)
+        for title in ("英语听力", "语法", "真题"):
+            task = routines.add(session, title).task()
+            plan.mark(session, task.id, done=True, rating=1)
+        accepting.accept(session)
+    monkeypatch.setenv("HARDWAY_NOW", "2027-03-02T12:00:00Z")
+    evidence = (f"/week/evidence?area={area}" for area in ("General", "listening"))
+    for path in ("/", "/plan", "/plan/earlier", "/week", "/progress", *evidence):
+        html = client.get(path, headers={"Accept-Language": language}).raise_for_status().text
+        shown = re.sub("<[^>]*>", "", html[html.index("<main") : html.index("</main>")])
+        assert re.findall("[A-Za-z]{4,}", shown) == [], path

@@ -95,16 +95,15 @@ def test_a_mistake_made_twice_is_drilled_with_advice_for_its_error_type(learner)
     assert actions(review(learner.on(7))) == {}
 
 
-def test_answers_are_rated_by_sitting_or_else_by_day_unless_the_learner_rated_them(
-    learner, session
-):
+def test_a_task_has_one_rating_however_many_sittings_it_took(learner, session):
     _, cards = learner.deck("Spanish", 6)
     learner.answer(cards[:2], sitting="morning")
     learner.answer(cards[2:3], grade=Grade.AGAIN, sitting="evening")
     learner.answer(cards[3:5])
     learner.answer(cards[5:], grade=Grade.AGAIN)
-    assert sorted(gathering.review(session).week.ratings) == [1, 2, 5]
+    assert gathering.review(session).week.ratings == (2,)  # four of six were right
     plan.mark(session, "1", rating=4)
+    assert gathering.review(session).week.ratings == (4,)
     assert actions(review(session)) == {"Spanish": "celebrate"}
     assert len(evidence.behind(session, "Spanish").reviews) == 6
 

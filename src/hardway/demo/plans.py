@@ -8,6 +8,7 @@ from hardway.accounts import Session
 from hardway.demo.parts import Made, days_on, read
 from hardway.entries import cards
 from hardway.entries.books import Kind, Library
+from hardway.storage import marks
 from hardway.weekly.daily import records, routines, unopened
 from hardway.weekly.daily.task import Mark, Task, TaskKind
 
@@ -41,7 +42,7 @@ def load(session: Session, made: Made) -> None:
 def _remark(session: Session, made: Made, remark: Mapping[str, Any]) -> None:
     day = days_on(session, -remark["days_ago"])
     mark = Mark(rating=remark["rating"], weak_points=tuple(remark.get("weak_points", ())))
-    for task in records.with_outcomes(session, day, records.assigned(session, day) or []):
+    for task in records.listed(session, day, records.assigned(session, day) or []):
         if task.answered and task.area.startswith(remark["on"]) and {*task.books} <= {*made.books}:
             records.save_mark(session, day, replace(task, mark=mark), task.area)
             return
@@ -63,6 +64,7 @@ def remove(session: Session, made: Made) -> None:
         tasks = records.assigned(session, day) or []
         ours = day.isoformat() in made.plan_days
         records.forget(session, day, [task for task in tasks if ours or is_sample(task)])
+    db.execute(f"DELETE FROM erased_totals WHERE book_id IN ({marks(made.books)})", made.books)
     db.many("DELETE FROM routines WHERE id = ?", [(each,) for each in made.routines])
     if all(book.id in made.books or book.kind is Kind.LESSON for book in Library(session)):
         db.execute("DELETE FROM accepted_reviews WHERE user_id = ?", (user_id,))

@@ -81,7 +81,7 @@ def paced_books(library: Library, paces: Paces) -> dict[int, Book]:
     """A limit that the learner has since changed is theirs."""
     books = {}
     for book in library:
-        usual, paced = paces.get(book.id, (None, None))
+        usual, paced = paces.get(book.id, (book.new_per_day, book.new_per_day))
         books[book.id] = replace(book, new_per_day=paced) if usual == book.new_per_day else book
     return books
 

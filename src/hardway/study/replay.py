@@ -16,6 +16,10 @@ _ADD_TOTALS = f"""
     VALUES (?, ?, ?, {marks(Tally._fields)})
     ON CONFLICT (user_id, day, book_id) DO UPDATE
     SET {", ".join(f"{name} = daily_totals.{name} + excluded.{name}" for name in Tally._fields)}"""
+_ERASE = """
+    INSERT INTO erased_totals VALUES (?, ?, ?, ?, ?) ON CONFLICT (user_id, day, book_id) DO UPDATE
+    SET recall_tests = erased_totals.recall_tests + excluded.recall_tests,
+        new_cards = erased_totals.new_cards + excluded.new_cards"""
 
 
 class Replay:
@@ -85,8 +89,11 @@ def rebuild_books(db: Database, book_ids: Iterable[int]) -> None:
         rebuild(db, db.column("SELECT id FROM cards WHERE book_id = ? ORDER BY id", (book_id,)))
 
 
-def forget(db: Database, cards: Iterable[int]) -> None:
-    """Take cards out of the daily totals, just before they are removed with their history."""
+def forget(db: Database, cards: Iterable[int], *, keep_counts: bool = False) -> None:
+    """Take cards out of the daily totals, just before they are removed with their history.
+
+    With `keep_counts`, the tasks that their answers finished stay finished.
+    """
     for batch in batches(cards):
         where = places(db, batch)
         for user_id, by_card in histories(db, batch).items():
@@ -94,3 +101,6 @@ def forget(db: Database, cards: Iterable[int]) -> None:
             for card, events in by_card.items():
                 replay.run(where[card].policy, Schedule(), events, weight=-1)
             replay.save_totals(db, user_id)
+            if keep_counts:
+                gone = ((key, Tally(*counts)) for key, counts in replay.totals.items())
+                db.many(_ERASE, [(user_id, *key, -n.recall_tests, -n.new_cards) for key, n in gone])

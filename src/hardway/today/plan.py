@@ -1,16 +1,31 @@
-"""Today's plan, with whatever bears on it: a pause, an exam, a backlog."""
+"""Today's plan, with whatever bears on it: an accepted review, a pause, an exam, a backlog."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
 from hardway.accounts import Session
+from hardway.entries.books import Library
 from hardway.language import Translator
 from hardway.study.pace import Pause
 from hardway.weekly.ahead import exams, pausing
 from hardway.weekly.ahead.exams import Outlook
-from hardway.weekly.daily import plan
+from hardway.weekly.daily import past, plan
+from hardway.weekly.daily.accepted import Accepted
 from hardway.weekly.daily.plan import Plan
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What an accepted review does to the plan, and when."""
+
+    first_day: date
+    last_day: date
+    terms: list[str]
+
+    @property
+    def accepted_on(self) -> date:
+        return self.first_day - timedelta(1)
 
 
 @dataclass(frozen=True)
@@ -18,6 +33,8 @@ class Day:
     plan: Plan
     pause: Pause | None  # under way, or booked
     exams: list[Outlook]
+    in_force: Terms | None
+    from_tomorrow: Terms | None  # of a review accepted today
 
     @property
     def back_on(self) -> date | None:
@@ -30,10 +47,37 @@ class Day:
         return self.plan.as_json(words) | {
             "pause": self.pause and vars(self.pause),
             "exams": [outlook.as_json() for outlook in self.exams],
+            "in_force": self.in_force and vars(self.in_force),
+            "from_tomorrow": self.from_tomorrow and vars(self.from_tomorrow),
         }
 
 
-def open_day(session: Session) -> Day:
+def open_day(session: Session, words: Translator | None = None) -> Day:
     """Call it before counting what is due: the first look after a pause may move some cards."""
     pausing.settle(session)
-    return Day(plan.today(session), pausing.coming(session), exams.outlooks(session))
+    today = plan.today(session)
+    present, coming = (Accepted.on(session, today.day + timedelta(n)) for n in (0, 1))
+
+    def terms(accepted: Accepted | None, until: date = date.max) -> Terms | None:
+        said = accepted and accepted.terms(
+            words or Translator(), Library(session), today.minutes_per_day
+        )
+        return (
+            Terms(accepted.first_day, min(accepted.last_day, until), said)
+            if accepted and said
+            else None
+        )
+
+    is_replaced = coming is not None and coming != present
+    return Day(
+        today,
+        pausing.coming(session),
+        exams.outlooks(session),
+        in_force=terms(present, today.day) if is_replaced else terms(present),
+        from_tomorrow=terms(coming) if is_replaced else None,
+    )
+
+
+def yesterday(session: Session) -> date | None:
+    """None if the learner had not begun by then."""
+    return session.today - timedelta(1) if past.began(session) < session.today else None

@@ -92,7 +92,7 @@ def _remove_cards(session: Session, card_ids: list[int]) -> list[int]:
                 marked += [(row["id"], entry_id, book_id) for row in rows if row["id"] in going]
             else:
                 emptied.append(entry_id)
-        replay.forget(db, [card for card, _, _ in marked])
+        replay.forget(db, [card for card, _, _ in marked], keep_counts=True)
         db.many("DELETE FROM cards WHERE id = ?", [(card,) for card, _, _ in marked])
         # An empty row stays, so that no edit of the entry makes the card again.
         db.many(
@@ -105,7 +105,8 @@ def _remove_cards(session: Session, card_ids: list[int]) -> list[int]:
 
 def _remove_entries(db: Database, entry_ids: list[int]) -> None:
     among = marks(entry_ids)
-    replay.forget(db, db.column(f"SELECT id FROM cards WHERE entry_id IN ({among})", entry_ids))
+    card_ids = db.column(f"SELECT id FROM cards WHERE entry_id IN ({among})", entry_ids)
+    replay.forget(db, card_ids, keep_counts=True)
     db.execute(f"DELETE FROM cards WHERE entry_id IN ({among})", entry_ids)
     db.execute(f"DELETE FROM revisions WHERE entry_id IN ({among})", entry_ids)
     db.execute(f"DELETE FROM entries WHERE id IN ({among})", entry_ids)

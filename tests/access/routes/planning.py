@@ -4,6 +4,7 @@ HISTORY = {"user_id": "u", "weekly_task_history": [], "weak_points": []}
 
 ROWS = [
     get("/plan", ANYONE),
+    get("/plan/earlier", ANYONE),
     get("/plan/tasks/{plan_task}", ANYONE),
     get("/api/v1/plan", ANYONE),
     patch("/api/v1/plan", ANYONE, {"minutes_per_day": 45}),

@@ -1,6 +1,9 @@
+from datetime import date, timedelta
+
 import click
 
-from hardway.cli import milestones
+from hardway.accounts import Session
+from hardway.cli import milestones, options
 from hardway.cli.output import counted, json_option, print_json, print_table, say
 from hardway.cli.planning import say_outlook
 from hardway.cli.sessions import study_session
@@ -9,32 +12,47 @@ from hardway.today.agent import Memory, memory
 from hardway.today.milestones import waiting
 from hardway.today.parts import Part, parts_in_use
 from hardway.today.plan import Day, open_day
-from hardway.weekly.daily import plan, timing
+from hardway.weekly.daily import plan
+from hardway.weekly.daily.plan import Plan
 from hardway.weekly.daily.task import Task
 
 weak_option = click.option("--weak", multiple=True, help="Weak points, separated by commas.")
+day_options = options.together(
+    click.option("--yesterday", is_flag=True, help="Yesterday's plan."),
+    options.day_option("--day", help="The plan of one of the last seven days."),
+)
 
 
 @click.group("today", invoke_without_command=True)
 @click.option("--minutes", type=int, help="Change your minutes a day, from now on.")
+@day_options
 @json_option
 @click.pass_context
-def command(context: click.Context, minutes: int | None, as_json: bool) -> None:
+def command(
+    context: click.Context, minutes: int | None, yesterday: bool, day: date | None, as_json: bool
+) -> None:
     """Show today's plan, and what else waits for you. A task is named by its number or its id."""
     if context.invoked_subcommand:
+        if yesterday or day:
+            raise click.UsageError(
+                f"Give --yesterday or --day after `{context.invoked_subcommand}`."
+            )
         return
     with study_session() as session:
         if minutes is not None:
-            timing.set_minutes_per_day(session, minutes)
-        day, parts, awaited = open_day(session), parts_in_use(session), waiting(session)
+            plan.set_minutes(session, minutes)
+        if (chosen := _chosen(session, yesterday, day)) != session.today:
+            _print_earlier(plan.on(session, chosen), as_json)
+            return
+        opened, parts, awaited = (open_day(session), parts_in_use(session), waiting(session))
         remembered = memory(parts)
         if as_json:
             guarded = {"guards_to_approve": [each.as_json() for each in remembered.unapproved]}
-            print_json(day.as_json(Translator()) | awaited.as_json() | guarded)
+            print_json(opened.as_json(Translator()) | awaited.as_json() | guarded)
             return
         has_news = awaited.coming or awaited.actions or remembered.unapproved
-        if day.plan.tasks or not parts or parts & {Part.MISTAKES, Part.DECKS}:
-            _say_day(day)
+        if opened.plan.tasks or not parts or parts & {Part.MISTAKES, Part.DECKS}:
+            _say_day(opened)
         elif not has_news:
             say("Nothing needs you today.")
         milestones.awaited(awaited, session.today)
@@ -46,12 +64,12 @@ def command(context: click.Context, minutes: int | None, as_json: bool) -> None:
 def start(task: str) -> None:
     """Study the cards that a task has left."""
     from hardway.cli.sitting import Sitting
-    from hardway.study.sitting.plan import Plan
+    from hardway.study.sitting.plan import Plan as Cards
 
     with study_session() as session:
         chosen = plan.today(session).task(task)
         if cards := plan.cards_left(session, chosen):
-            Sitting(session, chosen.mode, Plan(cards)).run()
+            Sitting(session, chosen.mode, Cards(cards)).run()
         else:
             say("That task has no cards left to study.")
 
@@ -61,11 +79,27 @@ def start(task: str) -> None:
 @click.option("--rating", type=click.IntRange(1, 5), help="How it went, from 1 to 5.")
 @weak_option
 @click.option("--not", "undone", is_flag=True, help="Take the tick away.")
+@day_options
 @json_option
-def done(task: str, rating: int | None, weak: tuple[str, ...], undone: bool, as_json: bool) -> None:
+def done(
+    task: str,
+    rating: int | None,
+    weak: tuple[str, ...],
+    undone: bool,
+    yesterday: bool,
+    day: date | None,
+    as_json: bool,
+) -> None:
     """Tick a drill or a recurring task. Study tasks tick themselves off."""
     with study_session() as session:
-        marked = plan.mark(session, task, done=not undone, rating=rating, weak_points=weak or None)
+        marked = plan.mark(
+            session,
+            task,
+            day=_chosen(session, yesterday, day),
+            done=not undone,
+            rating=rating,
+            weak_points=weak or None,
+        )
     _print(marked, as_json)
 
 
@@ -73,13 +107,39 @@ def done(task: str, rating: int | None, weak: tuple[str, ...], undone: bool, as_
 @click.argument("task")
 @click.argument("rating", type=click.IntRange(0, 5), required=False)
 @weak_option
+@day_options
 @json_option
-def rate(task: str, rating: int | None, weak: tuple[str, ...], as_json: bool) -> None:
+def rate(
+    task: str,
+    rating: int | None,
+    weak: tuple[str, ...],
+    yesterday: bool,
+    day: date | None,
+    as_json: bool,
+) -> None:
     """Rate a task from 1 to 5, or name its weak points. 0 clears the rating."""
     if rating is None and not weak:
         raise click.UsageError("Give a rating, or --weak.")
     with study_session() as session:
-        _print(plan.mark(session, task, rating=rating, weak_points=weak or None), as_json)
+        chosen = _chosen(session, yesterday, day)
+        _print(
+            plan.mark(session, task, day=chosen, rating=rating, weak_points=weak or None), as_json
+        )
+
+
+def _chosen(session: Session, yesterday: bool, day: date | None) -> date:
+    if yesterday and day:
+        raise click.UsageError("Give only one of --yesterday and --day.")
+    return day or session.today - timedelta(yesterday)
+
+
+def _print_earlier(earlier: Plan, as_json: bool) -> None:
+    if as_json:
+        print_json(earlier.as_json(Translator()))
+    elif earlier.tasks:
+        _say_tasks(earlier)
+    else:
+        say(f"Nothing was planned on {earlier.day}.")
 
 
 def _print(task: Task, as_json: bool) -> None:
@@ -102,31 +162,27 @@ def _say_day(day: Day) -> None:
         say(f"Paused; back on {day.back_on}. `hardway pause --end` comes back now.")
     elif not today.tasks:
         say("Nothing is planned today. Log a mistake, add cards, or try `hardway routine add`.")
-    else:
-        say(
-            f"{today.day}: about {today.minutes} of your {today.minutes_per_day} minutes", bold=True
-        )
-        print_table(
-            ["", "", "Task", "Area", "Skill", "Min", ""],
-            (
-                (
-                    n,
-                    _tick(t),
-                    t.name(Translator()),
-                    t.area or "other books",
-                    t.skill,
-                    t.minutes,
-                    _said(t),
-                )
-                for n, t in enumerate(today.tasks, start=1)
-            ),
-        )
+    if today.tasks:
+        _say_tasks(today)
+    for terms in filter(None, [day.in_force, day.from_tomorrow]):
+        say(f"From your weekly review, {terms.first_day} to {terms.last_day}:")
+        for term in terms.terms:
+            say(f"  {term}")
     if today.left_out:
         say(
             f"{counted(today.left_out, 'due card')} will not fit; `hardway backlog` can spread them."
         )
     for outlook in day.exams:
         say_outlook(outlook)
+
+
+def _say_tasks(shown: Plan) -> None:
+    say(f"{shown.day}: about {shown.minutes} of your {shown.minutes_per_day} minutes", bold=True)
+    rows = (
+        (n, _tick(t), t.name(Translator()), t.area or "other books", t.skill, t.minutes, _said(t))
+        for n, t in enumerate(shown.tasks, start=1)
+    )
+    print_table(["", "", "Task", "Area", "Skill", "Min", ""], rows)
 
 
 def _say_guards(remembered: Memory) -> None:

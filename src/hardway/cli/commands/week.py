@@ -12,7 +12,7 @@ from hardway.entries.headline import headline
 from hardway.language import LANGUAGES, Translator
 from hardway.reuse import views
 from hardway.weekly import skills
-from hardway.weekly.review import accepting, gathering, history_file, report
+from hardway.weekly.review import accepting, history_file, report
 from hardway.weekly.review.wording import ACTION_NAMES, rating
 
 # How many are printed; --json has them all.
@@ -54,7 +54,7 @@ def command(
                 data = accepted.as_json(words) | {"retired": retired}
             else:
                 last_day = ending or session.today - timedelta(weeks=ago or 0)
-                data = gathering.review(session, last_day).as_json(words)
+                data = accepting.review(session, last_day).as_json(words)
             titles = _titles(session, data)
     if as_json:
         print_json(data)
@@ -97,9 +97,13 @@ def _say(words: Translator, data: dict[str, Any], titles: dict[int, str]) -> Non
     say(f"\n{_('Next week')}", bold=True)
     for each in data["focus"]:
         say(f"  {each['advice']}")
+    if (changes := data["plan_changes"]) is not None:
+        say(f"\n{_('What accepting changes')}", bold=True)
+        for line in changes or [_("Nothing in the plan needs to change.")]:
+            say(f"  {line}")
     _say_items(words, data, titles)
     if "retired" in data:
-        say("\n" + _("Accepted. The plan changes from tomorrow."))
+        say("\n" + _("Accepted."))
 
 
 def _say_items(words: Translator, data: dict[str, Any], titles: dict[int, str]) -> None:

@@ -22,7 +22,7 @@ from hardway.study.mistakes import capture
 from hardway.study.mistakes.capture import Logged
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.sitting import prompts
-from hardway.weekly.review import gathering
+from hardway.weekly.review import accepting
 
 Book = Annotated[str, Field(description="A subject or deck; all of them if empty.")]
 Card = Annotated[str | int, Field(description="A card such as 12-1, or a mistake's number.")]
@@ -164,7 +164,7 @@ def record_result(
 def weekly_review(weeks_ago: Annotated[int, Field(ge=0, le=2000)] = 0) -> str:
     """The last seven study days: completion, weak and strong areas, and next week's focus."""
     with tool_session() as session:
-        review = gathering.review(session, session.today - timedelta(weeks=weeks_ago))
+        review = accepting.review(session, session.today - timedelta(weeks=weeks_ago))
         return as_text(review.as_json(Translator(session.user.language or "en")))
 
 

@@ -1,6 +1,6 @@
 """The daily plan, and what shapes it: minutes, recurring tasks, exams, a backlog, a pause."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
@@ -15,7 +15,7 @@ from hardway.web.paging import Paged, PagedIfAsked
 from hardway.web.rendering import Page, link
 from hardway.web.shapes import DueCardJson
 from hardway.weekly.ahead import backlog, exams, pausing
-from hardway.weekly.daily import plan, routines, timing
+from hardway.weekly.daily import plan, routines
 from hardway.weekly.daily.routines import WEEKDAYS
 from hardway.weekly.fit import fit
 
@@ -30,13 +30,20 @@ def plan_page(page: Page, session: CurrentSession, with_backlog: bool = False) -
     """Dealing out a large backlog is slow, so the page asks for that part once it is shown."""
     return page.render(
         "plan/settings.html",
-        day=open_day(session),
+        day=open_day(session, session.words),
         words=session.words,
         routines=routines.current(session),
         backlog=backlog.preview(session) if with_backlog else None,
         books=[book for book in Library(session) if book.kind is not Kind.LESSON],
         weekdays={name: date.fromisocalendar(2027, 1, n) for n, name in enumerate(WEEKDAYS, 1)},
     )
+
+
+@pages.get("/plan/earlier")
+def earlier_page(page: Page, session: CurrentSession, day: date | None = None) -> Response:
+    """Yesterday's tasks, or another recent day's."""
+    shown = plan.on(session, day or session.today - timedelta(1))
+    return page.render("plan/earlier.html", plan=shown, words=session.words)
 
 
 @pages.get("/plan/tasks/{name}")
@@ -49,8 +56,11 @@ def start_task(name: str, session: CurrentSession) -> Response:
 
 
 @api.get("/plan")
-def read_plan(session: CurrentSession) -> Json:
-    return open_day(session).as_json(session.words)
+def read_plan(session: CurrentSession, day: date | None = None) -> Json:
+    """Today's, or the tasks of one of the seven days before."""
+    if day not in (None, session.today):
+        return plan.on(session, day).as_json(session.words)
+    return open_day(session, session.words).as_json(session.words)
 
 
 class Minutes(Body):
@@ -60,11 +70,13 @@ class Minutes(Body):
 @api.patch("/plan")
 @once
 def change_minutes(body: Minutes, session: CurrentSession) -> Json:
-    timing.set_minutes_per_day(session, body.minutes_per_day)
+    pausing.settle(session)
+    plan.set_minutes(session, body.minutes_per_day)
     return body.model_dump()
 
 
 class TaskMark(Body):
+    day: date | None = None
     done: bool | None = None
     rating: int | None = None
     weak_points: str | list[str] | None = None
@@ -73,7 +85,10 @@ class TaskMark(Body):
 @api.patch("/plan/tasks/{name}")
 @once
 def mark_task(name: str, body: TaskMark, session: CurrentSession) -> Json:
-    """A rating of 0 clears it. Only drills and recurring tasks can be ticked."""
+    """A rating of 0 clears it. Only drills and recurring tasks can be ticked.
+
+    `day` is today unless you name one of the seven days before.
+    """
     pausing.settle(session)  # marking stores the day's plan, after which a pause moves no card
     return plan.mark(session, name, **body.model_dump()).as_json(session.words)
 

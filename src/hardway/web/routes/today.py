@@ -7,7 +7,7 @@ from hardway.today.agent import memory
 from hardway.today.milestones import waiting
 from hardway.today.overview import overview
 from hardway.today.parts import parts_in_use
-from hardway.today.plan import open_day
+from hardway.today.plan import open_day, yesterday
 from hardway.web.context import CurrentSession
 from hardway.web.rendering import Page
 
@@ -19,7 +19,8 @@ def today(page: Page, session: CurrentSession) -> Response:
     parts = parts_in_use(session)
     return page.render(
         "today.html",
-        day=open_day(session),
+        day=open_day(session, session.words),
+        yesterday=yesterday(session),
         words=session.words,
         overview=overview(session),
         invitations=[each for each in invitations.waiting(session) if not each.repeat],

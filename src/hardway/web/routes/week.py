@@ -5,7 +5,6 @@ from datetime import date, timedelta
 from fastapi import APIRouter, Response
 
 from hardway.entries import store
-from hardway.entries.books import Library
 from hardway.reuse import views
 from hardway.reuse.views import Summary
 from hardway.study import pace
@@ -14,6 +13,7 @@ from hardway.web.context import CurrentSession
 from hardway.web.paging import PageNumber, Paging
 from hardway.web.rendering import Page
 from hardway.web.shapes import WeeklyReviewJson
+from hardway.weekly.daily import past
 from hardway.weekly.review import accepting, elsewhere, evidence, gathering, history_file, wording
 from hardway.weekly.review.report import review
 from hardway.weekly.review.week import DAYS
@@ -28,8 +28,7 @@ _NEW_ITEMS_SHOWN = 5
 def week_page(page: Page, session: CurrentSession, ending: date | None = None) -> Response:
     last = gathering.checked(session, ending)
     days = [last - timedelta(ago) for ago in reversed(range(DAYS))]
-    report, library = gathering.review(session, last), Library(session)
-    began, limits = gathering.first_day(session), accepting.new_per_day(library, report)
+    report, began = accepting.review(session, last), past.first_day(session)
     return page.render(
         "week/review.html",
         report=report,
@@ -41,8 +40,7 @@ def week_page(page: Page, session: CurrentSession, ending: date | None = None) -
         accepted=accepting.last_accepted(session, days[0], last),
         to_retire=_summaries(session, [int(item) for item in report.to_retire]).values(),
         to_add=_summaries(session, [int(i) for i in report.to_add[:_NEW_ITEMS_SHOWN]]).values(),
-        paces=[(b, *limits[b.id]) for b in library.children(None) if b.id in limits],
-        drills=[area for areas in accepting.drills(report).values() for area in areas],
+        terms=report.changes and report.changes.terms(session.words),
         lessons=elsewhere.lessons(session, days[0], last),
         agent=elsewhere.agent(session, days[0], last),
         action_names=wording.ACTION_NAMES,
@@ -79,7 +77,7 @@ def _summaries(session: CurrentSession, entry_ids: list[int]) -> dict[int, Summa
 
 @api.get("/week")
 def read_week(session: CurrentSession, ending: date | None = None) -> WeeklyReviewJson:
-    return gathering.review(session, ending).as_json(session.words)
+    return accepting.review(session, ending).as_json(session.words)
 
 
 @api.post("/week/preview")

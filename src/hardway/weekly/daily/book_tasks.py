@@ -8,7 +8,6 @@ from hardway.study.due import Counts
 from hardway.study.pace import Exam
 from hardway.weekly import skills
 from hardway.weekly.daily.fitting import NEW_CARD_COST
-from hardway.weekly.daily.records import task_share
 from hardway.weekly.daily.task import Task, TaskKind
 
 _MOST_OF_A_KIND = 3
@@ -30,7 +29,7 @@ def book_tasks(
         for book in library.of_kind(book_kind):
             groups[_head(library, book, examined)].append(book.id)
         for kind in kinds:
-            asked = {book_id: task_share(kind, counts) for book_id, counts in work.items()}
+            asked = {book_id: _share(kind, counts) for book_id, counts in work.items()}
             each = seconds[book_kind] * (NEW_CARD_COST if kind is TaskKind.NEW else 1)
             tasks += [
                 Task(
@@ -46,6 +45,23 @@ def book_tasks(
                 for head, books in _shortlist(groups, asked, examined).items()
             ]
     return tasks
+
+
+def of_books_gone(
+    library: Library, done: Mapping[int, Counts], seconds: Mapping[Kind, float]
+) -> list[Task]:
+    """Finished tasks for the work that was done in books since deleted or left."""
+    gone = tuple(book_id for book_id in done if book_id not in library)
+    work = sum((done[book_id] for book_id in gone), Counts())
+    return [
+        Task(f"{kind}-gone", kind, "", str(skills.RECALL), seconds[Kind.CARD], count, gone)
+        for kind in _KINDS[Kind.CARD]
+        if (count := _share(kind, work))
+    ]
+
+
+def _share(kind: TaskKind, counts: Counts) -> int:
+    return {TaskKind.REVIEWS: counts.review, TaskKind.NEW: counts.new}.get(kind, counts.due)
 
 
 def skill_of(name: str, kind: Kind) -> str:

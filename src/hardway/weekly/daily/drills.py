@@ -1,73 +1,50 @@
 """A few minutes on one weak area."""
 
-import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
-from typing import Self
 
 from hardway.accounts import Session
 from hardway.entries import text
 from hardway.entries.books import Kind, Library
 from hardway.storage import marks
-from hardway.study import pace
 from hardway.study.due import ACTIVE
 from hardway.weekly import skills
+from hardway.weekly.daily.accepted import Accepted
 from hardway.weekly.daily.task import Task, TaskKind
-from hardway.weekly.review import focus, observing, rules
+from hardway.weekly.review import observing, rules
 from hardway.weekly.review.focus import Rule
+from hardway.weekly.review.rules import Area
 
 _SECONDS = 300
 _MOST_CARDS = 10
 
 
-@dataclass(frozen=True)
-class Accepted:
-    """What an accepted review asks of the days after it."""
-
-    day: date
-    rules: tuple[Rule, ...]
-    drills: dict[Rule, list[str]]  # areas, by the rule that asked for them
-
-    @classmethod
-    def on(cls, session: Session, day: date) -> Self | None:
-        if (row := pace.accepted_review(session, day)) is None:
-            return None
-        return cls(
-            date.fromisoformat(row["day"]),
-            tuple(map(Rule, json.loads(row["rules"]))),
-            {Rule(rule): areas for rule, areas in json.loads(row["drills"]).items()},
-        )
-
-    @property
-    def is_lighter(self) -> bool:
-        return focus.is_lighter(self.rules)
-
-    def drills_on(self, day: date) -> list[Task]:
-        """The weak areas take turns, on every other day when the week is to be lighter."""
-        drills = [
-            *(_aloud("shadowing", a, skills.SHADOWING) for a in self.drills.get(Rule.GRAMMAR, ())),
-            *(
-                _aloud("listening", a, skills.LISTENING)
-                for a in self.drills.get(Rule.LISTENING, ())
-            ),
-        ]
-        turn, rest = divmod((day - self.day).days - 1, 2 if self.is_lighter else 1)
-        if (areas := self.drills.get(Rule.WEAKEST_AREA)) and not rest:
-            drills.append(_on_paper(areas[turn % len(areas)]))
-        return drills
+def asked_by(accepted: Accepted, day: date) -> list[Task]:
+    """The weak areas take turns, on every other day when the week is to be lighter."""
+    named = accepted.drills
+    drills = [
+        *(_aloud("shadowing", area, skills.SHADOWING) for area in named.get(Rule.GRAMMAR, ())),
+        *(_aloud("listening", area, skills.LISTENING) for area in named.get(Rule.LISTENING, ())),
+    ]
+    turn, rest = divmod((day - accepted.first_day).days, 2 if accepted.is_lighter else 1)
+    if (areas := named.get(Rule.WEAKEST_AREA)) and not rest:
+        drills.append(_on_paper(areas[turn % len(areas)]))
+    return drills
 
 
 def for_today(
-    session: Session, library: Library, accepted: Accepted | None, seconds: Mapping[Kind, float]
+    session: Session, accepted: Accepted | None, weak: Sequence[Area] | None = None
 ) -> list[Task]:
-    """With no accepted review, one drill on the weakest area of the seven days before."""
-    if accepted:
-        drills = accepted.drills_on(session.today)
-    else:
+    """Unless an accepted review names some, one on the weakest area of the seven days before.
+
+    `weak` holds those days' weak areas, for a caller that has them already.
+    """
+    if accepted and accepted.drills:
+        return asked_by(accepted, session.today)
+    if weak is None:
         week = observing.observe(session, session.today - timedelta(1)).week()
-        drills = [_on_paper(area.name) for area in rules.weak(rules.areas(week))[:1]]
-    return [_with_cards(session, library, d, seconds) if d.id == "drill" else d for d in drills]
+        weak = rules.weak(rules.areas(week))
+    return [_on_paper(area.name) for area in weak[:1]]
 
 
 def _aloud(name: str, area: str, skill: str) -> Task:
@@ -78,10 +55,12 @@ def _on_paper(area: str) -> Task:
     return Task("drill", TaskKind.DRILL, area, str(skills.PRACTICE), _SECONDS)
 
 
-def _with_cards(
+def with_cards(
     session: Session, library: Library, drill: Task, seconds: Mapping[Kind, float]
 ) -> Task:
     """The area's most often missed cards. A weak point in the learner's words may have none."""
+    if drill.id != "drill":
+        return drill
     area = text.fold(drill.area)
     books = [book.id for book in library if book.kind in seconds]
     named = [book_id for book_id in books if text.fold(library[book_id].path) == area]

@@ -19,7 +19,7 @@ def fit(wanted: Sequence[Task], minutes: float) -> list[Task]:
     routines = [task for task in wanted if task.has_set_length]
     left = study_seconds(minutes, sum(task.seconds for task in routines))
     fitted = []
-    for _, equals in groupby(sorted((t for t in wanted if t not in routines), key=_rank), _rank):
+    for _, equals in groupby(sorted((t for t in wanted if t not in routines), key=rank), rank):
         tasks = sorted(equals, key=lambda task: -task.seconds_each)
         asked = sum(task.seconds for task in tasks)
         for task in tasks:
@@ -32,10 +32,13 @@ def fit(wanted: Sequence[Task], minutes: float) -> list[Task]:
     return fitted + routines
 
 
-def _rank(task: Task) -> int:
+def rank(task: Task) -> int:
+    """Its place in the list: the lower, the more pressing."""
     match task.kind:
         case TaskKind.NEW:
             return 0 if task.for_exam else 5  # on the day, an unseen card scores nothing
+        case TaskKind.ROUTINE | TaskKind.ASSIGNED:
+            return 6
         case TaskKind.MISTAKES | TaskKind.REVIEWS:
             return 1 if task.for_exam else 2
     return 3 if task.kind is TaskKind.DRILL else 4

@@ -1,31 +1,40 @@
 """Today's plan.
 
 It is made from the day's whole work, done and waiting, so studying does not change it, while a
-card added at noon does. Each look stores it, and once the day is over it stays as it was.
+card added at noon does. Each look stores it, and no later look drops a task that was begun.
 """
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from itertools import islice
 from math import ceil
 from typing import Any
 
 from hardway.accounts import Session
 from hardway.entries import text
-from hardway.errors import DiskFullError, HardwayError, NotFoundError
+from hardway.errors import HardwayError, NotFoundError
 from hardway.language import Translator
 from hardway.storage import batches, marks
 from hardway.study import pace, queue, replay, schedules
 from hardway.study.due import ACTIVE, Counts, Workload
 from hardway.weekly.ahead import exams
-from hardway.weekly.daily import assignments, drills, fitting, records, routines, timing
-from hardway.weekly.daily.book_tasks import book_tasks
-from hardway.weekly.daily.drills import Accepted
+from hardway.weekly.daily import (
+    assignments,
+    drills,
+    fitting,
+    kept_work,
+    past,
+    records,
+    routines,
+    timing,
+)
+from hardway.weekly.daily.accepted import Accepted, minutes_under
+from hardway.weekly.daily.book_tasks import book_tasks, of_books_gone
 from hardway.weekly.daily.task import Task, TaskKind
+from hardway.weekly.review.rules import Area
 
-LIGHTER_DAY = 2 / 3  # of the learner's minutes
+_OPEN_TO_MARKS = timedelta(days=7)
 _MOST_WEAK_POINTS = 10
 
 
@@ -45,12 +54,16 @@ class Plan:
     def has_cards_left(self) -> bool:
         return any(task.books and not task.completed for task in self.tasks)
 
+    @property
+    def open_tasks(self) -> int:
+        return sum(not task.completed for task in self.tasks)
+
     def task(self, name: str) -> Task:
         """By its id, or by its number in the list."""
         for number, task in enumerate(self.tasks, start=1):
             if name in (task.id, str(number)):
                 return task
-        raise NotFoundError("Today’s plan has no task {name}.", name=name)
+        raise NotFoundError("The plan of {day} has no task {name}.", day=self.day, name=name)
 
     def as_json(self, words: Translator) -> dict[str, Any]:
         return {
@@ -65,48 +78,83 @@ class Plan:
 
 def today(session: Session, *, store: bool = True) -> Plan:
     day, minutes = session.today, timing.minutes_per_day(session)
-    if day in pace.paused_days(session):
-        return Plan(day, minutes, [])
     earlier, accepted = records.assigned(session, day), Accepted.on(session, day)
-    wanted = _wanted(session, earlier, accepted)
-    fitted = fitting.fit(wanted, minutes_under(accepted, minutes))
-    if store and fitted != (earlier or []):
-        with suppress(DiskFullError):  # the plan can still be read
-            records.assign(session, day, fitted)
+    if store and earlier is None:
+        past.fix_studied_days(session)
+    wanted, fitted = _fitted(session, earlier, accepted)
+    tasks = kept_work.merge(session, day, earlier or [], fitted)
+    if store and tasks != (earlier or []):
+        records.assign(session, day, tasks)
     given = {task.id: task.count for task in fitted}
     left_out = sum(
         max(0, task.count - max(given[task.id], task.answered))
         for task in records.with_outcomes(session, day, wanted)
         if task.kind in (TaskKind.MISTAKES, TaskKind.REVIEWS)
     )
-    tasks = records.with_outcomes(session, day, fitted)
-    return Plan(day, minutes, tasks, left_out, bool(accepted and accepted.is_lighter))
+    is_lighter = bool(accepted and accepted.is_lighter)
+    return Plan(day, minutes, records.listed(session, day, tasks), left_out, is_lighter)
 
 
-def minutes_under(accepted: Accepted | None, minutes: int) -> float:
-    return minutes * LIGHTER_DAY if accepted and accepted.is_lighter else minutes
+def on(session: Session, day: date | None) -> Plan:
+    """Today's, or that of a recent day, whose tasks can still be ticked and rated."""
+    if day is None or day == session.today:
+        return today(session)
+    if day < session.today - _OPEN_TO_MARKS:
+        raise HardwayError("The plan of {day} is closed: it is more than a week old.", day=day)
+    # A later rollover hour, or a flight west, can put a plan that was opened after today.
+    if day > session.today and records.assigned(session, day) is None:
+        raise HardwayError("The date {day} is in the future.", day=day)
+    tasks = past.tasks_on(session, [day]).get(day, [])
+    return Plan(day, timing.minutes_per_day(session), tasks)
 
 
-def _wanted(session: Session, earlier: list[Task] | None, accepted: Accepted | None) -> list[Task]:
-    """Drills and exam cards are chosen once a day, since answering them would change the choice."""
-    workload, day = Workload(session), session.today
+def tomorrow(session: Session, accepted: Accepted | None, weak: Sequence[Area]) -> list[Task]:
+    """The tasks under that review if nothing more is studied today. `weak` is this week's."""
+    _, fitted = _fitted(session.on(session.today + timedelta(1)), None, accepted, weak)
+    return [task for task in fitted if task.count]
+
+
+def set_minutes(session: Session, minutes: int) -> None:
+    """What was finished under the old minutes stays finished."""
+    today(session)
+    timing.set_minutes_per_day(session, minutes)
+    today(session)
+
+
+def _fitted(
+    session: Session,
+    earlier: list[Task] | None,
+    accepted: Accepted | None,
+    weak: Sequence[Area] | None = None,
+) -> tuple[list[Task], list[Task]]:
+    """All that today asks for, and the same cut to its minutes. A pause cuts what is not done.
+
+    Drills and exam cards are chosen once a day, since answering them would change the choice.
+    """
+    workload, day = Workload(session, accepted.paces if accepted else {}), session.today
     library, coming = workload.library, pace.exams(session, workload.library)
     seconds = timing.seconds_per_answer(session, library, day)
     done = records.work_done(session, day, earlier or [])
     work = {book: n + done.get(book, Counts()) for book, n in workload.shares().items()}
     kept = {task.id: task for task in earlier or ()}
     if earlier is None:
-        chosen = drills.for_today(session, library, accepted, seconds)
+        asked = drills.for_today(session, accepted, weak)
+        chosen = [drills.with_cards(session, library, drill, seconds) for drill in asked]
     else:
         chosen = [task for task in earlier if task.kind is TaskKind.DRILL]
     for exam in coming:
         chosen.append(kept.get(exams.task_id(exam)) or exams.task(session, library, exam, seconds))
-    return [
+    wanted = [
         *book_tasks(library, work, seconds, coming),
         *(_still_possible(session, task) for task in chosen),
         *assignments.tasks_on(session, day),
         *routines.tasks_on(session, day),
     ]
+    fitted = fitting.fit(wanted, minutes_under(accepted, timing.minutes_per_day(session)))
+    if day in pace.paused_days(session):
+        outcomes = records.with_outcomes(session, day, fitted)
+        fitted = [task if task.completed else replace(task, count=0) for task in outcomes]
+    return wanted, fitted + of_books_gone(library, done, seconds)
 
 
 def _still_possible(session: Session, task: Task) -> Task:
@@ -129,17 +177,19 @@ def mark(
     session: Session,
     name: str,
     *,
+    day: date | None = None,
     done: bool | None = None,
     rating: int | None = None,
     weak_points: str | Iterable[str] | None = None,
 ) -> Task:
-    """Tick, rate or annotate one of today's tasks. None leaves a value; a rating of 0 clears it."""
+    """Tick, rate or annotate a task, by default today's. None leaves a value; rating 0 clears it."""
     if rating is not None and not 0 <= rating <= 5:
         raise HardwayError("A rating is a number from 1 to 5.")
     points = None if weak_points is None else text.tags(weak_points)
     if points and len(points) > _MOST_WEAK_POINTS:
         raise HardwayError("Name {most} weak points at most.", most=_MOST_WEAK_POINTS)
-    task = today(session).task(name)
+    plan = on(session, day)
+    task = plan.task(name)
     if done is not None and done != task.completed and not task.can_be_ticked:
         raise HardwayError("That task ticks itself off as you answer its cards.")
     said = task.mark
@@ -150,7 +200,9 @@ def mark(
     if points is not None:
         said = replace(said, weak_points=points)
     marked = replace(task, mark=said)
-    records.save_mark(session, session.today, marked, about=task.title or task.area)
+    if records.assigned(session, plan.day) is None:
+        records.assign(session, plan.day, plan.tasks)
+    records.save_mark(session, plan.day, marked, about=task.title or task.area)
     return marked
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -12,7 +12,7 @@ from hardway.language import Phrase
 from hardway.storage import batches, marks
 from hardway.study.due import Counts
 from hardway.study.events import Mode
-from hardway.weekly.daily.task import Mark, Task, TaskKind
+from hardway.weekly.daily.task import Mark, Pile, Task, TaskKind
 
 
 def assigned(session: Session, day: date) -> list[Task] | None:
@@ -25,9 +25,21 @@ def assigned(session: Session, day: date) -> list[Task] | None:
 
 def assign(session: Session, day: date, tasks: Sequence[Task]) -> None:
     """Looking at the plan is not something that the learner did, so Undo passes over it."""
-    plain = [{k: v for k, v in vars(t).items() if k not in ("answered", "mark")} for t in tasks]
+    stamped = (replace(task, newest_card=_newest_card(session, task)) for task in tasks)
+    plain = [{k: v for k, v in vars(t).items() if k not in ("answered", "mark")} for t in stamped]
     with session.write(Phrase("Plan the day"), undoable=False, personal=True) as operation:
         operation.put("plans", _key(session, day) | {"tasks": json.dumps(plain)})
+
+
+def _newest_card(session: Session, task: Task) -> int:
+    if not task.books:
+        return max(task.cards, default=0)
+    newest: int | None = session.db.value(
+        f"""SELECT max((SELECT max(id) FROM cards WHERE book_id = b.id AND live = 1))
+            FROM books b WHERE b.id IN ({marks(task.books)})""",
+        task.books,
+    )
+    return newest or 0
 
 
 def planned_days(session: Session) -> list[date]:
@@ -82,7 +94,10 @@ def work_done(session: Session, day: date, tasks: Sequence[Task]) -> dict[int, C
         for book_id in cards_answered(session, day, task).values()
     )
     rows = session.db.all(
-        "SELECT book_id, recall_tests, new_cards FROM daily_totals WHERE user_id = ? AND day = ?",
+        """SELECT book_id, sum(recall_tests), sum(new_cards) FROM (
+               SELECT user_id, day, book_id, recall_tests, new_cards FROM daily_totals
+               UNION ALL SELECT user_id, day, book_id, recall_tests, new_cards FROM erased_totals
+           ) AS totals WHERE user_id = ? AND day = ? GROUP BY book_id""",
         (session.user.id, day),
     )
     return {book: Counts(max(reviews - early[book], 0), new) for book, reviews, new in rows}
@@ -104,20 +119,37 @@ def cards_answered(session: Session, day: date, task: Task) -> dict[int, int]:
 
 
 def with_outcomes(session: Session, day: date, tasks: Sequence[Task]) -> list[Task]:
-    """The tasks that the day had time for, with the answers given and the learner's marks."""
-    done, said = work_done(session, day, tasks), marks_on(session, day)
+    """The tasks with the learner's marks and answers. An answer goes to the first that needs it."""
+    left, said = by_pile(work_done(session, day, tasks)), marks_on(session, day)
 
     def answered(task: Task) -> int:
         if task.cards:
             return len(cards_answered(session, day, task))
-        return task_share(task.kind, sum((done.get(b, Counts()) for b in task.books), Counts()))
+        return take(left, task.piles, task.count).total()
 
-    return [
-        replace(task, answered=answered(task), mark=said.get(task.id, Mark()))
-        for task in tasks
-        if task.count
-    ]
+    return [replace(t, answered=answered(t), mark=said.get(t.id, Mark())) for t in tasks]
 
 
-def task_share(kind: TaskKind, counts: Counts) -> int:
-    return {TaskKind.REVIEWS: counts.review, TaskKind.NEW: counts.new}.get(kind, counts.due)
+def by_pile(work: Mapping[int, Counts]) -> Counter[Pile]:
+    return Counter(
+        {
+            Pile(book_id, is_new): counts.new if is_new else counts.review
+            for book_id, counts in work.items()
+            for is_new in (False, True)
+        }
+    )
+
+
+def take(left: Counter[Pile], piles: Iterable[Pile], most: int) -> Counter[Pile]:
+    """Move answers out of `left`, from these piles."""
+    taken: Counter[Pile] = Counter()
+    for pile in piles:
+        taken[pile] = min(left[pile], most)
+        left[pile] -= taken[pile]
+        most -= taken[pile]
+    return taken
+
+
+def listed(session: Session, day: date, tasks: Sequence[Task]) -> list[Task]:
+    """Those that the day had time for, with their outcomes."""
+    return [task for task in with_outcomes(session, day, tasks) if task.count]

@@ -1,8 +1,8 @@
 """One task of a day's plan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from hardway.entries.cards import card_name
 from hardway.entries.text import fold
@@ -22,6 +22,13 @@ class TaskKind(StrEnum):
     DRILL = "drill"
     ROUTINE = "routine"
     ASSIGNED = "assigned"  # by a tutor
+
+
+class Pile(NamedTuple):
+    """One book's new cards, or its others."""
+
+    book_id: int
+    is_new: bool
 
 
 @dataclass(frozen=True)
@@ -46,8 +53,10 @@ class Task:
     title: str = ""  # of a routine or an assignment
     assigned_by: str = ""
     for_exam: bool = False
-    answered: int = 0
-    mark: Mark = Mark()
+    is_closed: bool = False  # it is kept as it stands, and further work goes into another task
+    newest_card: int = field(default=0, compare=False)  # of its cards or books, when it was stored
+    answered: int = field(default=0, compare=False)
+    mark: Mark = field(default=Mark(), compare=False)
 
     @property
     def seconds(self) -> float:
@@ -79,6 +88,16 @@ class Task:
     def completed(self) -> bool:
         return self.mark.ticked or self.answered >= self.count
 
+    @property
+    def is_begun(self) -> bool:
+        return bool(self.answered) or self.mark != Mark()
+
+    @property
+    def piles(self) -> list[Pile]:
+        """Where its answers come from, unless it is about particular cards."""
+        ages = {TaskKind.REVIEWS: [False], TaskKind.NEW: [True]}.get(self.kind, [False, True])
+        return [Pile(book_id, is_new) for book_id in self.books for is_new in ages]
+
     def name(self, words: Translator) -> str:
         match self.kind:
             case TaskKind.MISTAKES:
@@ -96,6 +115,10 @@ class Task:
             case TaskKind.DRILL:
                 return words.gettext("Drill {area}", area=shown(words, self.area))
         return self.title
+
+    def name_in_full(self, words: Translator) -> str:
+        """With its area or its length, for where it stands alone."""
+        return f"{self.name(words)} · {self.about(words)[0 if self.books else -1]}"
 
     def about(self, words: Translator) -> list[str]:
         """Its area, skill and length, without saying anything twice."""

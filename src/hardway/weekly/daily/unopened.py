@@ -11,9 +11,9 @@ from hardway.storage import marks
 from hardway.study import pace
 from hardway.study.due import ACTIVE, BACK_TO_NEW, HAS_COME, Counts
 from hardway.study.events import NEW, load_state
-from hardway.weekly.daily import assignments, fitting, plan, records, routines, timing
-from hardway.weekly.daily.book_tasks import book_tasks
-from hardway.weekly.daily.drills import Accepted
+from hardway.weekly.daily import assignments, drills, fitting, records, routines, timing
+from hardway.weekly.daily.accepted import Accepted, minutes_under
+from hardway.weekly.daily.book_tasks import book_tasks, of_books_gone
 from hardway.weekly.daily.task import Task
 
 _HOUR_MS = 3_600_000
@@ -22,40 +22,47 @@ _HOUR_MS = 3_600_000
 _Waiting = dict[date, Counter[tuple[int, bool]]]
 
 
-def tasks_on(session: Session, days: Sequence[date]) -> dict[date, list[Task]]:
-    """`days` are past, in order, and close together."""
+def tasks_on(
+    session: Session, days: Sequence[date], *, was_opened: bool = False
+) -> dict[date, list[Task]]:
+    """`days` are past, in order, and close together.
+
+    A card is asked for from the day after it was added, or from that day if the plan `was_opened`.
+    """
     if not days:
         return {}
     library, minutes = Library(session), timing.minutes_per_day(session)
     waiting: _Waiting = {day: Counter() for day in days}
-    for book_id, is_new, first, end, cards in _spans(session, library, days[0], days[-1]):
+    for book_id, is_new, first, end, cards in _spans(
+        session, library, days[0], days[-1], was_opened
+    ):
         for day in days:
             if first <= day < end:
                 waiting[day][book_id, is_new] += cards
     found = {}
     for day in days:
         accepted, done = Accepted.on(session, day), records.work_done(session, day, [])
-        work = _within_limits(session, library, day, waiting[day], done)
+        work = _within_limits(library, accepted, waiting[day], done)
+        seconds = timing.seconds_per_answer(session, library, day)
         wanted = [
-            *book_tasks(library, work, timing.seconds_per_answer(session, library, day)),
-            *(accepted.drills_on(day) if accepted else ()),
+            *book_tasks(library, work, seconds),
+            *(drills.asked_by(accepted, day) if accepted else ()),
             *assignments.tasks_on(session, day),
             *routines.tasks_on(session, day),
         ]
-        fitted = fitting.fit(wanted, plan.minutes_under(accepted, minutes))
-        found[day] = records.with_outcomes(session, day, fitted)
+        fitted = fitting.fit(wanted, minutes_under(accepted, minutes))
+        found[day] = records.listed(session, day, fitted + of_books_gone(library, done, seconds))
     return found
 
 
 def _within_limits(
-    session: Session,
     library: Library,
-    day: date,
+    accepted: Accepted | None,
     waiting: Counter[tuple[int, bool]],
     done: dict[int, Counts],
 ) -> dict[int, Counts]:
     """Each outermost book's work, as its own, by its limits of today."""
-    paced, work = pace.paced_books(library, pace.paces_of(pace.accepted_review(session, day))), {}
+    paced, work = pace.paced_books(library, accepted.paces if accepted else {}), {}
     for root in library.children(None):
         books, limits = [book.id for book in library.within([root])], paced[root.id]
         reviews, new = (sum(waiting[book, is_new] for book in books) for is_new in (False, True))
@@ -67,15 +74,15 @@ def _within_limits(
 
 
 def _spans(
-    session: Session, library: Library, first: date, last: date
+    session: Session, library: Library, first: date, last: date, was_opened: bool
 ) -> Iterator[tuple[int, bool, date, date, int]]:
     """A book, whether new, the first day of waiting, the first day of not waiting, and a count."""
     db, user_id, books = session.db, session.user.id, [book.id for book in library]
     dawn = clock.to_millis(session.instant_on(first))
     among = f"s.user_id = ? AND s.book_id IN ({marks(books)})"
 
-    def day_after(millis: int) -> date:
-        return session.day_of(clock.from_millis(millis)) + timedelta(1)
+    def asked_from(added_at: int) -> date:
+        return session.day_of(clock.from_millis(added_at)) + timedelta(0 if was_opened else 1)
 
     for book_id, due, cards in db.all(
         f"""SELECT s.book_id, s.due, count(*) FROM schedules s
@@ -91,7 +98,7 @@ def _spans(
               AND (s.card_id IS NULL OR {BACK_TO_NEW} AND s.last_at < ?) GROUP BY 1, 2""",
         (user_id, *books, dawn),
     ):
-        yield book_id, True, day_after(hour * _HOUR_MS), date.max, cards
+        yield book_id, True, asked_from(hour * _HOUR_MS), date.max, cards
 
     # The other cards have moved since, so each is followed from its state as the first day began.
     moves = defaultdict(list)
@@ -111,7 +118,7 @@ def _spans(
             FROM schedules s WHERE {among} AND {ACTIVE} AND s.last_at >= ?""",
         (first, user_id, *books, dawn),
     ):
-        since, state = (first, load_state(stored)) if stored else (day_after(added_at), NEW)
+        since, state = (first, load_state(stored)) if stored else (asked_from(added_at), NEW)
         for end, following in (*moves.get(card, ()), (date.max, NEW)):
             if state.due or state.is_new:
                 yield book_id, state.is_new, max(since, state.due or since), end, 1

@@ -1,7 +1,8 @@
 """Accepting the review: next week's pace and drills, and what to retire, as one operation."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from dataclasses import replace
 from datetime import date
 from math import ceil
 
@@ -11,7 +12,9 @@ from hardway.entries.books import Kind, Library
 from hardway.errors import HardwayError
 from hardway.language import Phrase
 from hardway.study import bulk, schedules
-from hardway.weekly.review import focus, gathering
+from hardway.study.pace import Paces
+from hardway.weekly.daily.accepted import Accepted
+from hardway.weekly.review import changes, focus, gathering
 from hardway.weekly.review.focus import Pace, Rule
 from hardway.weekly.review.report import Report
 from hardway.weekly.review.week import DAYS
@@ -19,29 +22,36 @@ from hardway.weekly.review.week import DAYS
 _MOST_DRILLED_AREAS = 3
 
 
+def review(session: Session, last_day: date | None = None) -> Report:
+    """The learner's own review. The present week's says what accepting it would change."""
+    report = gathering.review(session, last_day)
+    if report.week.last_day != session.today:
+        return report
+    rules = tuple(each.rule for each in report.focus)
+    offered = Accepted(session.today, rules, _drills(report), _paces(Library(session), report))
+    retired = len(_still_scheduled(session, _to_retire(session, report)))
+    return replace(report, changes=changes.under(session, offered, report.weak, retired))
+
+
 def accept(session: Session, retire: Iterable[int] = ()) -> tuple[Report, list[int]]:
     """Returns the review and the entries retired: its mistakes, and the flashcards in `retire`."""
     ticked = set(retire)
     with session.write(Phrase("Accept the weekly review"), personal=True) as operation:
-        report = gathering.review(session)
-        mastered = [int(item) for item in report.to_retire]
-        if stray := ticked - set(mastered):
+        report = review(session)
+        assert report.changes is not None
+        if stray := ticked - set(report.to_retire):
             raise HardwayError(
                 "Entry {id} was not mastered this week, so the review cannot retire it.",
                 id=min(stray),
             )
-        retired = [
-            entry.id
-            for entry in store.load(session, mastered)
-            if entry.kind is Kind.MISTAKE or entry.id in ticked
-        ]
+        retired, offered = _to_retire(session, report, ticked), report.changes.offered
         bulk.suspend(session, _still_scheduled(session, retired))
         row = {
             "user_id": session.user.id,
             "day": session.today.isoformat(),
-            "rules": json.dumps([each.rule for each in report.focus]),
-            "drills": json.dumps(drills(report)),
-            "new_per_day": json.dumps(new_per_day(Library(session), report)),
+            "rules": json.dumps(offered.rules),
+            "drills": json.dumps(offered.drills),
+            "new_per_day": json.dumps(offered.paces),
         }
         operation.put("accepted_reviews", row)
         return report, retired
@@ -55,7 +65,12 @@ def last_accepted(session: Session, first_day: date, last_day: date) -> date | N
     return date.fromisoformat(day) if day else None
 
 
-def drills(report: Report) -> dict[Rule, list[str]]:
+def _to_retire(session: Session, report: Report, ticked: Container[int] = ()) -> list[int]:
+    mastered = store.load(session, [int(item) for item in report.to_retire])
+    return [entry.id for entry in mastered if entry.kind is Kind.MISTAKE or entry.id in ticked]
+
+
+def _drills(report: Report) -> dict[Rule, list[str]]:
     """The areas to drill, by the rule that asks for it."""
     chosen = {each.rule: [each.area.name] for each in report.focus if each.area}
     if Rule.WEAKEST_AREA in chosen:
@@ -64,15 +79,15 @@ def drills(report: Report) -> dict[Rule, list[str]]:
     return chosen
 
 
-def new_per_day(library: Library, report: Report) -> dict[int, tuple[int, int]]:
-    """For each book whose limit would move, its usual limit and next week's."""
+def _paces(library: Library, report: Report) -> Paces:
+    """Only where the new limit would hold back a card, or let one more through."""
     limits = {}
     for unseen in report.week.unseen:
-        slower = ceil(len(report.intake(unseen)) / DAYS)
+        slower = max(1, ceil(len(report.intake(unseen)) / DAYS))
         for book in library.scope([unseen.book_id] if unseen.book_id else []):
             usual = book.new_per_day
             paced = min(usual, slower) if report.pace is Pace.SLOWER else report.pace.of(usual)
-            if paced != usual:
+            if paced != usual and min(paced, usual) < len(unseen.ids):
                 limits[book.id] = (usual, paced)
     return limits
 

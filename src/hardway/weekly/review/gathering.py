@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 
-from hardway import clock
 from hardway.accounts import Session
 from hardway.entries import cards
 from hardway.entries.books import Kind, Library
 from hardway.errors import HardwayError
-from hardway.storage import marks
 from hardway.study import pace, queue, schedules
 from hardway.study.events import is_mastered
-from hardway.weekly.daily import plan, unopened
-from hardway.weekly.daily.task import Task
+from hardway.weekly.daily import past, plan
 from hardway.weekly.review import observing, report
 from hardway.weekly.review.focus import Pace
 from hardway.weekly.review.observing import Observed
@@ -41,57 +38,24 @@ def checked(session: Session, last_day: date | None) -> date:
     return last_day or session.today
 
 
-def first_day(session: Session) -> date | None:
-    """The first day with any history, imported or not."""
-    day = session.db.value(
-        """SELECT min(day) FROM (SELECT min(day) AS day FROM events WHERE user_id = :user
-                                 UNION ALL SELECT min(day) FROM plans WHERE user_id = :user) AS t""",
-        {"user": session.user.id},
-    )
-    return date.fromisoformat(day) if day else None
-
-
-def _arrival(session: Session) -> date:
-    """Imported history is older than this, and no plan asked anything of those days."""
-    own = [book.id for book in Library(session) if not book.keeper]
-    first_written = session.db.value(
-        f"""SELECT coalesce((SELECT min(r.revised_at) FROM revisions r WHERE r.entry_id = e.id),
-                           e.revised_at)
-           FROM entries e
-           WHERE e.id = (SELECT min((SELECT min(id) FROM entries
-                                     WHERE book_id = b.id AND trashed_at IS NULL))
-                         FROM books b WHERE b.id IN ({marks(own)}))""",
-        own,
-    )
-    first_plan = session.db.value(
-        "SELECT min(day) FROM plans WHERE user_id = ?", (session.user.id,)
-    )
-    return min(
-        session.day_of(clock.from_millis(first_written)) if first_written else session.today,
-        date.fromisoformat(first_plan) if first_plan else session.today,
-    )
-
-
 def _with_tasks(session: Session, seen: Observed, week: Week) -> Week:
-    tasks = _tasks(session, seen)
-    assigned = (Assigned(day, task.completed) for day in sorted(tasks) for task in tasks[day])
-    return replace(week, tasks=tuple(assigned))
-
-
-def _tasks(session: Session, seen: Observed) -> dict[date, list[Task]]:
-    """Today is not over, so its open tasks are not yet missed. A paused day asks for nothing."""
+    """Today is not over, so its open tasks are not yet missed. Nor are those of a paused day."""
     today, paused = session.today, pace.paused_days(session)
-    tasks = {day: each for day, each in seen.tasks.items() if day < today and day not in paused}
+    tasks = seen.tasks | past.tasks_on(session, [day for day in seen.days if day < today])
     if today in seen.days:
-        tasks[today] = [task for task in plan.today(session, store=False).tasks if task.completed]
-    began = max(first_day(session) or today, _arrival(session))
-    missed = [day for day in seen.days if day >= began and day not in tasks and day not in paused]
-    return tasks | unopened.tasks_on(session, missed)
+        tasks[today] = plan.today(session, store=False).tasks
+    assigned = (
+        Assigned(day, task.completed)
+        for day in sorted(tasks)
+        for task in tasks[day]
+        if task.completed or (day < today and day not in paused)
+    )
+    return replace(week, tasks=tuple(assigned))
 
 
 def with_mastered(session: Session, seen: Observed, week: Week) -> Week:
     """Add the entries that the week's answers brought to mastery, and that are mastered still."""
-    reviewed = {review.entry for review in seen.reviews}
+    reviewed = {review.entry for review in seen.reviews} & seen.topics.keys()
     reached = {
         card for card in _newly_mastered(session, seen.days) if cards.entry_of(card) in reviewed
     }

@@ -5,6 +5,7 @@ from typing import Any
 
 from hardway.language import Translator
 from hardway.weekly.review import focus, rules, wording
+from hardway.weekly.review.changes import Changes
 from hardway.weekly.review.focus import Focus, Pace
 from hardway.weekly.review.rules import Area
 from hardway.weekly.review.week import ItemId, Unseen, Week
@@ -18,6 +19,7 @@ class Report:
     strong: list[Area]
     focus: list[Focus]
     before: Week | None = None
+    changes: Changes | None = None  # of the present week, for the learner who can accept it
 
     @property
     def pace(self) -> Pace:
@@ -57,6 +59,7 @@ class Report:
                 for each, text in zip(self.focus, advice, strict=True)
             ],
             "pace": self.pace.name.lower(),
+            "plan_changes": self.changes and self.changes.sentences(words),
             "items_to_retire": self.to_retire,
             "items_to_add": self.to_add,
         }

@@ -33,7 +33,8 @@ class Area:
 
     name: str
     sittings: int = 0
-    ratings: list[float] = field(default_factory=list)
+    rated_sittings: int = 0
+    ratings: list[float] = field(default_factory=list)  # one for each task
     skills: Counter[str] = field(default_factory=Counter)
     answers: int = 0
     correct: int = 0
@@ -51,7 +52,7 @@ class Area:
 
     @property
     def is_rated_high(self) -> bool:
-        return len(self.ratings) >= STRONG_SITTINGS and (self.mean or 0) >= STRONG_FROM
+        return self.rated_sittings >= STRONG_SITTINGS and (self.mean or 0) >= STRONG_FROM
 
     @property
     def has_misses(self) -> bool:
@@ -80,8 +81,10 @@ def areas(week: Week) -> list[Area]:
 
     for sitting in week.sittings:
         area = named(sitting.area)
-        area.sittings += 1
-        area.ratings += [] if sitting.rating is None else [sitting.rating]
+        area.sittings += sitting.times
+        if sitting.rating is not None:
+            area.rated_sittings += sitting.times
+            area.ratings.append(sitting.rating)
         area.skills.update([sitting.skill] if sitting.skill else [])
         area.answers += sitting.answers
         area.correct += sitting.correct

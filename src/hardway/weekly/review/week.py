@@ -15,7 +15,7 @@ _RATING_FROM = {5: 95, 4: 85, 3: 70, 2: 50}
 
 
 def rating_for(correct: int, answers: int) -> int:
-    """What a sitting counts as when the learner did not rate it."""
+    """What a task counts as when the learner did not rate it."""
     return next((n for n, least in _RATING_FROM.items() if 100 * correct >= least * answers), 1)
 
 
@@ -27,13 +27,14 @@ class Assigned:
 
 @dataclass(frozen=True)
 class Sitting:
-    """The part of one sitting that was spent on one area."""
+    """The part of one task that was spent on one area. It has one rating."""
 
     area: str
     rating: float | None
     skill: str = ""
     answers: int = 0
     correct: int = 0
+    times: int = 1  # that the learner sat down to it
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Week:
     first_day: date | None = None
     last_day: date | None = None
     tasks: tuple[Assigned, ...] = ()
-    ratings: tuple[float, ...] = ()  # one for each whole sitting
+    ratings: tuple[float, ...] = ()  # one for each task
     sittings: tuple[Sitting, ...] = ()
     weak_points: tuple[str, ...] = ()  # once for each time that it was named
     recurrences: tuple[Recurrence, ...] = ()
@@ -83,4 +84,4 @@ class Week:
 
     @property
     def is_idle(self) -> bool:
-        return not (self.completed or self.sittings)
+        return not (self.completed or self.sittings or self.answers)

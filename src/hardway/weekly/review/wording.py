@@ -49,6 +49,10 @@ def _studied(words: Translator, week: Week, areas: list[Area]) -> str:
 
     names = [shown(words, area.name) for area in areas if area.sittings]
     listed = format_list(names[:_AREAS_NAMED], locale=words.language.replace("-", "_"))
+    if not names and not week.completed:
+        return words.ngettext(
+            "You did {n} review this week.", "You did {n} reviews this week.", week.answers
+        )
     if not names:
         return words.ngettext(
             "You finished {n} task this week.", "You finished {n} tasks this week.", week.completed
@@ -81,7 +85,7 @@ def _highlight(words: Translator, strong: list[Area]) -> str:
         return words.gettext(
             "The high point was {area}, which went well across {n} sittings.",
             area=shown(words, strong[0].name),
-            n=len(strong[0].ratings),
+            n=strong[0].rated_sittings,
         )
     return ""
 
@@ -121,7 +125,7 @@ def evidence(words: Translator, area: Area) -> str:
             words.ngettext(
                 "Rated {mean} out of 5 in {n} sitting.",
                 "Mean rating {mean} out of 5 over {n} sittings.",
-                len(area.ratings),
+                area.rated_sittings,
                 mean=rating(area.mean),
             )
         )
