@@ -12,7 +12,7 @@ import click
 from hardway import __version__
 from hardway.cli.output import printable
 from hardway.errors import HardwayError
-from hardway.home import offers_folder
+from hardway.home import data_folder, keep_private, offers_folder
 
 
 class LazyGroup(click.Group):
@@ -96,6 +96,7 @@ def main() -> None:
     if hasattr(sys.stdout, "reconfigure"):
         # A pipe on Windows defaults to a code page that cannot hold Chinese.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    keep_private(data_folder())
     atexit.register(gc.freeze)  # tidying every module away is a tenth of a short command's time
     try:
         # On Windows, click would expand `~`, `$` and `*` in every argument, quoted or not.

@@ -84,8 +84,7 @@ def write(export: Export, file: IO[bytes]) -> None:
 
 def to_file(session: Session, selection: Selection, path: Path) -> Export:
     export = Export(session, selection, path.name)
-    target_of(path.name)
-    with replacing(path) as file:
+    with replacing(path, private=target_of(path.name) is TARGETS["hardway"]) as file:
         write(export, file)
         for name, data in export.media_files():
             media_folder(path).mkdir(exist_ok=True)
@@ -105,9 +104,10 @@ def zip_with_media(export: Export, written: IO[bytes], file: IO[bytes]) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def replacing(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
     partial = path.with_name(f".hardway-{os.urandom(6).hex()}.part")
     try:
+        partial.touch(mode=0o600 if private else 0o666, exist_ok=False)
         with partial.open("w+b") as file:
             yield file
             file.flush()

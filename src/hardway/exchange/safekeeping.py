@@ -34,7 +34,7 @@ def back_up(session: Session, path: Path) -> int:
             "{name} is not a backup, so it was left as it is; choose another name.", name=path.name
         )
     export = Export(session, Selection(), path.name)
-    with replacing(path) as file, session.db.frozen():
+    with replacing(path, private=True) as file, session.db.frozen():
         archive.write(export, file)
     with suppress(StorageError):  # a damaged store is when a backup matters most
         audit.record_copying(session.db, session.user.id, Phrase("Make a backup"), path.name)

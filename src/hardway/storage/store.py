@@ -1,13 +1,12 @@
 """The store that the environment names, opened and brought up to date."""
 
-import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol, Self
 
 from hardway.errors import StorageError
-from hardway.home import data_folder
+from hardway.home import data_folder, database_url, keep_private, make_folder
 from hardway.storage.database import Database
 from hardway.storage.migrate import migrate
 from hardway.storage.sqlite import SqliteDatabase, require_capable
@@ -27,7 +26,8 @@ class Store:
     def __init__(self) -> None:
         require_capable()
         self.folder = Path(data_folder())
-        url = os.environ.get("HARDWAY_DATABASE_URL", "").strip()
+        keep_private(data_folder())
+        url = database_url()
         self._pool = _postgres_pool(url) if url else _SqlitePool(self.folder / DATABASE_FILE)
         try:
             with self._pool.connect_to_migrate() as db:
@@ -53,7 +53,10 @@ class Store:
 class _SqlitePool:
     def __init__(self, path: Path) -> None:
         try:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_folder(path.parent)
+            # For a folder that is not ours to close. SQLite gives its log the same mode.
+            with suppress(OSError):
+                path.touch(mode=0o600, exist_ok=False)
         except OSError as error:
             raise StorageError(
                 "The data folder {path} cannot be made: {cause}.",
