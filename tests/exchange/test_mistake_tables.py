@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from hardway.errors import HardwayError
-from hardway.exchange.mistakes import storing
+from hardway.exchange.mistakes import merge
 from hardway.study.mistakes import capture
 from hardway.upkeep.undo import undo
 from tests.support.importing import bring, counts, stored
@@ -64,7 +64,7 @@ def test_a_failure_halfway_stores_nothing(session, monkeypatch):
     def fail(*args):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(storing, "_repeat", fail)
+    monkeypatch.setattr(merge, "_repeat", fail)
     with pytest.raises(KeyboardInterrupt):
         bring(session, "log.csv", LOG)
     assert stored(session) == []

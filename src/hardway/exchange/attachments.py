@@ -8,6 +8,8 @@ from hardway.exchange.job import Job
 from hardway.language import Phrase
 from hardway.limits import MAX_IMAGE_PIXELS
 
+_MISSING = Phrase("Images and sounds that cards name, but that are missing: {n}.")
+
 
 class Attachments:
     def __init__(self, job: Job) -> None:
@@ -15,12 +17,13 @@ class Attachments:
         self.asked_for: dict[str, str | None] = {}  # the file's name there: its name here
         self.kept: set[str] = set()
 
-    def stored(self, name: str, read: Callable[[], bytes | None]) -> str | None:
+    def stored(
+        self, name: str, read: Callable[[], bytes | None], missing: Phrase = _MISSING
+    ) -> str | None:
         """The name that a file is stored under. One that cannot be stored is reported."""
         if name not in self.asked_for:
             data = read()
             if data is None:
-                missing = Phrase("Images and sounds that cards name, but that are missing: {n}.")
                 self._job.report.note(missing, name=name)
             self.asked_for[name] = None if data is None else self.keep(name, data)
         return self.asked_for[name]

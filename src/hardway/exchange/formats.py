@@ -58,6 +58,7 @@ SOURCES = (
         "hardway.exchange.markdown_decks.importing",
         (FOLDER, ".md", ".markdown", ".zip"),
     ),
+    Source(Phrase("Table"), "hardway.exchange.zipped_table", (".zip",)),
     Source(Phrase("JSON"), "hardway.exchange.json_import", (".json",)),
     Source(Phrase("Table"), "hardway.exchange.table_import", ("",)),
 )

@@ -1,12 +1,12 @@
 """What an importer is given, and what it reports.
 
 An importer is a module with `recognises(path)` and `run(job)`, named in `formats.py`. It runs
-inside one write, so it is all or nothing and has one undo. A preview is the same run, rolled
-back, so an importer that writes only to the database needs no code for previews or dry runs.
+inside one write, so it is all or nothing and has one undo. A preview is the same run on a scratch
+store. So an importer looks for entries in `job.stored`, and calls `job.borrow` before it changes one.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,10 +15,13 @@ from typing import Any, NamedTuple, Protocol
 
 from hardway.accounts import Session
 from hardway.decoding import UTF8
-from hardway.entries import books
+from hardway.entries import books, headline, media_access
 from hardway.entries.books import Book, Kind, Library
+from hardway.entries.entry import Entry
 from hardway.errors import ConflictError, HardwayError, StorageError
+from hardway.exchange.rehearsal import Rehearsal
 from hardway.exchange.tables import ColumnMapping, DateOrder, ReadOptions, Row, Table
+from hardway.exchange.updates import Change, Update
 from hardway.language import Phrase, Translator
 from hardway.markup import TextFormat
 
@@ -59,12 +62,26 @@ class Report:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
+    updates: list[Update] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)  # more keys for the JSON: `repeats`
     notes: Counter[Phrase] = field(default_factory=Counter)
     names: dict[Phrase, list[str]] = field(default_factory=dict)  # by note
     books: dict[int, Book] = field(default_factory=dict)  # where the entries are
     samples: list[Sample] = field(default_factory=list)
+
+    def count(
+        self, row: int | str, entry: Entry, changes: list[Change], is_back: bool = False
+    ) -> None:
+        """Count a row that is an entry of ours. One that is back from the trash counts as added."""
+        if is_back:
+            self.added += 1
+        elif changes:
+            self.updated += 1
+        else:
+            self.unchanged += 1
+        if changes:
+            self.updates.append(Update(entry.id, row, headline.of_content(entry.content), changes))
 
     def skip(self, row: int | str, reason: HardwayError) -> None:
         # A traceback would keep each skipped row's frames alive.
@@ -94,6 +111,7 @@ class Report:
             "updated": self.updated,
             "unchanged": self.unchanged,
             **self.counts,
+            "updates": [update.as_json(words) for update in self.updates],
             "skipped": [{"row": row, "reason": words.error(why)} for row, why in self.skipped],
             "notes": [self._told(note, words) for note in self.notes],
             "books": [book.path for book in self.books.values()],
@@ -111,6 +129,7 @@ class Layout:
     table: Table | None = None
     kind: str | None = None
     mapping: ColumnMapping | None = None
+    first_rows: list[Sequence[str]] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
 
 
@@ -123,7 +142,24 @@ class Job:
     report: Report = field(default_factory=Report)
     layout: Layout | None = None
     own_deck: str | None = None  # of a file that holds one deck: the name that it has itself
+    read_beside: Callable[[str], bytes | None] | None = None  # for a file that came in a zip
+    rehearsal: Rehearsal | None = None  # during a preview, when `session` is its scratch store's
     _books: dict[tuple[str, Kind], Book] = field(default_factory=dict)
+
+    @property
+    def stored(self) -> Session:
+        """The real store, for reading only."""
+        return self.rehearsal.real if self.rehearsal else self.session
+
+    def borrow(self, entry_ids: Iterable[int]) -> None:
+        """Have these entries of the real store, with their history, in `session`."""
+        if self.rehearsal:
+            self.rehearsal.borrow(entry_ids)
+
+    def has_media(self, name: str) -> bool:
+        if self.rehearsal and media_access.can_open(self.stored, name):
+            self.rehearsal.borrow_media(name)
+        return media_access.can_open(self.session, name)
 
     @cached_property
     def library(self) -> Library:

@@ -12,19 +12,20 @@ from itertools import groupby
 from operator import itemgetter
 
 from hardway import clock
-from hardway.accounts import Session
+from hardway.accounts import Session, access
 from hardway.entries import cards, text
-from hardway.entries.books import Kind, Library
+from hardway.entries.books import Kind
 from hardway.errors import HardwayError
+from hardway.exchange import revival
 from hardway.exchange.anki import stand_ins
 from hardway.exchange.anki.days import Days
-from hardway.exchange.anki.merging import Merger, stored_events
+from hardway.exchange.anki.merging import Merger
 from hardway.exchange.anki.rows import Review, ReviewKind
 from hardway.exchange.job import Job
 from hardway.exchange.tables import Column, ColumnMapping, DateReader, Holds, MappedTables, Table
 from hardway.language import Phrase
 from hardway.storage import batches, marks
-from hardway.study import history
+from hardway.study import history, replay
 from hardway.study.answers import GRADES, LONGEST_ANSWER_MS
 from hardway.study.events import Event
 
@@ -145,7 +146,12 @@ def _reviews(job: Job, rows: Iterator[tuple[str, int, int, int, int]]) -> list[R
 
 def _store(job: Job, logs: dict[str, list[Review]]) -> None:
     session, report = job.session, job.report
-    found = stand_ins.find(session, logs) | _from_anki(session, list(logs))
+    found = _from_anki(job.stored, list(logs))
+    job.borrow(map(cards.entry_of, found.values()))
+    standing_in = stand_ins.find(job, logs.keys() - found.keys())
+    entry_ids = list(map(cards.entry_of, standing_in.values()))
+    revival.bring_back(job, entry_ids, lambda card: job.book(job.deck_name(), Kind.CARD))
+    found |= standing_in
     if unknown := [name for name in logs if name not in found]:
         found |= stand_ins.add(session, job.book(job.deck_name(), Kind.CARD), unknown)
         report.note(
@@ -154,7 +160,7 @@ def _store(job: Job, logs: dict[str, list[Review]]) -> None:
             ),
             len(unknown),
         )
-    past = stored_events(session, list({cards.entry_of(card) for card in found.values()}))
+    past = replay.histories(session.db, list(found.values()))[session.user.id]
     days = Days.of(session)
     events: list[Event] = []
     for name, card in found.items():
@@ -169,8 +175,8 @@ def _from_anki(session: Session, names: list[str]) -> dict[str, int]:
     ids = {int(name): name for name in names if re.fullmatch("[0-9]{1,18}", name)}
     rows = session.db.all(
         f"""SELECT a.anki_id, c.id, c.book_id FROM anki_cards a JOIN cards c ON c.id = a.card_id
-            WHERE a.anki_id IN ({marks(ids)}) AND c.live = 1 ORDER BY c.id""",
+            WHERE a.anki_id IN ({marks(ids)}) AND c.dropped = 0 ORDER BY c.live, c.id""",
         list(ids),
     )
-    library = Library(session)
-    return {ids[anki_id]: card for anki_id, card, book_id in rows if book_id in library}
+    mine = access.roles(session)  # also the books in the trash, whose reviews still count
+    return {ids[anki_id]: card for anki_id, card, book_id in rows if book_id in mine}

@@ -1,9 +1,10 @@
 """Text tables and workbooks: work out what each table holds, and hand it to that importer."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from types import ModuleType
 
@@ -30,6 +31,8 @@ def run(job: Job) -> None:
     tables = layouts.read(job.path, known.values(), job.options.reading)
     main = layout.table = tables.main
     layout.sheets = tables.sheet_names
+    with suppress(HardwayError):  # reading the whole table will tell of it
+        layout.first_rows = [row.cells for row in islice(main, 4)]
     job.report.note_encoding(main.sheet.encoding)
     if table_file.is_ours(main) and not main.overrides and job.options.kind != Kind.LESSON:
         _note_what_is_left(job, tables, [main])

@@ -117,7 +117,7 @@ class _InDatabase(Upload):
         )
         if found is None:
             raise _gone()
-        return _scratch_file(found["name"], map(self._part, range(1, found["parts"] + 1)))
+        return scratch_file(found["name"], map(self._part, range(1, found["parts"] + 1)))
 
     def _part(self, number: int) -> bytes:
         data: bytes | None = self._db.value(
@@ -162,7 +162,7 @@ def find(session: Session, upload_id: str) -> Upload:
 def received(name: str, source: IO[bytes]) -> AbstractContextManager[Path]:
     """A file that only this request needs."""
     name = _fit_name(name)
-    return _scratch_file(name, _blocks(source, name))
+    return scratch_file(name, _blocks(source, name))
 
 
 def sweep(session: Session) -> None:
@@ -176,13 +176,22 @@ def sweep(session: Session) -> None:
 
 
 @contextmanager
-def _scratch_file(name: str, blocks: Iterable[bytes]) -> Iterator[Path]:
-    path = _root() / _new_id() / name
+def scratch_folder() -> Iterator[Path]:
+    """Among the uploads, where `sweep` finds one that a killed process left."""
+    folder = _root() / _new_id()
     try:
-        _write(path, blocks)
-        yield path
+        with _writing(folder):
+            make_folder(folder)
+        yield folder
     finally:
-        shutil.rmtree(path.parent, ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def scratch_file(name: str, blocks: Iterable[bytes]) -> Iterator[Path]:
+    with scratch_folder() as folder:
+        _write(path := folder / _fit_name(name), blocks)
+        yield path
 
 
 def _blocks(source: IO[bytes], name: str) -> Iterator[bytes]:
@@ -198,10 +207,16 @@ def _blocks(source: IO[bytes], name: str) -> Iterator[bytes]:
 
 
 def _write(path: Path, blocks: Iterable[bytes]) -> None:
-    try:
+    with _writing(path):
         make_folder(path.parent)
         with path.open("wb") as file:
             file.writelines(blocks)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise HardwayError(
             "{path} cannot be written: {reason}.", path=path.name, reason=error.strerror

@@ -1,8 +1,6 @@
 """What the import page is told of a preview, and of a finished import."""
 
 import re
-from contextlib import suppress
-from itertools import islice
 
 from hardway import markup
 from hardway.entries.books import Kind
@@ -24,7 +22,6 @@ _CONTROLS = {
 
 
 def of_preview(found: Preview, words: Translator) -> Json:
-    """It reads the file again, so call it while that is still there."""
     return _counts(found.report, words) | {
         "book": found.book,
         "deck": found.deck,
@@ -59,13 +56,10 @@ def _for_the_page(problem: HardwayError, words: Translator) -> str:
 
 def _layout(layout: Layout, words: Translator) -> Json:
     table, mapping = layout.table, layout.mapping
-    rows = []
-    with suppress(HardwayError):  # The preview's problem tells of it.
-        rows = [[cell[:80] for cell in row.cells] for row in islice(table or (), 4)]
     return {
         "kind": layout.kind,
         "header": table.header if table else [],
-        "rows": rows,
+        "rows": [[cell[:80] for cell in cells] for cells in layout.first_rows],
         "sheets": layout.sheets,
         "sheet": table and table.sheet.name,
         "fields": [

@@ -40,6 +40,12 @@ class Decks:
             self._books[deck_id] = self._book(_path(self._decks.get(deck_id, _DEFAULT)))
         return self._books[deck_id]
 
+    def book_for(self, deck_id: int, kind: Kind) -> Book:
+        """A mistake goes to Anki in a deck that is named after its subject."""
+        if kind is Kind.CARD:
+            return self.book(deck_id)
+        return self._job.book(self._placed(_path(self._decks.get(deck_id, _DEFAULT))), kind)
+
     def key(self, deck_id: int) -> int:
         """By its path, since a deck gets a new id in every collection that it passes through."""
         if deck_id not in self._keys:

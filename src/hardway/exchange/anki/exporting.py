@@ -21,6 +21,7 @@ from hardway.exchange.anki.rows import FIELD_SEPARATOR, Card, Note
 from hardway.exchange.anki.scratch import Scratch
 from hardway.exchange.anki.setup import NoteType
 from hardway.exchange.anki.writing import Ids, Writer, deck_id, id_for
+from hardway.exchange.candidates import with_pasts
 from hardway.exchange.exporting import Export
 from hardway.markup.media import NAME
 from hardway.scheduling import Scheduler
@@ -101,7 +102,7 @@ class _Builder:
     def _add_notes(self, entries: Sequence[Entry]) -> dict[int, int]:
         """A note that came from Anki goes back under its own names."""
         db, ids = self._session.db, [entry.id for entry in entries]
-        made = outgoing.made_at(db, entries)
+        pasts = {each.id: each for each in with_pasts(self._session, entries)}
         found = db.all(f"SELECT * FROM anki_notes WHERE entry_id IN ({marks(ids)})", ids)
         links = {row["entry_id"]: row for row in found}
         notes = {}
@@ -113,8 +114,8 @@ class _Builder:
             self.media.update(markup.media_names(fields))
             modified = clock.to_millis(entry.revised_at) // 1000
             notes[entry.id] = Note(
-                self._note_ids.free(link["anki_id"] if link else made[entry.id]),
-                (link and entry.external_id) or outgoing.guid(entry.id, made[entry.id]),
+                self._note_ids.free(link["anki_id"] if link else pasts[entry.id].made),
+                (link and entry.external_id) or pasts[entry.id].anki_guid,
                 self._type_id(flashcard.type),
                 link["modified"] if link and entry.revision == 1 else modified,
                 f" {' '.join(flashcard.tags)} ",

@@ -1,8 +1,9 @@
 """Making the first day's due count Anki's, and telling of the cards for which it cannot be."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from hardway.entries.books import Book
+from hardway.entries.books import SEPARATOR, Book
 from hardway.exchange.anki.collection import Collection
 from hardway.exchange.anki.days import Days
 from hardway.exchange.anki.rows import Card, Queue, Stage
@@ -10,6 +11,7 @@ from hardway.exchange.anki.setup import Deck
 from hardway.exchange.anki.states import has_step_today, is_buried_today
 from hardway.exchange.job import Job
 from hardway.language import Phrase
+from hardway.storage import batches, marks
 from hardway.study.carried import Carried, DayLimits
 from hardway.study.due import Workload, schedules_come
 
@@ -87,10 +89,19 @@ class FirstDay:
         inner = [b for b in made.values() if b.parent_id and b.parent_id not in made]
         if not inner:
             return 0
+        self._job.borrow(self._beside(inner))
         workload = Workload(self._job.session)
         shares = workload.shares()
         granted = sum(shares[book.id].due for book in workload.library.within(inner))
         return workload.counts(book.id for book in inner).due - granted
+
+    def _beside(self, inner: list[Book]) -> Iterator[int]:
+        """The entries that share an outer book's limits with these books."""
+        library, outermost = self._job.library, {book.path.split(SEPARATOR)[0] for book in inner}
+        around = library.within(book for book in library.children(None) if book.path in outermost)
+        for batch in batches(book.id for book in around):
+            sql = f"SELECT entry_id FROM cards WHERE book_id IN ({marks(batch)}) AND live = 1"
+            yield from self._job.stored.db.column(sql, batch)
 
     def _tell(self, later: int, held_back: int) -> None:
         note = self._job.report.note

@@ -1,6 +1,8 @@
 """Importing an Anki package or collection."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from hardway.accounts import settings
@@ -10,20 +12,21 @@ from hardway.exchange.anki import renumbering, stand_ins
 from hardway.exchange.anki.collection import Collection, open_collection
 from hardway.exchange.anki.days import LAST_INSTANT, Days
 from hardway.exchange.anki.decks import Decks
+from hardway.exchange.anki.entries import Entries, Incoming, Stored
 from hardway.exchange.anki.first_day import FirstDay
 from hardway.exchange.anki.merging import Merger, stored_events
 from hardway.exchange.anki.notes import Notes
 from hardway.exchange.anki.package import COLLECTIONS, open_package
 from hardway.exchange.anki.references import References
 from hardway.exchange.anki.rows import Card, Note, Review
-from hardway.exchange.anki.storing import Incoming, Stored, Storing
 from hardway.exchange.job import Job
+from hardway.exchange.updates import Change
 from hardway.exchange.zipped import member_names
 from hardway.language import Phrase
 from hardway.markup import TextFormat
 from hardway.storage import batches
-from hardway.study import history
-from hardway.study.events import Event, EventKind
+from hardway.study import history, schedules
+from hardway.study.events import Event, EventKind, Schedule, standing
 
 _SUFFIXES = (".apkg", ".colpkg", ".anki2", ".anki21")
 _USUAL_ROLLOVER = 4
@@ -48,10 +51,10 @@ def run(job: Job) -> None:
         references = References(job, package.media)
         notes = Notes(job, collection.setup, references)
         decks, first_day = Decks(job, collection), FirstDay(job, collection, days)
-        storing = Storing(job, operation, notes, decks)
+        entries = Entries(job, operation, notes, decks)
         job.report.counts.update(cards=0, reviews=0)
         for batch in batches(_incoming(job, collection, notes), _BATCH):
-            stored = list(zip(batch, storing.store(batch), strict=True))
+            stored = list(zip(batch, entries.store(batch), strict=True))
             _record(job, collection, days, decks, first_day, stored)
         first_day.carry(decks.made)
         job.report.counts["media"] = references.count()
@@ -110,28 +113,52 @@ def _record(
 ) -> None:
     """Add the histories, and count each note by all that became of it."""
     session, report = job.session, job.report
-    known = [stored.entry_id for _, stored in batch if not stored.is_new]
+    known = [stored.entry.id for _, stored in batch if not stored.is_new]
     past, linked = stored_events(session, known), renumbering.linked(session.db, known)
-    logged = stand_ins.retire(session, (c.id for each, _ in batch for c in each.cards.values()))
+    logged = stand_ins.retire(job, (c.id for each, _ in batch for c in each.cards.values()))
     events: list[Event] = []
+    news: dict[int, list[Event]] = {}  # by entry
     for incoming, stored in batch:
         before = len(events)
         for ordinal, card in incoming.cards.items():
-            at_its_place = cards.card_id(stored.entry_id, ordinal)
-            card_id = linked.get((stored.entry_id, card.id), at_its_place)
+            at_its_place = cards.card_id(stored.entry.id, ordinal)
+            card_id = linked.get((stored.entry.id, card.id), at_its_place)
             if stored.is_new or card_id in past:
                 book_id = decks.book(card.deck_id).id if stored.is_new else 0
                 merger = Merger(session.user.id, card_id, past.get(card_id, []), days, book_id)
                 reviews = _sound(job, collection.reviews(card))
                 events += merger.from_collection(card, reviews, logged.get(card.id, ()))
                 first_day.see(card_id, card)
-        changed = not stored.is_new and (stored.is_changed or len(events) > before)
-        report.added += stored.is_new
-        report.updated += changed
-        report.unchanged += not (stored.is_new or changed)
+        news[stored.entry.id] = events[before:]
         report.counts["cards"] += len(incoming.cards)
+    moving = list({event.card for entry_id in known for event in news[entry_id]})
+    old = schedules.load(session.db, session.user.id, moving)
     history.record(session, events)
+    new = schedules.load(session.db, session.user.id, moving)
+    for incoming, (entry, changes, is_new, is_back) in batch:
+        if is_new:
+            report.added += 1
+            continue
+        for card_id, added in groupby(news[entry.id], attrgetter("card")):
+            had, now = standing(past[card_id]), new[card_id]
+            changes += _progress(had, old[card_id], [*had, *added], now)
+        report.count(f"nid:{incoming.note.id}", entry, changes, is_back)
     report.counts["reviews"] += sum(event.kind is EventKind.ANSWER for event in events)
+
+
+def _progress(had: list[Event], old: Schedule, has: list[Event], new: Schedule) -> list[Change]:
+    """What new events did to one card."""
+
+    def told(events: list[Event], schedule: Schedule) -> dict[str, object]:
+        return {
+            "reviews": sum(event.kind is EventKind.ANSWER for event in events),
+            "due": schedule.state.due or "",
+            "suspended": "✓" if schedule.suspended else "",
+        }
+
+    before, after = told(had, old), told(has, new)
+    changes = [Change(key, str(before[key]), str(after[key])) for key in before]
+    return [change for change in changes if change.old != change.new]
 
 
 def _sound(job: Job, reviews: list[Review]) -> list[Review]:

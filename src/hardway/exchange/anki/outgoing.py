@@ -1,9 +1,5 @@
-"""An entry as the note that Anki is given, and the names by which it is known on its return."""
+"""An entry as the note that Anki is given."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-
-from hardway import clock
 from hardway.accounts import Session
 from hardway.entries import text
 from hardway.entries.books import Kind
@@ -11,7 +7,6 @@ from hardway.entries.entry import Content, Entry
 from hardway.exchange.anki.mathjax import to_html
 from hardway.exchange.anki.rows import FIELD_SEPARATOR
 from hardway.markup import TextFormat
-from hardway.storage import Database, marks
 from hardway.study.flashcards.card_types import CardType, Template
 from hardway.study.flashcards.flashcard import Flashcard
 
@@ -40,27 +35,6 @@ MISTAKE = CardType(
     tuple(_MISTAKE_FIELDS.values()),
     (Template("Mistake", "{{Question}}", _MISTAKE_BACK),),
 )
-
-_GUID = re.compile(r"hardway-([0-9]{1,15})-[0-9a-f]+")
-
-
-def guid(entry_id: int, made: int) -> str:
-    """The instant tells this entry from another person's with the same id."""
-    return f"hardway-{entry_id}-{made:x}"
-
-
-def entry_ids(guids: Iterable[str]) -> Iterator[int]:
-    return (int(match[1]) for each in guids if (match := _GUID.fullmatch(each)))
-
-
-def made_at(db: Database, entries: Sequence[Entry]) -> dict[int, int]:
-    """When each was first stored, in milliseconds."""
-    revised = [entry.id for entry in entries if entry.revision > 1]
-    firsts = db.all(
-        f"SELECT entry_id, revised_at FROM revisions WHERE revision = 1 AND entry_id IN ({marks(revised)})",
-        revised,
-    )
-    return {e.id: clock.to_millis(e.revised_at) for e in entries} | {i: at for i, at in firsts}
 
 
 def note_type(card_type: CardType) -> CardType:

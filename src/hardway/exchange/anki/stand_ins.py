@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from hardway.accounts import Session
 from hardway.entries import cards, store, trash
-from hardway.entries.books import Book, Kind, Library
+from hardway.entries.books import Book, Kind
 from hardway.exchange.anki.rows import Review, ReviewKind
+from hardway.exchange.job import Job
 from hardway.language import Translator
 from hardway.storage import batches, marks
 from hardway.study import history
@@ -16,19 +17,20 @@ from hardway.study.flashcards.flashcard import Flashcard
 _PREFIX = "review-log:"
 
 
-def find(session: Session, names: Iterable[str]) -> dict[str, int]:
-    """Their cards, by the id that the log gave."""
-    library = Library(session)
-    return {
-        external_id.removeprefix(_PREFIX): cards.card_id(entry_id)
-        for batch in batches(_PREFIX + name for name in names)
-        for entry_id, book_id, external_id in session.db.all(
-            f"""SELECT id, book_id, external_id FROM entries
-                WHERE external_id IN ({marks(batch)}) AND trashed_at IS NULL AND author_id = ?""",
+def find(job: Job, names: Iterable[str]) -> dict[str, int]:
+    """Their cards, by the id that the log gave. Those in the trash hold reviews too."""
+    session, found = job.stored, {}
+    for batch in batches(_PREFIX + name for name in names):
+        for entry_id, external_id in session.db.all(
+            f"""SELECT id, external_id FROM entries e
+                WHERE external_id IN ({marks(batch)}) AND author_id = ? AND EXISTS (
+                    SELECT 1 FROM members WHERE user_id = e.author_id AND book_id = e.book_id)
+                ORDER BY trashed_at IS NULL, id""",
             (*batch, session.user.id),
-        )
-        if book_id in library
-    }
+        ):
+            found[external_id.removeprefix(_PREFIX)] = cards.card_id(entry_id)
+    job.borrow(map(cards.entry_of, found.values()))
+    return found
 
 
 def add(session: Session, book: Book, names: list[str]) -> dict[str, int]:
@@ -45,9 +47,9 @@ def _flashcard(words: Translator, name: str) -> Flashcard:
     return Flashcard({FRONT: front, BACK: back})
 
 
-def retire(session: Session, anki_ids: Iterable[int]) -> Mapping[int, list[Review]]:
+def retire(job: Job, anki_ids: Iterable[int]) -> Mapping[int, list[Review]]:
     """Trash those whose real cards have come, and hand over their reviews, by Anki's id."""
-    found = find(session, map(str, anki_ids))
+    session, found = job.session, find(job, map(str, anki_ids))
     if not found:
         return {}
     past = history.of_cards(session, found.values())

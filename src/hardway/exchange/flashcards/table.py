@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Self
 
 from hardway.entries import text
-from hardway.exchange import stray_html
-from hardway.exchange.flashcards import storing
-from hardway.exchange.flashcards.storing import Incoming
+from hardway.exchange import identity, neighbours, stray_html
+from hardway.exchange.attachments import Attachments
+from hardway.exchange.flashcards import merge
+from hardway.exchange.flashcards.merge import Incoming
 from hardway.exchange.job import Job
 from hardway.exchange.tables import (
     Column,
@@ -72,15 +73,16 @@ COLUMNS = (
 _HARD_SPACE = re.compile(r"\S&nbsp;|&nbsp;\w")
 _BOTH_WAYS = re.compile(r"(?<!optional )reversed|翻转|翻轉|反向", re.IGNORECASE)
 _GUID_HEADER = re.compile("guid|uuid", re.IGNORECASE)
-_SHORTEST_GUID = 6  # a shorter one is likely a row number, which any other file has too
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _TONES = re.compile(r"(?:[a-zü:]+[1-5][ ',]*)+r?", re.IGNORECASE)
 _TAG_LIST = re.compile("[,，、;；]")
-_LOCAL_MEDIA = re.compile(r"""\[sound:|<img[^<>]*src=["']?(?!["']|https?:)""")
 
 
 def run(job: Job, tables: MappedTables) -> None:
-    rows = (row for table, mapping in tables for row in _incoming(job, table, mapping))
-    storing.store_all(job, rows, set())
+    files = Attachments(job)
+    merge.store_all(job, (row for each in tables for row in _incoming(job, *each, files)))
+    if files.kept:
+        job.report.counts["media"] += len(files.kept)
 
 
 @dataclass(frozen=True)
@@ -176,7 +178,9 @@ def _bare(pinyin: str) -> str:
     return re.sub("[^a-z]", "", unicodedata.normalize("NFD", pinyin.lower())).replace("v", "u")
 
 
-def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incoming]:
+def _incoming(
+    job: Job, table: Table, mapping: ColumnMapping, files: Attachments
+) -> Iterator[Incoming]:
     style = _Style.of(table, mapping, job.options.reading.tag_separator)
     tags_are_guessed = not (
         job.options.reading.tag_separator or "tags column" in table.sheet.directives
@@ -195,14 +199,19 @@ def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incomi
                     "Rows whose tags were split at spaces: {n}. To keep them whole, choose comma as the tag separator."
                 )
                 job.report.note(split, name="" if split in job.report.names else values["tags"])
-            if _LOCAL_MEDIA.search(values["front"] + values["back"]):
-                job.report.note(
-                    Phrase(
-                        "Cards whose images or sounds are not in this file: {n}. "
-                        "An Anki package (.apkg) brings them along."
-                    )
-                )
-            deck = storing.deck_path(job, values["deck"] or usual_deck)
-            card_id = values["id"] and text.label(values["id"])
-            is_guid = bool(has_guids) and len(card_id) >= _SHORTEST_GUID
-            yield Incoming(row.place, deck, flashcard, card_id, is_guid)
+            deck = merge.deck_path(job, values["deck"] or usual_deck)
+            label = values["id"] and text.label(values["id"])
+            is_guid = identity.is_global(label) if has_guids else label and _UUID.fullmatch(label)
+            whole = _with_media(job, files, flashcard)
+            guid = label if is_guid else ""
+            yield Incoming(row.place, deck, whole, flashcard.fingerprint, guid, label)
+
+
+def _with_media(job: Job, files: Attachments, flashcard: Flashcard) -> Flashcard:
+    if not any("[" in cell or "<" in cell for cell in flashcard.fields.values()):
+        return flashcard
+    fields = {
+        name: neighbours.with_stored_names(job, files, cell, flashcard.text_format)
+        for name, cell in flashcard.fields.items()
+    }
+    return replace(flashcard, fields=fields)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeVar
 
 from hardway.entries import books, text
+from hardway.entries.entry import Content
 from hardway.errors import HardwayError
 from hardway.exchange.job import Job
 from hardway.exchange.lessons import cells as cleaning
@@ -24,12 +25,22 @@ _PARAGRAPHS = re.compile(r"\n\s*\n")
 
 
 class Incoming(NamedTuple):
-    key: str  # the row's identity in its register
+    row: int | str
     own_id: str  # what the register calls it
     book: str
     lesson: Lesson  # without citations, and superseded by a row's own id
     document: Document
     cited: int  # how many of the document's passages, from the first
+    is_export: bool
+    guid: str = ""  # a label such as L01 is none
+
+    @property
+    def fingerprint(self) -> str:
+        return self.lesson.fingerprint
+
+    @property
+    def content(self) -> Content:
+        return self.lesson.content()
 
 
 @dataclass(frozen=True)
@@ -56,22 +67,8 @@ class Cells:
         }
         return cls(values, names, extra, verbatim, tags)
 
-    def identities(self) -> list[str]:
-        """Ways to know this row again, those that survive most edits first."""
-        own_id, project, title = (self.values[key] for key in ("id", "project", "title"))
-        said = text.fingerprint(own_id, project, *(self.values[key] for key in TEXTS))
-        return [
-            *(
-                [f"row-id:{own_id[:200]}", f"row-id:{text.fingerprint(project, own_id)}"]
-                if own_id
-                else []
-            ),
-            *([f"row-title:{text.fingerprint(project, title)}"] if title else []),
-            f"row:{said}",
-        ]
 
-
-def incoming(job: Job, cells: Cells, dates: DateReader, key: str, project: str) -> Incoming:
+def incoming(job: Job, row: int | str, cells: Cells, dates: DateReader, project: str) -> Incoming:
     """A value that fits no field becomes an extra one, and costs no row."""
     values = cells.values
     if not (values["text"] or values["recommendation"]):
@@ -102,7 +99,7 @@ def incoming(job: Job, cells: Cells, dates: DateReader, key: str, project: str) 
     book = books.SEPARATOR.join(books.split_path(project or job.deck_name()))
     document = sources.checked(Document(lesson.title, list(_blocks(cells)), job.path.name))
     cited = sum(len(_paragraphs(values[name])) for name in ("text", "recommendation"))
-    return Incoming(key, values["id"], book, lesson, document, cited)
+    return Incoming(row, values["id"], book, lesson, document, cited, cells.verbatim)
 
 
 def _blocks(cells: Cells) -> Iterator[Block]:

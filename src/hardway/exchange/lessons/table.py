@@ -1,13 +1,12 @@
 """A register of lessons: a table with a lesson or a recommendation in each row."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
 from hardway.entries import books
 from hardway.errors import HardwayError
 from hardway.exchange.job import Job
-from hardway.exchange.lessons import reading, storing
+from hardway.exchange.lessons import merge, reading
 from hardway.exchange.lessons.reading import Cells, Incoming
 from hardway.exchange.records.cells import KIND
 from hardway.exchange.tables import Column, ColumnMapping, Holds, MappedTables, Table, aliases
@@ -106,7 +105,7 @@ COLUMNS = (
 
 def run(job: Job, tables: MappedTables) -> None:
     completed = [(table, _completed(table, mapping)) for table, mapping in tables]
-    storing.store_all(job, (row for each in completed for row in _incoming(job, *each)))
+    merge.store_all(job, (row for each in completed for row in _incoming(job, *each)))
 
 
 def _completed(table: Table, mapping: ColumnMapping) -> ColumnMapping:
@@ -127,13 +126,11 @@ def _completed(table: Table, mapping: ColumnMapping) -> ColumnMapping:
 
 def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incoming]:
     verbatim = KIND in table.header  # Hardway's own export, which needs no cleaning
-    keys: Counter[str] = Counter()
     projects = set()
     for row in table:
         with suppress(HardwayError):
             if not row.problem:
                 cells = Cells.of(row, mapping, verbatim)
-                keys.update(cells.identities())
                 projects.add(tuple(books.split_path(cells.values["project"].casefold())))
     apart = not job.options.book and (verbatim or len(projects) <= MOST_PROJECTS)
     if not apart and not job.options.book:
@@ -150,7 +147,5 @@ def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incomi
     for row in job.rows(table):
         with job.skipping(row.place):
             cells = Cells.of(row, mapping, verbatim, table.tags)
-            *shorter, whole = cells.identities()
-            key = next((key for key in shorter if keys[key] == 1), whole)
             project = cells.values["project"] if apart else ""
-            yield reading.incoming(job, cells, dates, key, project)
+            yield reading.incoming(job, row.place, cells, dates, project)

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 from hardway.decoding import decode
@@ -11,17 +12,21 @@ from hardway.entries.books import SEPARATOR
 from hardway.entries.cards import PER_ENTRY
 from hardway.errors import HardwayError
 from hardway.exchange.attachments import Attachments
+from hardway.exchange.candidates import from_home
+from hardway.exchange.flashcards.merge import Incoming, distinct, merge, reading
 from hardway.exchange.job import Job
-from hardway.exchange.markdown_decks import hashcards, links, macros, obsidian, storing
+from hardway.exchange.markdown_decks import hashcards, links, macros, obsidian
 from hardway.exchange.markdown_decks.found import Found
 from hardway.exchange.markdown_decks.plugin import SETTINGS_FILE, Settings
-from hardway.exchange.markdown_decks.storing import Incoming
 from hardway.exchange.markdown_decks.vault import SUFFIXES, Vault, is_note, open_vault
 from hardway.exchange.zipped import member_names
 from hardway.language import Phrase
 from hardway.limits import MAX_TEXT_BYTES, MEGABYTE
 from hardway.study.flashcards.card_types import BACK, FRONT
 from hardway.study.flashcards.flashcard import Flashcard
+
+# Notes are often renamed and moved, so their cards share one home and are known in any deck.
+_HOME = "md"
 
 
 def recognises(path: Path) -> bool:
@@ -40,7 +45,11 @@ def run(job: Job) -> None:
             "{name} holds no cards; write them with Q: and A: lines, or as question::answer.",
             name=job.path.name or job.path,
         )
-    storing.store_all(job, incoming)
+    rows = list(distinct(job, incoming, in_any_deck=True))
+    merge(
+        job, rows, replace(reading(job.stored), home=_HOME, anywhere=from_home(job.stored, _HOME))
+    )
+    job.report.counts["cards"] = sum(len(card.flashcard.ordinals()) for card in rows)
     job.report.counts["media"] = len(attachments.kept)
 
 
@@ -69,7 +78,14 @@ def _incoming(job: Job, vault: Vault, attachments: Attachments) -> Iterator[Inco
                 if max(flashcard.ordinals()) >= PER_ENTRY:
                     raise HardwayError("Cards of one entry are numbered from 1 to 999.")
                 deck = _deck(job, vault, note, card, in_folders=is_hashcards)
-                incoming = Incoming(place, posixpath.basename(note), deck, flashcard, card.states)
+                incoming = Incoming(
+                    place,
+                    deck,
+                    flashcard,
+                    flashcard.fingerprint,
+                    label=card.type.id,
+                    states=card.states,
+                )
             if incoming:
                 yield incoming
 

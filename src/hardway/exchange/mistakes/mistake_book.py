@@ -5,7 +5,7 @@ from typing import Any
 
 from hardway.errors import HardwayError
 from hardway.exchange.job import Job
-from hardway.exchange.mistakes import reading, storing
+from hardway.exchange.mistakes import merge, reading
 from hardway.exchange.mistakes.reading import Cells, Incoming
 from hardway.exchange.tables import DateReader
 from hardway.scheduling.ladder import GAPS
@@ -26,7 +26,7 @@ _MASTERED = "已掌握"
 
 
 def run(job: Job, records: list[Any]) -> None:
-    storing.store_all(job, _incoming(job, records), set())
+    merge.store_all(job, _incoming(job, records))
 
 
 def _incoming(job: Job, records: list[Any]) -> Iterator[Incoming]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from hardway.exchange.job import Job
-from hardway.exchange.mistakes import reading, storing
+from hardway.exchange.mistakes import merge, reading
 from hardway.exchange.mistakes.reading import Incoming
 from hardway.exchange.tables import Column, ColumnMapping, Holds, MappedTables, Table, aliases
 from hardway.language import Phrase
@@ -133,7 +133,7 @@ COLUMNS = (
 
 def run(job: Job, tables: MappedTables) -> None:
     rows = (row for table, mapping in tables for row in _incoming(job, table, mapping))
-    storing.store_all(job, rows, set())
+    merge.store_all(job, rows)
 
 
 def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incoming]:

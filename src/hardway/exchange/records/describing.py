@@ -9,6 +9,7 @@ from typing import Any
 from hardway import markup
 from hardway.entries import search, store
 from hardway.entries.books import Book, Kind, Library
+from hardway.exchange import identity
 from hardway.exchange.exporting import Export
 from hardway.lessons import standing as lessons
 from hardway.scheduling import Grade
@@ -29,7 +30,7 @@ def records(export: Export) -> Iterator[Record]:
     found = store.load(session, (entry_id for _, entry_id in in_order), selection.book_ids)
     for kind, entries in groupby(found, attrgetter("kind")):
         of_entries, record = _KINDS[kind]
-        for standing in of_entries(session, entries):
+        for standing in of_entries(session, identity.with_global_ids(session, entries)):
             content = standing.entry.content
             export.entries += 1
             in_fields = map(markup.media_names, content.fields.values())

@@ -1,22 +1,23 @@
 """Entries from the cells of one of our own exports."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
 from hardway import markup
-from hardway.entries import media, media_access, text
+from hardway.entries import media, text
 from hardway.entries.books import Kind
 from hardway.entries.photos.edit import Edit
 from hardway.errors import HardwayError
-from hardway.exchange.flashcards import storing as flashcards
+from hardway.exchange import identity
+from hardway.exchange.flashcards import merge as flashcards
 from hardway.exchange.job import Job
+from hardway.exchange.lessons import merge as lessons
 from hardway.exchange.lessons import reading as lesson_rows
-from hardway.exchange.lessons import storing as lessons
+from hardway.exchange.mistakes import merge as mistakes
 from hardway.exchange.mistakes import reading
-from hardway.exchange.mistakes import storing as mistakes
 from hardway.exchange.records.cells import HEADERS
 from hardway.exchange.tables import DateReader
 from hardway.language import Phrase
@@ -40,19 +41,19 @@ class Restorer:
     dates: DateReader
 
     def restore(self, rows: Iterable[Exported]) -> None:
-        # A spreadsheet may have sorted the kinds into each other, so these outlast each run.
-        matched: set[int] = set()
-        accounted: set[str] = set()
-        for kind, run in groupby(rows, key=lambda row: row.kind):
+        by_kind = defaultdict(list)  # a spreadsheet may have sorted them into each other
+        for row in rows:
+            by_kind[row.kind].append(row)
+        for kind, own in by_kind.items():
             if self.job.options.kind not in (None, kind):
                 left_out = Phrase("Entries of another kind, which were left out: {n}.")
-                self.job.report.note(left_out, sum(1 for _ in run))
+                self.job.report.note(left_out, len(own))
             elif kind is Kind.CARD:
-                flashcards.store_all(self.job, self._flashcards(run), matched)
+                flashcards.store_all(self.job, self._flashcards(own))
             elif kind is Kind.MISTAKE:
-                mistakes.store_all(self.job, self._mistakes(run), accounted)
+                mistakes.store_all(self.job, self._mistakes(own))
             else:
-                lessons.store_all(self.job, self._lessons(run))
+                lessons.store_all(self.job, self._lessons(own))
 
     def _mistakes(self, rows: Iterable[Exported]) -> Iterator[reading.Incoming]:
         for number, kind, values, extra in rows:
@@ -82,13 +83,11 @@ class Restorer:
                 flashcard = self._flashcard(values, extra)
                 self._bring_media(markup.media_names("\n".join(flashcard.fields.values())))
                 deck = flashcards.deck_path(self.job, values["book"] or self.job.path.stem)
+                guid = text.label(values["guid"])
+                guid = guid if identity.is_global(guid) else ""
+                # Two entries that say the same come back as two.
                 yield flashcards.Incoming(
-                    number,
-                    deck,
-                    flashcard,
-                    text.label(values["guid"]),
-                    is_guid=True,
-                    is_distinct=True,
+                    number, deck, flashcard, flashcard.fingerprint, guid, label=str(number)
                 )
 
     def _flashcard(self, values: Mapping[str, str], extra: dict[str, str]) -> Flashcard:
@@ -118,7 +117,7 @@ class Restorer:
         """Those of the files that the store now has."""
         session, present = self.job.session, []
         for name in names:
-            if media_access.can_open(session, name):
+            if self.job.has_media(name):
                 present.append(name)
             elif data := self.find_media(name):
                 present.append(media.add(session, data))
@@ -134,6 +133,5 @@ class Restorer:
         for number, _, values, extra in rows:
             with self.job.skipping(number):
                 cells = lesson_rows.Cells(values | {"id": values["ref"]}, names, extra, True)
-                key = cells.identities()[-1]
                 project = "" if self.job.options.book else values["project"]
-                yield lesson_rows.incoming(self.job, cells, self.dates, key, project)
+                yield lesson_rows.incoming(self.job, number, cells, self.dates, project)

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from hardway.entries import search
 from hardway.entries.books import Kind
 from hardway.errors import HardwayError
-from hardway.exchange.exporting import Export, media_folder
+from hardway.exchange import neighbours
+from hardway.exchange.exporting import Export
 from hardway.exchange.job import Job
 from hardway.exchange.records import describing
 from hardway.exchange.records.cells import EXTRA, HEADERS, KIND, cells_of
 from hardway.exchange.records.restoring import Exported, Restorer
 from hardway.exchange.tables import Table, write_csv, write_xlsx
 from hardway.exchange.workbook_cells import with_values
-from hardway.limits import MAX_MEDIA_BYTES
-from hardway.markup.media import NAME
 
 
 def write(export: Export, file: IO[bytes]) -> None:
@@ -39,7 +39,7 @@ def run(job: Job, table: Table) -> None:
     dated = [at for at, name in enumerate(table.header) if name in ("Date", "Due", "Last reviewed")]
     table = with_values(table, dated)
     dates = table.dates(dated, job.options.date_order)
-    restorer = Restorer(job, lambda name: _beside(job.path, name), dates)
+    restorer = Restorer(job, partial(neighbours.read, job), dates)
     restorer.restore(_exported(job, table))
 
 
@@ -87,10 +87,3 @@ def _kind(cells: dict[str, str]) -> Kind:
     if named not in HEADERS:
         raise HardwayError("“{kind}” is not a kind of entry.", kind=cells[KIND])
     return Kind(named)
-
-
-def _beside(path: Path, name: str) -> bytes | None:
-    if not NAME.fullmatch(name) or not (copy := media_folder(path) / name).is_file():
-        return None
-    with copy.open("rb") as file:
-        return file.read(MAX_MEDIA_BYTES + 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from hardway.accounts import Session
@@ -36,7 +37,9 @@ def log(session: Session, mistake: Mistake) -> Logged:
             (mistake.fingerprint, book.id),
         )
         equal = map(Entry.from_row, rows)
-        earlier = next((e.id for e in equal if Mistake.of(e, "").place == mistake.place), None)
+        earlier = next(
+            (e.id for e in equal if Mistake.of_content(e.content).place == mistake.place), None
+        )
         if earlier:
             repeat(session, store.get(session, earlier), mistake)
         entry_id = earlier or add_all(session, book, [mistake])[0].id
@@ -52,14 +55,13 @@ def check(session: Session, mistake: Mistake) -> None:
         raise HardwayError("The date {day} is too long ago.", day=mistake.day)
 
 
-def add_all(session: Session, book: Book, mistakes: Sequence[Mistake]) -> list[Entry]:
-    """Store a batch of checked mistakes that are known to be new.
-
-    The first fingerprint stays as the external id, so that an import knows an edited mistake.
-    """
+def add_all(
+    session: Session, book: Book, mistakes: Sequence[Mistake], external_ids: Sequence[str] = ()
+) -> list[Entry]:
+    """Store a batch of checked mistakes that are known to be new."""
     drafts = [
-        Draft(book.id, m.content(), day=m.day, fingerprint=m.fingerprint, external_id=m.fingerprint)
-        for m in mistakes
+        Draft(book.id, m.content(), day=m.day, fingerprint=m.fingerprint, external_id=external_id)
+        for m, external_id in zip_longest(mistakes, external_ids)
     ]
     with session.write(Phrase("Log a mistake")):
         entries = store.add(session, Kind.MISTAKE, drafts)
@@ -73,7 +75,7 @@ def add_all(session: Session, book: Book, mistakes: Sequence[Mistake]) -> list[E
         return entries
 
 
-def repeat(session: Session, entry: Entry, again: Mistake) -> None:
+def repeat(session: Session, entry: Entry, again: Mistake) -> Entry:
     """A repeat is a miss. It keeps its wrong answer, and adds what the first one did not say."""
     first = Mistake.of(entry, again.subject)
     blanks = [name for name in LABELS if not getattr(first, name)]
@@ -96,8 +98,9 @@ def repeat(session: Session, entry: Entry, again: Mistake) -> None:
         merged = replace(merged, importance=again.importance)
     with session.write(Phrase("Log a mistake")):
         if merged != first:
-            store.revise(session, entry, merged.content())
+            entry = store.revise(session, entry, merged.content())
         history.record(session, [_miss(session, entry, again)])
+        return entry
 
 
 def edit(session: Session, entry_id: int, revision: int | None = None, **values: Any) -> Standing:

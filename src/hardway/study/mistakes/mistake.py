@@ -121,7 +121,13 @@ class Mistake:
 
     @classmethod
     def of(cls, entry: Entry, subject: str) -> Self:
-        content, facets = entry.content, entry.content.facets
+        return cls.of_content(entry.content, subject, entry.day)
+
+    @classmethod
+    def of_content(
+        cls, content: Content, subject: str = NO_SUBJECT, day: date | None = None
+    ) -> Self:
+        facets = content.facets
         texts: dict[str, Any] = {
             **content.fields,
             **{name: facets.get(name, "") for name in LABELS},
@@ -137,7 +143,7 @@ class Mistake:
             photos=content.photos,
             kept_photos=content.kept_photos,
             photo_edits={name: Edit.of(edit) for name, edit in content.photo_edits.items()},
-            day=entry.day,
+            day=day,
             extra=content.extra,
             **texts,
         )

@@ -1,0 +1,323 @@
+"""Whether a row of a file is an entry that we already have. Every importer asks here.
+
+A row is an entry when, in this order:
+
+1. they have the same global id, such as an Anki GUID or the id in one of our exports;
+2. the entry says what the row says, or once did, and is in the row's book or was imported to it;
+3. the row is an edit of such an entry, no other row stands for that entry, and no other entry fits
+   as well. A plain typo speaks for itself. Any larger change counts only in a file that is a new
+   edition of the one that the entry came from.
+
+Any other row is new. A row's number, a file's name and a shared answer count for nothing.
+
+A row with no global id is stored with the external id `HOME:FINGERPRINT/SERIES`: a hash of the book
+that it was sent to, a hash of its text, and a random name that all editions of a file share.
+"""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import lru_cache
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from hardway.accounts import Session
+from hardway.entries import text
+from hardway.entries.books import Kind
+from hardway.entries.entry import Content, Entry
+from hardway.exchange.candidates import Candidate, Candidates, with_pasts
+from hardway.exchange.job import Job
+from hardway.exchange.likeness import Likeness, Prompt, likeness
+from hardway.storage import batches
+
+_BATCH = 4000  # rows
+# A row is compared with the entries that share its rarest words. Both numbers keep the cost linear.
+_RAREST_WORDS = 3
+_MOST_SHARING = 20  # entries; a word that more of them hold finds none
+_OUR_ID = re.compile(r"[0-9a-z]+:([0-9a-f]{24})(?:/(.+))?")
+# Counters such as 000017 and card-17, ids of this store's rows, and format 1's row numbers.
+_LOCAL_ID = re.compile(r".{0,5}|[A-Za-z _#-]*+[\d._-]{3,12}|(?:lesson|review-log|[0-9a-f]{8}):.*")
+
+
+class Row(Protocol):
+    @property
+    def book(self) -> str:
+        """The path that the file sends it to."""
+
+    @property
+    def guid(self) -> str:
+        """Empty unless it is global."""
+
+    @property
+    def fingerprint(self) -> str: ...
+
+    @property
+    def content(self) -> Content: ...
+
+
+R = TypeVar("R", bound=Row)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What an importer tells of its kind of entry."""
+
+    kind: Kind
+    fingerprint: Callable[[Content], str]  # of an entry, as `Row.fingerprint` is of a row
+    prompts: Callable[[Content], Sequence[Prompt]]  # the ways in which an edit can be recognised
+    # More entries that a row may be, such as those that are known in whichever book they are.
+    elsewhere: Callable[[str], Collection[int]] = lambda book: ()
+    anywhere: Collection[int] = ()
+    home: str = ""  # in external ids, in place of the book's hash
+    in_the_trash: bool = False  # whether to look there even for a row with no global id
+
+
+class Evidence(Enum):
+    ID = "id"
+    TEXT = "text"
+    EDIT = "edit"
+    SHARED = "shared"  # the same text in another file, whose other cells must change nothing
+
+
+class Match(NamedTuple, Generic[R]):
+    row: R
+    external_id: str  # for the row, if it is added
+    found: Candidate | None = None
+    evidence: Evidence | None = None
+
+
+def is_global(external_id: str) -> bool:
+    return bool(_OUR_ID.fullmatch(external_id) or not _LOCAL_ID.fullmatch(external_id))
+
+
+def with_global_ids(session: Session, entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Entries on their way out, each with an external id that it can be known by on its return."""
+    for each in with_pasts(session, entries):
+        has_one = is_global(each.entry.external_id or "")
+        yield each.entry if has_one else replace(each.entry, external_id=each.exported_id)
+
+
+def by_guid(candidates: Candidates, guids: Sequence[str]) -> dict[str, Entry]:
+    """For a format that gives everything a global id, so that nothing else need be weighed."""
+    return {
+        guid: min(found, key=lambda each: each.entry.trashed).entry
+        for guid, found in candidates.by_guid(guids).items()
+    }
+
+
+def matched(job: Job, reading: Reading, rows: Iterable[R]) -> Iterator[list[Match[R]]]:
+    """In batches. A row that could be nothing comes at once, and the others when all are read."""
+    candidates, series = Candidates(job), os.urandom(6).hex()
+    search = _Search[R](candidates, reading, is_sent=bool(job.options.book))
+    for batch in batches(rows, _BATCH):
+        if new := search.sift(batch):
+            yield [Match(row, _external_id(reading, row, series)) for row in new]
+    search.run()
+    series = search.continued_series() or series
+    yield from batches(
+        (
+            Match(row, _external_id(reading, row, series), *search.found.get(place, ()))
+            for place, row in enumerate(search.rows)
+        ),
+        _BATCH,
+    )
+
+
+class _Search(Generic[R]):
+    """Rows are known by their place in `rows`."""
+
+    def __init__(self, candidates: Candidates, reading: Reading, is_sent: bool) -> None:
+        self._candidates, self._reading = candidates, reading
+        self._is_sent = is_sent  # to a book that the user named
+        self._total = 0
+        self._near: dict[str, set[int]] = {}  # by book: the entries that its rows may be
+        self._by_guid: dict[str, list[Candidate]] = {}
+        self._entries: dict[int, Candidate] = {}
+        self._anywhere = set(reading.anywhere)
+        self._continued: set[str] = set()  # the series that this file is an edition of
+        self.rows: list[R] = []
+        self.found: dict[int, tuple[Candidate, Evidence]] = {}
+
+    def sift(self, batch: list[R]) -> list[R]:
+        """Keep the rows that may be entries, and return the rest."""
+        self._total += len(batch)
+        self._by_guid |= self._candidates.by_guid([row.guid for row in batch if row.guid])
+        for book in {row.book for row in batch} - self._near.keys():
+            in_book = self._candidates.in_book(book, self._reading.kind, _home(book))
+            self._near[book] = {*in_book, *self._reading.elsewhere(book)}
+        new: list[R] = []
+        for row in batch:
+            may_be_one = self._anywhere or self._near[row.book] or row.guid in self._by_guid
+            (self.rows if may_be_one else new).append(row)
+        return new
+
+    def run(self) -> None:
+        if not self.rows:
+            return
+        self._entries = {
+            each.id: each
+            for each in self._candidates.load(self._anywhere.union(*self._near.values()))
+            if each.entry.kind is self._reading.kind
+            and (self._reading.in_the_trash or not each.entry.trashed)
+        }
+        self._by_id(lambda row, each: row.fingerprint in self._fingerprints(each))
+        self._by_id(lambda row, each: True)
+        self._by_text(lambda each: [self._reading.fingerprint(each.entry.content)])
+        self._by_text(self._fingerprints)
+        self._by_edit()
+        for place, (each, evidence) in self.found.items():
+            if evidence is Evidence.TEXT and _series(each) not in self._continued:
+                self.found[place] = each, Evidence.SHARED
+
+    def continued_series(self) -> str:
+        counts = Counter(_series(each) for each, _ in self.found.values())
+        return max(sorted(self._continued), key=counts.__getitem__, default="")
+
+    def _open_rows(self) -> list[tuple[int, R]]:
+        return [(place, row) for place, row in enumerate(self.rows) if place not in self.found]
+
+    def _free_entries(self) -> list[Candidate]:
+        return [each for each in self._entries.values() if each.id not in self._candidates.taken]
+
+    def _take(self, place: int, fitting: Iterable[Candidate], evidence: Evidence) -> None:
+        """Each entry stands for one row. A live one in the row's own book comes first."""
+        near = self._near[self.rows[place].book]
+        if free := [each for each in fitting if each.id not in self._candidates.taken]:
+            best = min(free, key=lambda each: (each.entry.trashed, each.id not in near))
+            self._candidates.taken.add(best.id)
+            self.found[place] = best, evidence
+
+    def _fingerprints(self, each: Candidate) -> set[str]:
+        ours = _OUR_ID.fullmatch(each.entry.external_id or "")
+        return {*map(self._reading.fingerprint, each.versions), *([ours[1]] if ours else [])}
+
+    def _by_id(self, agrees: Callable[[R, Candidate], bool]) -> None:
+        """A book that the user names is wanted, even for entries that are in another."""
+        for place, row in self._open_rows() if self._by_guid else ():
+            fitting = (
+                each
+                for each in self._by_guid.get(row.guid, ())
+                if (not self._is_sent or each.entry.trashed or each.id in self._near[row.book])
+                and agrees(row, each)
+            )
+            self._take(place, fitting, Evidence.ID)
+
+    def _by_text(self, fingerprints: Callable[[Candidate], Iterable[str]]) -> None:
+        if not (rows := self._open_rows()):
+            return
+        # By book as well, since one text may be in thousands of them.
+        homes, saying = defaultdict(list), defaultdict(list)
+        for book, near in self._near.items():
+            for entry_id in near:
+                homes[entry_id].append(book)
+        for each in sorted(self._free_entries(), key=lambda e: (e.entry.trashed, e.id))[::-1]:
+            for fingerprint in fingerprints(each):
+                for book in homes[each.id] + [""] * (each.id in self._anywhere):
+                    saying[book, fingerprint].append(each)
+        for is_near in (True, False):
+            for place, row in rows:
+                waiting = saying.get((row.book if is_near else "", row.fingerprint))
+                while waiting and place not in self.found:
+                    self._take(place, [waiting.pop()], Evidence.TEXT)
+
+    def _by_edit(self) -> None:
+        kept = Counter(_series(each) for each, _ in self.found.values())
+        edits = defaultdict(list)
+        for place, each, grade in self._likeliest_pairs(kept.keys()):
+            edits[_series(each)].append((place, each, grade))
+        sizes = Counter(map(_series, self._entries.values()))
+        for series in {*kept, *edits}:
+            grades = Counter(grade for _, _, grade in edits[series])
+            if _is_edition(kept[series], grades, self._total, sizes[series]):
+                self._continued.add(series)
+            for place, each, grade in edits[series]:
+                if grade is Likeness.SURE or series in self._continued:
+                    self._take(place, [each], Evidence.EDIT)
+
+    def _likeliest_pairs(self, known: Collection[str]) -> Iterator[tuple[int, Candidate, Likeness]]:
+        """Each row with the entry that it is most like, if that is most like no other row."""
+        if not (rows := self._open_rows()):
+            return
+        prompts = {
+            each.id: {p for content in each.versions for p in self._reading.prompts(content)}
+            for each in self._free_entries()
+            if not each.entry.trashed
+        }
+        holding = defaultdict(list)
+        for entry_id, own in prompts.items():
+            for key in _keys(own):
+                holding[key].append(entry_id)
+        pairs = []
+        for place, row in rows if prompts else ():
+            own = set(self._reading.prompts(row.content))
+            sharing = sorted(filter(None, map(holding.get, _keys(own))), key=_rarity)
+            for entry_id in {
+                n for ids in sharing[:_RAREST_WORDS] if len(ids) <= _MOST_SHARING for n in ids
+            }:
+                each = self._entries[entry_id]
+                is_near = entry_id in self._near[row.book] or _series(each) in known
+                if is_near and not (row.guid and _has_a_guid(each)):
+                    grades = (likeness(old, new) for old in prompts[entry_id] for new in own)
+                    if grade := max(grades, default=Likeness.NONE):
+                        pairs.append((place, each, grade))
+        for_row = _only_best((place, grade) for place, _, grade in pairs)
+        for_entry = _only_best((each.id, grade) for _, each, grade in pairs)
+        for place, each, grade in pairs:
+            if for_row.get(place) is grade and for_entry.get(each.id) is grade:
+                yield place, each, grade
+
+
+def _is_edition(kept: int, edits: Counter[Likeness], rows: int, entries: int) -> bool:
+    """Whether a file of so many rows is a later copy of the one that so many entries came from.
+
+    Most of it must be recognised, and mostly by more than its questions: a French and a German
+    list have the same questions too. A file of a sentence or two can show no more than that.
+    """
+    plain = kept + edits[Likeness.SURE] + edits[Likeness.CLOSE]
+    doubtful = edits[Likeness.ASKED] + edits[Likeness.FAINT]
+    whole = min(rows, entries) if plain else max(rows, entries)
+    allowed = (2 * plain + 2) // 3 + 2 * bool(edits[Likeness.ASKED])
+    return 2 * (plain + doubtful) > whole and doubtful <= allowed
+
+
+def _keys(prompts: Iterable[Prompt]) -> set[Hashable]:
+    """Each word, and each side as a whole."""
+    sides = [side for prompt in prompts for side in prompt]
+    return {*sides, *(token for side in sides for token in side)}
+
+
+def _rarity(entry_ids: list[int]) -> tuple[int, int]:
+    """Ties are settled by id, so that an import does what its preview did."""
+    return len(entry_ids), sum(entry_ids)
+
+
+def _only_best(grades: Iterable[tuple[int, Likeness]]) -> dict[int, Likeness]:
+    """The best grade of each, unless it has that grade twice."""
+    counts = Counter(grades)
+    best = dict(sorted(counts))
+    return {key: grade for key, grade in best.items() if counts[key, grade] == 1}
+
+
+def _series(each: Candidate) -> str:
+    """Typed entries share one. Those whose id names none go by where and when they came in."""
+    if not (external_id := each.entry.external_id):
+        return ""
+    ours = _OUR_ID.fullmatch(external_id)
+    return (ours and ours[2]) or f"{each.entry.book_id}.{each.made:x}"
+
+
+def _has_a_guid(each: Candidate) -> bool:
+    """Another program's, by which it would have been found."""
+    external_id = each.entry.external_id or ""
+    return is_global(external_id) and not _OUR_ID.search(external_id)
+
+
+def _external_id(reading: Reading, row: Row, series: str) -> str:
+    return row.guid or f"{reading.home or _home(row.book)}:{row.fingerprint}/{series}"
+
+
+@lru_cache(maxsize=256)
+def _home(book: str) -> str:
+    return text.fingerprint(text.fold(book))[:8]

@@ -1,0 +1,150 @@
+"""How far two wordings look like one entry before and after an edit. `identity` weighs the result.
+
+There is no dictionary to say that "captial" is no word and "Ireland" is one. So a change is graded
+by how often typing makes it, and how seldom it leads from one word to another.
+"""
+
+import re
+import unicodedata
+from enum import IntEnum
+from itertools import takewhile
+from operator import eq
+from typing import NamedTuple, Self
+
+from hardway.entries import text
+
+_WIDE = "\u3040-\u9fff"  # scripts with no spaces, in which each sign is a token
+# Words, and signs other than the punctuation of a sentence. After a digit, that may be maths.
+_TOKEN = re.compile(rf"[{_WIDE}]|[^\W{_WIDE}]+|(?<=\d)[.,:!]|[^\w\s.,;:?!'’。、]")
+_WORD = re.compile(rf"[{_WIDE}]{{2}}|[^\W\d{_WIDE}]\w+")
+_ROMAN = re.compile("[ivx]+")
+_DOUBLED = re.compile(r"(.)\1+")
+_VERDICTS = {"true", "false", "yes", "no", "correct", "incorrect", "right", "wrong", "正确", "错误"}
+_SENTENCE = 3  # words
+_PASSAGE = 12
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    FAINT = 1  # the same short question with another answer, or a change that may make a new word
+    ASKED = 2  # the same sentence with another answer
+    CLOSE = 3  # a letter added, lost or changed within a word, or words added to the answer
+    SURE = 4  # swapped or doubled letters, accents, capitals, spacing or punctuation
+
+
+class Prompt(NamedTuple):
+    """A question and its answer, as tokens."""
+
+    question: tuple[str, ...]
+    answer: tuple[str, ...]
+
+    @classmethod
+    def of(cls, question: str, answer: str) -> Self:
+        return cls(_tokens(question), _tokens(answer))
+
+
+def likeness(old: Prompt, new: Prompt) -> Likeness:
+    question, answer = _misspelt(old.question, new.question), _misspelt(old.answer, new.answer)
+    if not (question and old.question):
+        return Likeness.NONE
+    is_sentence = words(" ".join(old.question)) >= _SENTENCE
+    if old.question != new.question:
+        if not _is_stock(old.answer) or (question is Likeness.SURE and is_sentence):
+            return min(question, answer)
+        is_a_slip = question >= Likeness.CLOSE or not old.answer
+        return min(answer, Likeness.FAINT) if is_a_slip else Likeness.NONE
+    if answer >= Likeness.CLOSE:
+        return answer
+    if text.is_reference(" ".join(old.question)):
+        return Likeness.NONE
+    if not _is_stock(old.answer) and _spaced(old.answer) in _spaced(new.answer):
+        return Likeness.CLOSE
+    return Likeness.ASKED if is_sentence else Likeness.FAINT
+
+
+def is_corrected(old: str, new: str) -> bool:
+    """Whether a sentence has only had its typing put right."""
+    return words(old) >= _SENTENCE and _misspelt(_tokens(old), _tokens(new)) >= Likeness.CLOSE
+
+
+def words(written: str) -> int:
+    return len(_WORD.findall(written.replace(" ", "") if _is_wide(written[:1]) else written))
+
+
+def _tokens(written: str) -> tuple[str, ...]:
+    # Not NFKC, which would make 23 of 2³.
+    return tuple(_TOKEN.findall(unicodedata.normalize("NFC", written).translate(text.NARROW)))
+
+
+def _spaced(tokens: tuple[str, ...]) -> str:
+    return f" {' '.join(tokens)} "
+
+
+def _is_stock(answer: tuple[str, ...]) -> bool:
+    """A verdict, a number or a letter, which any number of questions have for their answer."""
+    written = "".join(answer).casefold()
+    return written in _VERDICTS or not _WORD.search(written)
+
+
+def _misspelt(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
+    return Likeness.SURE if old == new else _typos(old, new) or _reworded(old, new)
+
+
+def _reworded(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
+    """A long passage that keeps most of its words, and all of its numbers, names and signs."""
+    shared, changed = {*old} & {*new}, {*old} ^ {*new}
+    is_prose = all(token.isalpha() and token == token.lower() for token in changed)
+    is_most = len(shared) >= max(_PASSAGE, 3 * len(changed))
+    return Likeness.FAINT if is_most and is_prose else Likeness.NONE
+
+
+def _typos(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
+    if len(old) != len(new):
+        is_spacing = "".join(old) == "".join(new) and not any(map(str.isdigit, (*old, *new)))
+        return Likeness.SURE if is_spacing else Likeness.NONE
+    changed = [(a, b) for a, b in zip(old, new, strict=True) if a != b]
+    if len(changed) > 2 + len(old) // 10:
+        return Likeness.NONE
+    if len(changed) == 1 and len(old) >= 8 and all(map(_is_wide, changed[0])):
+        return Likeness.FAINT
+    return min(_slip(a, b) for a, b in changed)
+
+
+def _slip(old: str, new: str) -> Likeness:
+    """Between two words. In numbers, symbols and abbreviations, every sign means something."""
+    if not all(map(_is_spelt, (old, new))):
+        return Likeness.NONE
+    if _skeleton(old) == _skeleton(new):
+        return Likeness.SURE
+    a, b = old.lower(), new.lower()
+    start = _shared_start(a, b)
+    end = _shared_start(a[start:][::-1], b[start:][::-1])
+    was, now = a[start : len(a) - end], b[start : len(b) - end]
+    if len(was) == 2 and was == now[::-1]:
+        return Likeness.SURE
+    longest = max(len(a), len(b))
+    if len(was) > 1 or len(now) > 1 or not start or longest < 4:  # cat, bat; Gambia, Zambia
+        return Likeness.NONE
+    if was and now and not old.islower():  # Iceland, Ireland
+        return Likeness.NONE
+    if not end or (was and now and longest < 6):  # amigo, amiga; horse, house
+        return Likeness.FAINT
+    return Likeness.CLOSE
+
+
+def _shared_start(a: str, b: str) -> int:
+    return len(list(takewhile(bool, map(eq, a, b))))
+
+
+def _is_spelt(word: str) -> bool:
+    rest = word[1:]
+    return len(word) > 2 and word.isalpha() and rest == rest.lower() and not _ROMAN.fullmatch(word)
+
+
+def _skeleton(word: str) -> str:
+    letters = unicodedata.normalize("NFD", word.casefold())
+    return _DOUBLED.sub(r"\1", "".join(filter(str.isalpha, letters)))
+
+
+def _is_wide(token: str) -> bool:
+    return "\u3040" <= token <= "\u9fff"
