@@ -131,14 +131,15 @@ def recognises(path: Path) -> bool:
 def run(job: Job) -> None:
     """Fill an empty store. Two stores cannot be merged, since each gives out its own ids."""
     access.require_operator(job.session)
-    db = job.session.db
+    db = job.stored.db
     with opened(job.path) as archive, restore.checked(archive, job.path.name) as staged:
         total = staged.value("SELECT count(*) FROM entries")
         if _is_empty(db):
-            if not job.options.dry_run:  # it may hold settings, and there is no undo
-                backups.back_up(db, "before-restore")
-            restore.replace(db, staged)
-            audit.record_copying(db, job.session.user.id, Phrase("Restore a backup"), job.path.name)
+            if not job.options.dry_run:
+                backups.back_up(db, "before-restore")  # it may hold settings, and there is no undo
+                restore.replace(db, staged)
+                user_id = job.session.user.id
+                audit.record_copying(db, user_id, Phrase("Restore a backup"), job.path.name)
             job.report.added = total
         elif total and _holds_every_entry(db, staged) and _holds_every_event(db, staged):
             job.report.unchanged = total

@@ -25,7 +25,7 @@ _ALSO = {"cards": "card", "reviews": "past review", "media": "media file", "repe
     type=click.Choice(list(TABLE_KINDS)),
     help="What a table holds. Default: by its columns.",
 )
-@click.option("--dry-run", is_flag=True, help="Count, and change nothing.")
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @click.option(
     "--map",
     "columns",
@@ -88,11 +88,19 @@ def _progress_bar() -> Iterator[Progress]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
+def _place(row: int | str) -> str:
+    return f"row {row}" if isinstance(row, int) else row
+
+
 def _print(report: Report, dry_run: bool) -> None:
     told = report.as_json()
+    for update in told["updates"]:
+        say(f"{'Would update' if dry_run else 'Updated'} #{update['id']} ({_place(update['row'])}): {update['title']}")
+        for change in update["changes"]:
+            old, new = (" ".join(change[key].split()) or "(none)" for key in ("old", "new"))
+            say(f"  {change['label']}: {old} → {new}")
     for row in told["skipped"]:
-        place = f"row {row['row']}" if isinstance(row["row"], int) else row["row"]
-        say(f"Skipped {place}: {row['reason']}", fg="yellow")
+        say(f"Skipped {_place(row['row'])}: {row['reason']}", fg="yellow")
     for note in told["notes"]:
         say(note, fg="yellow")
     books = told["books"]

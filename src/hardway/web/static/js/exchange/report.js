@@ -1,6 +1,7 @@
-// What an import did, or would do: its counts, notes, skipped rows and sample entries.
+// What an import did, or would do: its counts, updates, notes, skipped rows and sample entries.
 import { element } from "../dom.js";
 import { _, ngettext } from "../words.js";
+import { updates } from "./updates.js";
 
 const number = (count) => count.toLocaleString(document.documentElement.lang);
 
@@ -12,6 +13,7 @@ export function forecast(report) {
       : []),
     figures(report, [_("to add"), _("to update"), _("already here"), _("to skip")]),
     ...contents(report),
+    ...updates(report.updates),
     ...(report.samples.length ? [samples(report.samples)] : []),
     ...remarks(report),
   ];
@@ -21,6 +23,7 @@ export function outcome(report) {
   return [
     figures(report, [_("added"), _("updated"), _("already here"), _("skipped")]),
     ...contents(report),
+    ...updates(report.updates),
     ...remarks(report),
   ];
 }
