@@ -44,7 +44,9 @@ def test_a_decks_reviews_and_its_new_cards_are_rated_apart(learner):
     learner.answer(cards[5:])
     assert sorted(gathering.review(learner.on(0)).week.ratings) == [1, 5]
     plan.mark(learner.on(0), "new-1", rating=3)
-    assert sorted(gathering.review(learner.on(0)).week.ratings) == [1, 3]
+    report = gathering.review(learner.on(0))
+    assert sorted(report.week.ratings) == [1, 3]
+    assert [(area.mean, area.sittings) for area in report.areas] == [(2, 1)]
 
 
 def erase_book(session):

@@ -70,20 +70,21 @@ class Accepted:
             for book in library
             if paced[book.id] != book and not self._follows_parent(book.id, book.parent_id)
         ]
-        return terms + [self._drill_term(words, rule) for rule in self.drills]
+        drills = (self._drill(words, rule) for rule in self.drills)
+        return terms + [words.gettext("{drill}, if due work leaves time.", drill=d) for d in drills]
 
     def _follows_parent(self, book_id: int, parent_id: int | None) -> bool:
         return parent_id is not None and self.paces.get(parent_id) == self.paces[book_id]
 
-    def _drill_term(self, words: Translator, rule: Rule) -> str:
-        areas = " · ".join(shown(words, area) for area in self.drills[rule])
+    def _drill(self, words: Translator, rule: Rule) -> str:
         if rule is Rule.GRAMMAR:
-            return words.gettext("Shadowing each day, for {areas}.", areas=areas)
+            return words.gettext("Five minutes of shadowing each day")
         if rule is Rule.LISTENING:
-            return words.gettext("A listening drill each day, for {areas}.", areas=areas)
+            return words.gettext("A five-minute listening drill each day")
+        areas = " · ".join(shown(words, area) for area in self.drills[rule])
         if self.is_lighter:
-            return words.gettext("One short drill every other day, on {areas}.", areas=areas)
-        return words.gettext("One short drill each day, on {areas}.", areas=areas)
+            return words.gettext("One short drill every other day on {areas}", areas=areas)
+        return words.gettext("One short drill each day on {areas}", areas=areas)
 
 
 def minutes_under(accepted: Accepted | None, minutes: int) -> float:

@@ -99,7 +99,7 @@ class Observed:
         marked = [task.mark for tasks in self.tasks.values() for task in tasks]
         return replace(
             self.outline(),
-            sittings=tuple(part for effort in self.efforts for part in self._by_area(effort)),
+            sittings=tuple(self._sittings()),
             weak_points=tuple(point for mark in marked for point in mark.weak_points),
             recurrences=tuple(
                 Recurrence(area, times)
@@ -109,19 +109,26 @@ class Observed:
             error_types=self._error_types(),
         )
 
-    def _by_area(self, effort: Effort) -> Iterator[Sitting]:
-        if (task := effort.task) and not effort.reviews and (task.mark.ticked or task.mark.rating):
-            yield Sitting(task.area, task.mark.rating, task.skill)
+    def _sittings(self) -> Iterator[Sitting]:
+        counted: set[tuple[str, date, str]] = set()  # a sitting may serve several tasks
+        for effort in self.efforts:
+            task = effort.task
+            if task and not effort.reviews and (task.mark.ticked or task.mark.rating):
+                yield Sitting(task.area, task.mark.rating, task.skill)
+            for key, (area, part) in self._by_area(effort.reviews).items():
+                book = self.topics[part[0].entry].book  # a deck named "Grammar" says what it trains
+                new = {(key, effort.day, review.sitting) for review in part} - counted
+                counted |= new
+                yield Sitting(area, effort.rating(part), book, len(part), _correct(part), len(new))
+
+    def _by_area(self, reviews: Sequence[Review]) -> dict[str, tuple[str, list[Review]]]:
         parts: dict[str, tuple[str, list[Review]]] = {}
         folded = cache(fold)
-        for review in effort.reviews:
+        for review in reviews:
             if topic := self.topics.get(review.entry):
                 for area in topic.areas:
                     parts.setdefault(folded(area), (area, []))[1].append(review)
-        for area, part in parts.values():
-            skill = self.topics[part[0].entry].book  # a deck named "Grammar" says what it trains
-            times = len({review.sitting for review in part})
-            yield Sitting(area, effort.rating(part), skill, len(part), _correct(part), times)
+        return parts
 
     def _error_types(self) -> dict[str, ErrorType]:
         counts: dict[str, Counter[ErrorType]] = defaultdict(Counter)

@@ -34,7 +34,7 @@ class Sitting:
     skill: str = ""
     answers: int = 0
     correct: int = 0
-    times: int = 1  # that the learner sat down to it
+    times: int = 1  # that the learner sat down to it, less those counted for the area's other tasks
 
 
 @dataclass(frozen=True)

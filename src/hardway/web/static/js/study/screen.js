@@ -23,7 +23,8 @@ export function enter(name) {
 export function showQuestion(card, ask) {
   const sheet = part("card");
   sheet.dataset.kind = card.kind;
-  part("place").textContent = [...card.book.split("::"), card.chapter].filter(Boolean).join(" › ");
+  const books = card.book === "General" ? [_("General")] : card.book.split("::");
+  part("place").textContent = [...books, card.chapter].filter(Boolean).join(" › ");
   showStanding(card, ask);
   showFace(card);
   for (const id of ["given", "old-wrong", "solution", "takeaway"]) fillPanel(id, "");
