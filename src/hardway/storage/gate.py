@@ -11,7 +11,7 @@ from typing import Any
 
 from hardway.storage.database import Database, batches
 
-UNDO_DEPTH = 200  # operations kept for each user, at least
+UNDO_DEPTH = 200  # undoable operations kept for each user, at least
 PRUNE_EVERY = 17  # operations; a prime, so that it comes to each of users who take turns
 
 Values = Mapping[str, Any]
@@ -48,7 +48,7 @@ class Operation:
         if operation_id % PRUNE_EVERY == 0:
             self.db.execute(
                 """DELETE FROM operations WHERE user_id = :user AND id <= (
-                       SELECT id FROM operations WHERE user_id = :user
+                       SELECT id FROM operations WHERE user_id = :user AND undoable = 1
                        ORDER BY id DESC LIMIT 1 OFFSET :depth)""",
                 {"user": self.user_id, "depth": UNDO_DEPTH},
             )

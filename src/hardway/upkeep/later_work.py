@@ -9,10 +9,11 @@ from hardway.entries import text
 from hardway.entries.books import Library
 from hardway.errors import ConflictError
 from hardway.language import Phrase
-from hardway.storage import Database, journal
+from hardway.storage import Database, journal, marks
 from hardway.storage.journal import PastOperation, Touched
 
 _HISTORY = "history"  # a card's events, counted as one row
+_Rows = set[tuple[str, tuple[object, ...]]]  # each a table and a primary key
 
 
 @contextmanager
@@ -20,7 +21,7 @@ def protected(
     db: Database, undone: PastOperation, later: Sequence[PastOperation]
 ) -> Iterator[None]:
     """Around a revert. Refuse if later work changed one of its rows, or goes by a cascade."""
-    own = _rows(db, undone) if later else set()
+    own = _rows(db, undone) | _in_its_books(db, undone) if later else set()
     standing = []
     for operation in later:
         rows = _rows(db, operation)
@@ -56,11 +57,20 @@ def require_sound_books(session: Session, touched: Touched) -> None:
         raise journal.depended_on()
 
 
-def _rows(db: Database, operation: PastOperation) -> set[tuple[str, tuple[object, ...]]]:
+def _rows(db: Database, operation: PastOperation) -> _Rows:
     cards = db.column("SELECT card_id FROM standing_events WHERE operation_id = ?", (operation.id,))
     for made in journal.inserted_ids(db, operation.id, "cards"):
         cards += made
     return {*journal.changed_rows(db, operation.id), *((_HISTORY, (card,)) for card in cards)}
+
+
+def _in_its_books(db: Database, operation: PastOperation) -> _Rows:
+    """The entries that are now in the books which the operation made."""
+    return {
+        ("entries", (entry,))
+        for made in journal.inserted_ids(db, operation.id, "books")
+        for entry in db.column(f"SELECT id FROM entries WHERE book_id IN ({marks(made)})", made)
+    }
 
 
 def _exists(db: Database, table: str, key: tuple[object, ...]) -> bool:

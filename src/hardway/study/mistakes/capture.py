@@ -103,17 +103,30 @@ def repeat(session: Session, entry: Entry, again: Mistake) -> Entry:
         return entry
 
 
-def edit(session: Session, entry_id: int, revision: int | None = None, **values: Any) -> Standing:
-    """Change the values given, as `Mistake.rewritten` reads them. The schedule stays."""
+def edit(
+    session: Session,
+    entry_id: int,
+    revision: int | None = None,
+    takeaway_was: str | None = None,
+    **values: Any,
+) -> Standing:
+    """Change the values given, as `Mistake.rewritten` reads them. The schedule stays.
+
+    `takeaway_was` is for a takeaway that is sent later, with nobody there to settle a conflict:
+    if the stored one is no longer that, both are kept.
+    """
     with session.write(Phrase("Edit a mistake"), f"#{entry_id}"):
         old = standing.get(session, entry_id)
         store.expect_revision(old.entry, revision)
         new = old.mistake.rewritten(**values)
+        if takeaway_was is not None and text.tidy(takeaway_was) != old.mistake.takeaway:
+            new = replace(new, takeaway=_both(old.mistake.takeaway, new.takeaway))
         if values.get("importance") is not None:
             new = replace(new, pinned=old.frequently_missed)
         check(session, replace(new, day=None) if new.day == old.entry.day else new)
         store.revise(session, old.entry, new.content(), fingerprint=new.fingerprint, day=new.day)
-        bulk.move(session, [entry_id], books.ensure(session, new.subject, Kind.MISTAKE))
+        if new.subject != old.mistake.subject:
+            bulk.move(session, [entry_id], books.ensure(session, new.subject, Kind.MISTAKE))
         return standing.get(session, entry_id)
 
 

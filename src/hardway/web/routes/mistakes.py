@@ -173,7 +173,10 @@ def log_mistake(body: Written, session: CurrentSession) -> MistakeJson:
 
 
 class Rewritten(Written):
+    """If the stored takeaway is no longer `takeaway_was`, the one given is added to it."""
+
     revision: IdField | None = None
+    takeaway_was: str | None = None
 
 
 @api.patch("/mistakes/{entry_id}", dependencies=[READS_PHOTOS_LATER])

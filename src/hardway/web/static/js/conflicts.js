@@ -56,9 +56,9 @@ function choice(form, { name, mine, theirs }, settle) {
 
 function captionOf(field) {
   const legend = field.type === "radio" && field.closest("fieldset")?.querySelector("legend");
-  const label = legend || field.labels[0];
-  const texts = [...(label?.childNodes ?? [])].filter((node) => node instanceof Text);
-  return field.ariaLabel ?? texts.map((node) => node.data).join("");
+  const label = legend || field.closest("label") || field.labels[0];
+  if (!label) return field.ariaLabel;
+  return [...label.childNodes].map((node) => (node instanceof Text ? node.data : "")).join("");
 }
 
 function inWords(fields, value) {

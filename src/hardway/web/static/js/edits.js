@@ -12,6 +12,8 @@ import { fetchPage } from "./live.js";
 
 // Hidden fields by which the server refuses a write that lands between the merge and ours.
 const REVISIONS = ["revision", "version"];
+// Stands for what the person read on the page, so it is never brought up to date for them.
+const SEEN = "seen";
 
 // For each form: `base`, the values that its changes began from, and `stored`, the latest known.
 // They differ only where there is a conflict.
@@ -19,8 +21,13 @@ const states = new WeakMap();
 
 export const isEdit = (form) => form.matches("[data-api^=PATCH], [data-edits]");
 
-/** The same for a form on every rendering of its page. */
-export const nameOf = (form) => `${form.dataset.api} ${Object.keys(entered(form))[0]}`;
+/** The same on every rendering of a page, while the form is about the same thing. */
+export function nameOf(form) {
+  const hidden = [...form.querySelectorAll("[type=hidden]:not([data-json])")];
+  const subject = hidden.filter(({ name }) => ![...REVISIONS, SEEN].includes(name));
+  const [firstField] = Object.keys(entered(form));
+  return [form.dataset.api, firstField, ...subject.map(({ value }) => value)].join(" ");
+}
 
 /** Call it before a script changes a hidden field, which has no default value to go back to. */
 export function stateOf(form) {
@@ -80,10 +87,11 @@ export async function catchUp(form) {
     (field.list ?? field).replaceChildren(...(other.list ?? other).children);
     fill(form, only([field.name], values));
   }
-  if (!isEdit(form)) return;
-  form.dispatchEvent(new CustomEvent("fetched", { detail: newer }));
-  fill(form, only(REVISIONS, formValues(newer)));
-  merge(form, draft ?? { base: {}, values: {} }, stored);
+  if (isEdit(form)) {
+    form.dispatchEvent(new CustomEvent("fetched", { detail: newer }));
+    fill(form, only(REVISIONS, formValues(newer)));
+    merge(form, draft ?? { base: {}, values: {} }, stored);
+  }
   announce(form);
 }
 
@@ -103,9 +111,7 @@ export function unsettled(form) {
 
 async function fromPage(form) {
   const page = await fetchPage(location.href);
-  const isTwin = (other) =>
-    other.dataset.api === form.dataset.api && nameOf(other) === nameOf(form);
-  return [...(page?.forms ?? [])].find(isTwin);
+  return [...(page?.forms ?? [])].find((other) => nameOf(other) === nameOf(form));
 }
 
 function merge(form, draft, stored) {

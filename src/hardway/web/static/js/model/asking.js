@@ -5,6 +5,8 @@
 // `data-list` the items that are ticked.
 import { call } from "../api.js";
 import { showError } from "../forms.js";
+import { storageKey } from "../identity.js";
+import { isLeaving } from "../toast.js";
 import { _, ngettext } from "../words.js";
 
 const waiting = new WeakMap();
@@ -81,6 +83,26 @@ document.addEventListener("click", ({ target }) => {
   else if (target.closest("[data-stops]")) stop(box);
   else if (target.closest("[data-discards-draft]")) discard(target.closest(".draft"));
 });
+
+// Saving any form reloads the page, which must keep the drafts that still wait for a decision.
+const carriedKey = (box) => storageKey(`drafted.${location.pathname}.${box.dataset.path}`);
+
+for (const box of document.querySelectorAll(".asking")) {
+  const drafts = box.querySelector("[data-drafts]");
+  drafts.insertAdjacentHTML("beforeend", sessionStorage.getItem(carriedKey(box)) ?? "");
+  sessionStorage.removeItem(carriedKey(box));
+  window.addEventListener("pagehide", () => {
+    const open = [...drafts.querySelectorAll("form.draft:not([aria-busy=true])")];
+    if (isLeaving()) sessionStorage.setItem(carriedKey(box), open.map(asTyped).join(""));
+  });
+}
+
+function asTyped(form) {
+  for (const field of form.querySelectorAll("input, textarea")) {
+    Object.assign(field, { defaultValue: field.value, defaultChecked: field.checked });
+  }
+  return form.outerHTML;
+}
 
 // These two do not bubble, so they are caught on their way down.
 document.addEventListener(

@@ -24,6 +24,7 @@ export async function edit(card, saved) {
       event.preventDefault();
       await saved().catch((error) => toast(error.message));
       part("editor").close();
+      toast(_("Saved."), { link: { href: "/changes", text: _("Recent changes") } });
     });
     part("editor").showModal();
   } catch (error) {

@@ -54,7 +54,7 @@ export function recall(card, desk) {
     const takeaway = part("note").value.trim();
     // The field drops line breaks, which must not count as an edit.
     if (takeaway === card.takeaway.replaceAll("\n", "")) return;
-    outbox.post("PATCH", `/mistakes/${card.entry}`, { takeaway });
+    outbox.post("PATCH", `/mistakes/${card.entry}`, { takeaway, takeaway_was: card.takeaway });
     Object.assign(card, { takeaway, takeaway_html: "" });
   }
 
