@@ -119,11 +119,10 @@ def _log_in(smtp: smtplib.SMTP, server: _Server) -> None:
     if not smtp.has_extn("auth"):
         raise smtplib.SMTPNotSupportedError
     smtp.user, smtp.password = server.user, server.password
-    ways = {"PLAIN": smtp.auth_plain, "LOGIN": smtp.auth_login, "CRAM-MD5": smtp.auth_cram_md5}
     offered, refusals = smtp.esmtp_features["auth"].upper().split(), []
-    for name in (name for name in ways if name in offered):
+    for name in (name for name in ("PLAIN", "LOGIN", "CRAM-MD5") if name in offered):
         try:
-            smtp.auth(name, ways[name])
+            smtp.auth(name, getattr(smtp, f"auth_{name.lower().replace('-', '_')}"))
             return
         except OSError as refusal:
             refusals.append(refusal)

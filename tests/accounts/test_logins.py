@@ -14,7 +14,8 @@ from aiosmtpd.controller import Controller
 from argon2 import PasswordHasher
 
 from hardway import clock
-from hardway.accounts import forgetting, logins, passwords, throttle
+from hardway.accounts import credentials, forgetting, logins, passwords, throttle, users
+from hardway.accounts.credentials import Kind
 from hardway.errors import HardwayError, LoginError, ThrottledError
 from tests.accounts.conftest import PASSWORD, bearer, log_in, secret_of, who
 
@@ -148,7 +149,7 @@ def test_changing_a_name_and_an_email(team, ana):
     ]:
         assert browser.patch("/api/v1/account", json=body).status_code == status, body
     assert browser.patch(f"/api/v1/users/{ana.id}", json={"email": ""}).status_code == 403
-    assert browser.get("/api/v1/account").json()["email"] == "new@example.org"
+    assert users.account(team.session(ana), ana.id).unconfirmed_email == "new@example.org"
     assert log_in(team.stranger(), "ana li").status_code == 200
 
 
@@ -230,3 +231,73 @@ def test_a_forgotten_password_is_reset_by_email(team, ana, inbox):
 def test_with_no_mail_server_the_page_says_whom_to_ask(team):
     assert "ask the person who runs it" in team.stranger().get("/forgot").text
     assert team.stranger().post("/api/v1/login/forgot", json={"name": "x"}).status_code == 400
+
+
+def one_of_each(team, user):
+    issued = [credentials.issue(team.session(user), kind) for kind in credentials.LASTING]
+
+    def working():
+        return [
+            each.kind for each, key in issued if credentials.holder_of(team.db, key, [each.kind])
+        ]
+
+    return {each.kind: each.id for each, _ in issued}, working
+
+
+@pytest.mark.parametrize("by_link", [True, False])
+def test_a_reset_ends_every_token_device_and_feed(team, ana, by_link):
+    _, working = one_of_each(team, ana)
+    if by_link:
+        choose(team.stranger(), logins.password_link(team.session(team.operator), ana.id, ""))
+    else:
+        logins.set_password(team.session(ana), NEW)
+    assert working() == []
+
+
+def test_a_change_ends_them_too_except_those_kept(team, ana, database):
+    (ids, working), browser = one_of_each(team, ana), team.client(ana)
+    body = {"current_password": PASSWORD, "password": NEW, "keep": [ids[Kind.TOKEN]]}
+    browser.post("/api/v1/account/password", json=body).raise_for_status()
+    assert (working(), who(browser)) == ([Kind.TOKEN], "Ana")
+    body = {"current_password": NEW, "password": PASSWORD}
+    browser.post("/api/v1/account/password", json=body).raise_for_status()
+    assert working() == []
+
+
+def give_address(browser, address):
+    body = {"email": address, "current_password": PASSWORD}
+    return browser.patch("/api/v1/account", json=body).raise_for_status().json()
+
+
+def confirm(client, message):
+    [link] = re.findall(r"http\S+/confirm#\S+", message.get_content())
+    return client.post("/api/v1/login/confirm", json={"secret": secret_of(link)}).status_code
+
+
+def test_an_address_is_used_only_once_its_own_link_is_opened(team, ana, database, inbox):
+    def resets_go_to():
+        forgetting.send_links(team.store, "Ana", team.site, "en")
+        return inbox.get_nowait()["To"]
+
+    browser, stranger = team.client(ana), team.stranger()
+    give_address(browser, "first@example.org")
+    assert give_address(browser, "second@example.org")["email"] == "ana@example.org"
+    first, second = inbox.get_nowait(), inbox.get_nowait()
+    assert (first["To"], second["To"]) == ("first@example.org", "second@example.org")
+    assert confirm(stranger, first) == 404
+    assert resets_go_to() == "ana@example.org"
+    assert [confirm(stranger, second), confirm(stranger, second), who(stranger)] == [200, 404, None]
+    assert resets_go_to() == "second@example.org"
+
+
+def test_nobody_can_flood_an_address_with_links(team, ana, inbox):
+    browser = team.client(ana)
+    give_address(browser, "stranger@example.org")
+    again = [browser.post("/api/v1/account/confirmations").status_code for _ in range(3)]
+    assert (again, inbox.qsize()) == ([201, 201, 429], 3)
+
+
+def test_with_no_mail_server_an_operator_confirms_the_address(team, ana):
+    assert "to confirm your address" in give_address(team.client(ana), "New@example.org")["notice"]
+    account = users.change(team.session(team.operator), ana.id, email="New@example.org")
+    assert (account.email, account.unconfirmed_email) == ("New@example.org", None)

@@ -2,11 +2,22 @@
 
 from contextlib import contextmanager
 
-from hardway.accounts import Session, audit_log, credentials, logins, users
+from hardway.accounts import (
+    Session,
+    audit_log,
+    credentials,
+    invitations,
+    logins,
+    members,
+    tutors,
+    users,
+)
+from hardway.accounts.access import Role
 from hardway.accounts.credentials import Kind
-from hardway.entries import books
+from hardway.entries import books, trash
+from hardway.language import Translator
 from hardway.storage import backups, migrate, tables
-from hardway.upkeep import restore
+from hardway.upkeep import purge, restore, undo
 from tests.accounts.conftest import PASSWORD, bearer, log_in, who
 
 
@@ -91,3 +102,141 @@ def test_a_backup_holds_no_credential(team, database):
     kept = backups.back_up(team.db, "by-hand").read_bytes()
     assert b"Olive" in kept
     assert digest.encode() not in kept
+
+
+def shared(team, name="Depot", **roles):
+    """A book of Olive's, and the people whom it is shared with."""
+    olive = team.session(team.operator)
+    book, people = books.add(olive, name, books.Kind.CARD), [team.add(each) for each in roles]
+    for user in people:
+        members.grant(olive, book.id, user, roles[user.name])
+    return book.id, *people
+
+
+def roles(team, book_id):
+    assert members.are_sound(team.db, [book_id])
+    names = dict(team.db.all("SELECT id, name FROM users"))
+    return {names[user]: role.word for user, role in members.roles_in(team.db, book_id).items()}
+
+
+def told(changes):
+    return [change.told(Translator()) for change in changes]
+
+
+def test_withdrawn_access_stays_withdrawn_and_the_restore_names_it(team, database):
+    olive = team.session(team.operator)
+    book, bo, cy, dee, eve = shared(team, **dict.fromkeys(["Bo", "Cy", "Dee", "Eve"], Role.EDITOR))
+    inner = books.add(olive, "Depot::Yard", books.Kind.CARD).id
+    tutors.grant(team.session(cy), bo)
+    invitations.share(olive, book, fay := team.add("Fay"), Role.READER, enrol=False)
+    with copy_of(team.db) as staged:
+        members.remove(olive, book, bo.id)
+        members.grant(olive, book, cy, Role.READER)
+        members.remove(team.session(dee), book, dee.id)
+        members.remove(olive, book, fay.id)
+        members.grant(olive, book, eve, Role.OWNER)
+        tutors.withdraw(team.session(cy), bo.id)
+        team.add("Gil")
+        assert told(restore.replace(team.db, staged)) == [
+            "Bo, in Depot: still no access, though editor in the backup",
+            "Bo, for Cy: still no access, though tutor in the backup",
+            "Cy, in Depot: still reader, though editor in the backup",
+            "Dee, in Depot: still no access, though editor in the backup",
+            "Eve, in Depot: was owner, now editor",
+            "Gil: was enabled, now no account",
+        ]
+        restore.replace(team.db, staged)
+    left = {"Olive": "owner", "Cy": "reader", "Eve": "editor"}
+    assert roles(team, book) == roles(team, inner) == left
+    assert tutors.of_learner(team.session(cy)) == invitations.waiting(team.session(fay)) == []
+    assert members.who_refused(team.db, book) == {dee.id}
+
+
+def test_going_back_to_the_safety_copy_returns_only_what_the_restore_took(team, database):
+    olive, (book,) = team.session(team.operator), shared(team)
+    ana = team.add("Ana")
+    with copy_of(team.db) as early:
+        bo, cy = team.add("Bo"), team.add("Cy", operator=True)
+        for user in (ana, bo):
+            members.grant(olive, book, user, Role.READER)
+        with copy_of(team.db) as late:
+            users.change(olive, cy.id, operator=False, disabled=True)
+            restore.replace(team.db, early)
+            assert roles(team, book) == {"Olive": "owner"}
+            restore.replace(team.db, late)
+    assert roles(team, book) == {"Olive": "owner", "Ana": "reader", "Bo": "reader"}
+    account = users.account(olive, cy.id)
+    assert (account.state, account.operator) == ("disabled", False)
+
+
+def test_a_book_deleted_for_good_returns_to_its_last_members(team, database):
+    olive = team.session(team.operator)
+    book, bo, _ = shared(team, Bo=Role.READER, Cy=Role.READER)
+    with copy_of(team.db) as staged:
+        members.remove(olive, book, bo.id)
+        trash.delete_book(olive, book)
+        purge.empty_trash(olive)
+        restore.replace(team.db, staged)
+    assert roles(team, book) == {"Olive": "owner", "Cy": "reader"}
+
+
+def test_a_share_that_was_undone_stays_undone(team):
+    book, _ = shared(team, Bo=Role.READER)
+    with copy_of(team.db) as staged:
+        undo.undo(team.session(team.operator))
+        restore.replace(team.db, staged)
+    assert roles(team, book) == {"Olive": "owner"}
+
+
+def test_a_book_that_was_handed_over_or_moved_out_is_not_given_back(team, database):
+    olive = team.session(team.operator)
+    book, bo = shared(team, Bo=Role.READER)
+    inner = books.add(olive, "Depot::Pay", books.Kind.CARD).id
+    with copy_of(team.db) as staged:
+        members.move_book(olive, inner, None)
+        members.grant(olive, book, bo, Role.OWNER)
+        members.remove(olive, book, olive.user.id)
+        restore.replace(team.db, staged)
+    assert (roles(team, book), roles(team, inner)) == ({"Bo": "owner"}, {"Olive": "owner"})
+
+
+def test_the_command_and_the_page_name_what_changed(team, hardway):
+    backup = backups.back_up(team.db, "by-hand")
+    team.add("Bo")
+    assert "  Bo: was enabled, now no account\n" in hardway("restore", backup).stdout
+    team.add("Cy")
+    [change] = hardway.json("restore", backup)["access"]
+    assert (change["person"], change["kind"], change["after"]) == ("Cy", "account", "no account")
+    team.add("Dee")
+    page = team.page(team.operator)
+    page.goto("/backups")
+    page.locator(f"[data-backup='{backup.name}']").click()
+    page.get_by_role("button", name="Replace everything").click()
+    assert page.locator("#access li").inner_text() == "Dee: was enabled, now no account"
+
+
+def test_format_1_keeps_the_addresses_that_operators_set_and_the_access_that_is_left():
+    with tables.blank(1) as db:
+        db.many(
+            "INSERT INTO users (id, name, identity, email) VALUES (?, ?, ?, ?)",
+            [(2, "Ana", "a", "given@example.org"), (3, "Bo", "b", "typed@example.org")],
+        )
+        db.execute(
+            "INSERT INTO books VALUES (7, NULL, 'card', 'D', '', 'fsrs', 1, NULL, 9, 9, 0, 2, NULL, NULL)"
+        )
+        db.execute("INSERT INTO members VALUES (2, 7, 3)")
+        db.many(
+            "INSERT INTO audit (at, user_id, action, about, book_id) VALUES (0, ?, ?, 'Bo', ?)",
+            [(3, "Change an account", None), (2, "Remove a member", 7)],
+        )
+        migrate.apply_migrations(db, up_to=2)
+        assert list(
+            map(tuple, db.all("SELECT email, unconfirmed_email FROM users WHERE id > 1"))
+        ) == [
+            ("given@example.org", None),
+            (None, "typed@example.org"),
+        ]
+        with copy_of(db) as staged:
+            staged.execute("INSERT INTO members VALUES (3, 7, 1)")
+            restore.replace(db, staged)
+        assert members.roles_in(db, 7) == {2: Role.OWNER}

@@ -33,6 +33,7 @@ class Kind(StrEnum):
     # One-time links:
     INVITATION = "invitation"
     RESET = "reset"
+    ADDRESS = "address"  # confirms an email address
     PAIRING = "pairing"  # becomes a device
     WELCOME = "welcome"  # becomes a login, as for the computer that runs `serve --lan`
 
@@ -44,6 +45,7 @@ LIFETIME = {
     Kind.DEVICE: timedelta(days=180),
     Kind.INVITATION: timedelta(days=7),
     Kind.RESET: timedelta(hours=2),
+    Kind.ADDRESS: timedelta(days=2),
     Kind.PAIRING: timedelta(minutes=10),
     Kind.WELCOME: timedelta(minutes=10),
 }
@@ -182,11 +184,14 @@ def revoke(session: Session, credential_id: int, *kinds: Kind) -> Credential:
     return found
 
 
-def revoke_all(db: Database, user_id: int, kinds: Collection[Kind], *, but: int = 0) -> None:
-    db.execute(
-        f"DELETE FROM credentials WHERE user_id = ? AND id <> ? AND kind IN ({marks(kinds)})",
-        (user_id, but, *kinds),
+def revoke_all(
+    db: Database, user_id: int, kinds: Collection[Kind], *, but: Collection[int] = ()
+) -> None:
+    ids = db.column(
+        f"SELECT id FROM credentials WHERE user_id = ? AND kind IN ({marks(kinds)})",
+        (user_id, *kinds),
     )
+    db.many("DELETE FROM credentials WHERE id = ?", [(each,) for each in set(ids) - set(but)])
 
 
 def discard(db: Database, secret: str) -> None:

@@ -6,7 +6,13 @@ from hardway.accounts import credentials
 from hardway.accounts.credentials import Kind
 from hardway.accounts.session import Session
 
-_PAGES = {Kind.INVITATION: "join", Kind.RESET: "reset", Kind.PAIRING: "pair", Kind.WELCOME: "pair"}
+_PAGES = {
+    Kind.INVITATION: "join",
+    Kind.RESET: "reset",
+    Kind.ADDRESS: "confirm",
+    Kind.PAIRING: "pair",
+    Kind.WELCOME: "pair",
+}
 
 
 def make(session: Session, kind: Kind, url: str, label: str = "") -> str:

@@ -4,8 +4,10 @@ Each way returns the secret for the browser's cookie. Hashing is slow, so it is 
 write, which then checks that nothing has changed meanwhile.
 """
 
+from collections.abc import Collection
+
 from hardway.accounts import access, audit, credentials, links, passwords, throttle, users
-from hardway.accounts.credentials import BROWSERS, Holder, Kind
+from hardway.accounts.credentials import LASTING, Holder, Kind
 from hardway.accounts.session import Session
 from hardway.errors import HardwayError, LoginError, NotFoundError
 from hardway.language import Phrase
@@ -13,6 +15,7 @@ from hardway.storage import Database
 
 SETS_A_PASSWORD = (Kind.INVITATION, Kind.RESET)
 PAIRS = (Kind.PAIRING, Kind.WELCOME)
+LINKS = (*SETS_A_PASSWORD, *PAIRS, Kind.ADDRESS)
 
 
 def log_in(db: Database, name: str, password: str, address: str, browser: str) -> str:
@@ -41,8 +44,9 @@ def confirm(session: Session, password: str, address: str) -> None:
             raise HardwayError("That is not your current password.")
 
 
-def set_password(session: Session, password: str, *, keep_login: int = 0) -> None:
-    _store_password(session, passwords.hashed(password, session.user.name), keep_login)
+def set_password(session: Session, password: str, *, keep: Collection[int] = ()) -> None:
+    """Ends all that stands for the user, except the credentials whose ids are in `keep`."""
+    _store_password(session, passwords.hashed(password, session.user.name), keep)
 
 
 def password_link(session: Session, user_id: int, url: str) -> str:
@@ -89,12 +93,12 @@ def _stored_password(db: Database, user_id: int) -> str | None:
     return stored
 
 
-def _store_password(session: Session, hashed: str, keep_login: int = 0) -> None:
+def _store_password(session: Session, hashed: str, keep: Collection[int] = ()) -> None:
     user = session.user
     with session.write(Phrase("Set a password"), user.name, undoable=False) as operation:
         # A first password replaces none that leaked, so the first owner's phone stays paired.
         is_first = _stored_password(session.db, user.id) is None
-        ended = (*SETS_A_PASSWORD, *PAIRS, *([Kind.LOGIN] if is_first else BROWSERS))
-        credentials.revoke_all(session.db, user.id, ended, but=keep_login)
+        credentials.revoke_all(session.db, user.id, LINKS)
+        credentials.revoke_all(session.db, user.id, [Kind.LOGIN] if is_first else LASTING, but=keep)
         operation.update("users", [{"id": user.id, "password": hashed}])
         audit.record(session.db, user.id, operation.label)

@@ -2,29 +2,38 @@
 
 A backup holds no credentials, and its passwords may since have been changed for a reason. So whoever
 is in both stores keeps today's name, password, standing and credentials, and so does every operator.
-Nor does the audit log go back.
+Nor do withdrawn access, invitations, refusals or the audit log go back.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from hardway.accounts import grants, members, withdrawals
+from hardway.accounts.access import Role
 from hardway.accounts.session import LOCAL_USER
 from hardway.storage import Database, Row
 from hardway.storage.gate import write_row
 
-_LOCKS = "id, name, handle, identity, password, email, operator, disabled"
+_LOCKS = "id, name, handle, identity, password, email, unconfirmed_email, operator, disabled"
 
 
-@contextmanager
-def logins_kept(db: Database) -> Iterator[None]:
-    """Around the replacing of every table, inside its transaction."""
+def with_locks_kept(db: Database, replace_tables: Callable[[], None]) -> list[grants.Change]:
+    """Inside the restore's transaction. Returns what changed in accounts and access."""
     accounts = [dict(row) for row in db.all(f"SELECT {_LOCKS} FROM users WHERE handle IS NOT NULL")]
     held = [dict(row) for row in db.all("SELECT * FROM credentials")]
     owner = db.value("SELECT identity FROM users WHERE id = ?", (LOCAL_USER,))
     log = _log(db) if accounts else []
-    yield
+    invited = db.all(
+        "SELECT user_id, book_id FROM invitations UNION SELECT user_id, book_id FROM members"
+    )
+    refused = db.all("SELECT user_id, book_id FROM refusals")
+    today = grants.read(db)
+    most = withdrawals.limits(db, today)
+    for table in ("members", "tutors"):  # now, so that what their triggers note is replaced too
+        db.execute(f"DELETE FROM {table}")
+    replace_tables()
+    copy = grants.read(db)
     new_ids = {}
     for account in sorted(accounts, key=lambda account: account["id"]):
         if user_id := _place_of(db, account):
@@ -37,6 +46,25 @@ def logins_kept(db: Database) -> Iterator[None]:
     kept = [row | {"user_id": new_ids[row["user_id"]]} for row in held if row["user_id"] in new_ids]
     db.insert("credentials", kept)
     _continue_log(db, log, new_ids)
+    withdrawals.enforce(db, most, today)
+    _keep_answers(db, invited, refused, new_ids)
+    return grants.changes(today, copy, grants.read(db))
+
+
+def _keep_answers(
+    db: Database, invited: Sequence[Row], refused: Sequence[Row], new_ids: dict[int, int]
+) -> None:
+    """An invitation returns only if it still waits, or was accepted, and its sender is an owner."""
+    standing = {(new_ids.get(user), book) for user, book in invited}
+    known = set(new_ids.values())
+    for user, book, sender in db.all("SELECT user_id, book_id, sender_id FROM invitations"):
+        is_withdrawn = user in known and (user, book) not in standing
+        if is_withdrawn or members.roles_in(db, book).get(sender) is not Role.OWNER:
+            db.execute("DELETE FROM invitations WHERE user_id = ? AND book_id = ?", (user, book))
+    db.many(
+        "INSERT INTO refusals SELECT ?, id FROM books WHERE id = ? ON CONFLICT DO NOTHING",
+        [(new_ids[user], book) for user, book in refused if user in new_ids],
+    )
 
 
 def _log(db: Database) -> Sequence[Row]:

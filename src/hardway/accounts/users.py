@@ -21,6 +21,7 @@ class Account:
     email: str | None
     operator: bool
     state: Literal["invited", "active", "disabled"]
+    unconfirmed_email: str | None  # used for nothing but its confirmation
 
     def as_json(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -86,11 +87,11 @@ def account(session: Session, user_id: int) -> Account:
 def _accounts(db: Database, condition: str, *params: object) -> list[Account]:
     rows = db.all(
         f"""SELECT id, name, email, operator, CASE WHEN disabled = 1 THEN 'disabled'
-                   WHEN password IS NULL THEN 'invited' ELSE 'active' END
+                   WHEN password IS NULL THEN 'invited' ELSE 'active' END, unconfirmed_email
             FROM users WHERE {condition} ORDER BY handle""",
         params,
     )
-    return [Account(id_, name, email, bool(runs), state) for id_, name, email, runs, state in rows]
+    return [Account(id_, name, email, bool(runs), *rest) for id_, name, email, runs, *rest in rows]
 
 
 def change(
@@ -102,7 +103,10 @@ def change(
     operator: bool | None = None,
     disabled: bool | None = None,
 ) -> Account:
-    """None leaves a value alone, and an empty email removes it."""
+    """None leaves a value alone, and an empty email removes it.
+
+    An address that an operator gives is used at once. Anyone else's waits for `addresses.confirm`.
+    """
     standing = {"operator": operator, "disabled": disabled}
     row: dict[str, object] = {key: value for key, value in standing.items() if value is not None}
     if row:
@@ -113,15 +117,27 @@ def change(
     with session.write(Phrase("Change an account"), before.name, undoable=False) as operation:
         if name is not None:
             row |= _naming(session.db, name, user_id)
-        if email is not None and (address := _checked_email(email)) != before.email:
-            row["email"] = address
-            credentials.revoke_all(session.db, user_id, [Kind.RESET])  # sent to the old address
+        if email is not None:
+            row |= _addressing(session, account(session, user_id), _checked_email(email))
         if disabled:
             credentials.revoke_all(session.db, user_id, list(Kind))
         operation.update("users", [{"id": user_id, **row}])
         for action in _actions(before, after := account(session, user_id)):
             audit.record(session.db, session.user.id, action, after.name)
     return after
+
+
+def _addressing(session: Session, old: Account, address: str | None) -> dict[str, str | None]:
+    if session.user.is_operator or address in (None, old.email):
+        email, unconfirmed = address, None
+    else:
+        email, unconfirmed = old.email, address
+    # Links that went to an address end with it.
+    if email != old.email:
+        credentials.revoke_all(session.db, old.id, [Kind.RESET])
+    if unconfirmed != old.unconfirmed_email:
+        credentials.revoke_all(session.db, old.id, [Kind.ADDRESS])
+    return {"email": email, "unconfirmed_email": unconfirmed}
 
 
 def _actions(before: Account, after: Account) -> Iterator[Phrase]:

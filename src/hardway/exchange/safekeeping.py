@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hardway.accounts import LOCAL_USER, Session, audit
+from hardway.accounts.grants import Change
 from hardway.decoding import open_file
 from hardway.entries.search import Selection
 from hardway.errors import DamagedError, HardwayError, StorageError
@@ -25,6 +26,7 @@ class Restored:
     entries: int
     replaced: Path  # where the data from before the restore is kept
     missing_media: int  # files that the copy names, and of which no intact one was found
+    access: list[Change]  # the accounts and access that it changed, or left withdrawn
 
 
 def back_up(session: Session, path: Path) -> int:
@@ -87,4 +89,5 @@ def _sound_database(path: Path) -> SqliteDatabase:
 
 def _put_in_place(staged: Database, missing_media: int = 0) -> Restored:
     entries = staged.value("SELECT count(*) FROM entries WHERE trashed_at IS NULL")
-    return Restored(entries, staging.restore(staged), missing_media)
+    replaced, access = staging.restore(staged)
+    return Restored(entries, replaced, missing_media, access)

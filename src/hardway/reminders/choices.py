@@ -74,7 +74,7 @@ def change(session: Session, **values: Any) -> Choices:
         old = of(session)
         new = replace(old, **given)
         if new.kinds and Channel.EMAIL in new.channels and not new.email:
-            raise HardwayError("Reminders by email need an email address.")
+            raise HardwayError("Reminders by email need an email address that is confirmed.")
         if new.kinds and not new.channels:
             raise HardwayError("Choose how reminders reach you: by email or by the webhook.")
         if new.email != old.email:

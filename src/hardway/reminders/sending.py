@@ -43,7 +43,7 @@ def attempt(claimed: Delivery, letter: Letter, expires: datetime) -> Delivery:
         elif letter.choices.email:
             mail.send(letter.choices.email, subject, text)
         else:
-            raise RefusedError("Reminders by email need an email address.")
+            raise RefusedError("Reminders by email need an email address that is confirmed.")
     except HardwayError as error:
         return failed(claimed, error, letter.choices.words, expires)
     return replace(claimed, state=State.SENT, topics=letter.digest.topics)

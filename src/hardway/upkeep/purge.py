@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from hardway import clock
-from hardway.accounts import Session, access, audit, members
+from hardway.accounts import Session, access, audit, members, withdrawals
 from hardway.entries import cards, index, media_access, trash
 from hardway.language import Phrase
 from hardway.lessons.milestones import store as milestones
@@ -76,7 +76,7 @@ def remove_for_good(session: Session, entry_ids: list[int], books: list[int]) ->
     )
     replay.rebuild(db, dropped)
     sources.release(db, books)
-    db.execute(f"DELETE FROM members WHERE book_id IN ({among})", books)
+    withdrawals.remove_members(db, books)
     db.execute(f"DELETE FROM books WHERE id IN ({among})", books)
     journal.forget(db, session.user.id)
 

@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 
 from hardway import clock
 from hardway.accounts import Session
-from hardway.accounts.restoring import logins_kept
+from hardway.accounts.grants import Change
+from hardway.accounts.restoring import with_locks_kept
 from hardway.entries import index, media
 from hardway.entries.books import Library
 from hardway.errors import DamagedError, HardwayError
@@ -55,28 +56,27 @@ def _schedules_are_readable(staged: Database) -> bool:
     return all(map(schedules.from_row, staged.stream("SELECT * FROM schedules")))
 
 
-def replace(db: Database, staged: Database) -> None:
-    with db.transaction(), logins_kept(db), editions.kept(db):
-        tables.replace_all(db, DatabaseCopy(staged))
+def replace(db: Database, staged: Database) -> list[Change]:
+    with db.transaction(), editions.kept(db):
+        changes = with_locks_kept(db, lambda: tables.replace_all(db, DatabaseCopy(staged)))
         _index(db)
+    return changes
 
 
 def _index(db: Database) -> None:
     index.refresh(db, db.column("SELECT id FROM entries ORDER BY id"))
 
 
-def restore(staged: Database) -> Path:
-    """Put a checked copy in place, and return where what it replaced is kept."""
+def restore(staged: Database) -> tuple[Path, list[Change]]:
+    """Put a checked copy in place. Returns where what it replaced is kept, and whose access changed."""
     try:
         with Store() as store, store.connect() as db, db.transaction():
             kept = backups.back_up(db, "before-restore")
-            replace(db, staged)
-            return kept
+            return kept, replace(db, staged)
     except DamagedError:
         kept = _set_aside(Path(data_folder(), DATABASE_FILE))
     with Store() as store, store.connect() as db:
-        replace(db, staged)
-    return kept
+        return kept, replace(db, staged)
 
 
 def _set_aside(path: Path) -> Path:

@@ -23,8 +23,9 @@ FEED = f"{PREFIX}/milestones.ics"
 OPEN = frozenset(
     [
         *("/healthz", "/manifest.webmanifest", "/worker.js"),
-        *("/login", "/forgot", "/join", "/reset", "/pair"),
+        *("/login", "/forgot", "/join", "/reset", "/confirm", "/pair"),
         *(f"{PREFIX}/login{step}" for step in ("", "/forgot", "/link", "/password", "/pair")),
+        f"{PREFIX}/login/confirm",
     ]
 )
 

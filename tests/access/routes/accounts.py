@@ -4,11 +4,12 @@ from tests.access.world import PASSWORD
 UNKNOWN_LINK = {"secret": "hw_unknown"}
 
 ROWS = [
-    *(get(page, PUBLIC) for page in ("/login", "/forgot", "/join", "/reset", "/pair")),
+    *(get(page, PUBLIC) for page in ("/login", "/forgot", "/join", "/reset", "/confirm", "/pair")),
     post("/api/v1/login", PUBLIC, {"name": "Nick", "password": PASSWORD}),
     post("/api/v1/login/forgot", PUBLIC, {"name": "Ann"}, ok=400),  # this server sends no mail
     post("/api/v1/login/link", PUBLIC, UNKNOWN_LINK, ok=404),
     post("/api/v1/login/password", PUBLIC, UNKNOWN_LINK | {"password": PASSWORD}, ok=404),
+    post("/api/v1/login/confirm", PUBLIC, UNKNOWN_LINK, ok=404),
     post("/api/v1/login/pair", PUBLIC, UNKNOWN_LINK, ok=404),
     post("/api/v1/logout", ANYONE),
     get("/account", ANYONE),
@@ -18,6 +19,7 @@ ROWS = [
     post(
         "/api/v1/account/password", ANYONE, {"current_password": PASSWORD, "password": "x"}, ok=400
     ),
+    post("/api/v1/account/confirmations", ANYONE, ok=400),  # no address waits
     get("/api/v1/account/credentials", ANYONE),
     delete("/api/v1/account/credentials/{token}", HERS_ALONE),
     post("/api/v1/account/tokens", ANYONE, {"label": "script"}),

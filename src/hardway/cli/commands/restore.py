@@ -1,8 +1,10 @@
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from hardway.cli.output import counted, json_option, print_json, say
+from hardway.language import Translator
 from hardway.storage import backups, mixed_backups
 
 
@@ -13,7 +15,7 @@ def command(file: Path, as_json: bool) -> None:
     """Replace everything with a backup, once it has been checked.
 
     FILE is a file from `backup`, or a name from `backup --list`. What it replaces is backed up
-    first. A running server need not be stopped.
+    first. A running server need not be stopped. Access that was withdrawn stays withdrawn.
     """
     from hardway.exchange.safekeeping import restore
 
@@ -21,10 +23,14 @@ def command(file: Path, as_json: bool) -> None:
     automatic = backups.folder() / file
     restored = restore(automatic if automatic.exists() and not file.exists() else file)
     if as_json:
-        print_json(vars(restored) | {"replaced": str(restored.replaced)})
+        print_json(asdict(restored) | {"replaced": str(restored.replaced)})
     else:
         say(f"Restored {counted(restored.entries, 'entry', 'entries')}.")
         if restored.missing_media:
             missing = counted(restored.missing_media, "media file")
             say(f"{missing} could not be found; `hardway check` says what to do.")
+        if restored.access:
+            say("Accounts and access:")
+        for change in restored.access:
+            say(f"  {change.told(Translator())}")
         say(f"What was here before is kept in {restored.replaced}.", dim=True)

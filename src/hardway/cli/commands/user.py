@@ -80,7 +80,10 @@ def import_(file: Path, url: str | None, encoding: str | None, as_json: bool) ->
 @_url_option
 @json_option
 def reset(name: str, asks: bool, url: str | None, as_json: bool) -> None:
-    """Print a link that sets a new password, or renew an invitation."""
+    """Print a link that sets a new password, or renew an invitation.
+
+    The new password ends all of that person's logins, devices, tokens and calendar feeds.
+    """
     password = standard_input.read_secret("Password", twice=True) if asks else None
     with local_session() as session:
         user_id = users.named(session.db, name).id
@@ -97,7 +100,9 @@ def list_(as_json: bool) -> None:
     if as_json:
         print_json([account.as_json() for account in accounts])
     elif accounts:
-        rows = ((a.id, a.name, a.email, a.state, "yes" if a.operator else "") for a in accounts)
+        rows = (
+            (a.id, a.name, _addresses(a), a.state, "yes" if a.operator else "") for a in accounts
+        )
         print_table(["Id", "Name", "Email", "State", "Operator"], rows)
     else:
         say("There are no accounts; one person needs none.")
@@ -106,7 +111,7 @@ def list_(as_json: bool) -> None:
 @command.command()
 @click.argument("name")
 @click.option("--name", "new_name", help="A new name.")
-@click.option("--email", help="Empty to remove it.")
+@click.option("--email", help="Used at once, with no confirmation. Empty to remove it.")
 @click.option(
     "--operator/--no-operator", default=None, help="May manage people, backups and the server."
 )
@@ -132,6 +137,11 @@ def disable(name: str, as_json: bool) -> None:
 def enable(name: str, as_json: bool) -> None:
     """Let someone log in again."""
     _change(name, as_json, disabled=False)
+
+
+def _addresses(account: Account) -> str:
+    waiting = account.unconfirmed_email and f"{account.unconfirmed_email} (not confirmed)"
+    return ", ".join(filter(None, [account.email, waiting]))
 
 
 def _change(who: str, as_json: bool, **changes: Any) -> None:

@@ -3,10 +3,11 @@
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
-from hardway.accounts import credentials, links, logins, passwords, users
+from hardway.accounts import addresses, credentials, links, logins, passwords, users
 from hardway.accounts.credentials import Kind
+from hardway.errors import HardwayError
 from hardway.web.admission import FEED, OwnLogin, SharedSession
-from hardway.web.api import Body, Json, api_router, once
+from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession, Id, address_of
 from hardway.web.paging import PagedIfAsked
 from hardway.web.rendering import Page, link
@@ -22,6 +23,7 @@ def account_page(page: Page, session: SharedSession) -> Response:
     return page.render(
         "account/account.html",
         user=session.user,
+        account=users.account(session, session.user.id) if session.user.handle else None,
         can_manage=can_manage,
         held=credentials.held(session, *credentials.LASTING) if can_manage else [],
         current=session.holder.credential_id,
@@ -50,21 +52,40 @@ class Details(Body):
 
 @api.patch("/account")
 def change_account(body: Details, request: Request, session: OwnLogin) -> Json:
-    if body.email is not None and body.email.strip() != (session.user.email or ""):
+    """A new address is `unconfirmed_email` until its link is opened; `notice` says if that was sent."""
+    old = users.account(session, session.user.id)
+    if body.email is not None and body.email.strip() not in (
+        old.email or "",
+        old.unconfirmed_email,
+    ):
         logins.confirm(session, body.current_password, address_of(request))  # resets go there
-    return users.change(session, session.user.id, name=body.name, email=body.email).as_json()
+    new = users.change(session, session.user.id, name=body.name, email=body.email)
+    if new.unconfirmed_email in (None, old.unconfirmed_email):
+        return new.as_json()
+    try:
+        return new.as_json() | send_confirmation(request, session)
+    except HardwayError as error:  # the change is saved, and the link can be sent again
+        return new.as_json() | {"notice": session.words.error(error)}
+
+
+@api.post("/account/confirmations", status_code=201)
+def send_confirmation(request: Request, session: OwnLogin) -> Json:
+    """Mail a new link to the address that waits to be confirmed."""
+    address = addresses.send_link(session, request.app.state.reach.url, session.words)
+    return {"notice": session.words.gettext("A link is on its way to {address}.", address=address)}
 
 
 class NewPassword(Body):
     current_password: str
     password: str
+    keep: list[IdField] = Field([], description="The ids of the credentials that go on working.")
 
 
 @api.post("/account/password")
 def change_password(body: NewPassword, request: Request, session: OwnLogin) -> Json:
-    """Ends every other login, and unpairs every device."""
+    """Ends every other login, device, token and calendar feed, except those in `keep`."""
     logins.confirm(session, body.current_password, address_of(request))
-    logins.set_password(session, body.password, keep_login=session.holder.credential_id)
+    logins.set_password(session, body.password, keep=[session.holder.credential_id, *body.keep])
     return {"changed": True}
 
 

@@ -50,4 +50,5 @@ def restore_upload(file: UploadFile, session: CurrentSession) -> Json:
 
 def _restore(session: CurrentSession, path: Path) -> Json:
     restored = safekeeping.restore(path, session.user.id)
-    return vars(restored) | {"replaced": restored.replaced.name}
+    access = [vars(each) | {"text": each.told(session.words)} for each in restored.access]
+    return vars(restored) | {"replaced": restored.replaced.name, "access": access}

@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import Field
 
 from hardway import mail
-from hardway.accounts import credentials, forgetting, logins, passwords, users
+from hardway.accounts import addresses, credentials, forgetting, logins, passwords, users
 from hardway.errors import ForbiddenError
 from hardway.web import admission, cookies
 from hardway.web.api import Body, Json, api_router
@@ -45,6 +45,11 @@ def join_page(request: Request, db: Connection) -> Response:
 @pages.get("/reset")
 def reset_page(request: Request, db: Connection) -> Response:
     return _door(request, db, "password", is_new=False, shortest=passwords.SHORTEST)
+
+
+@pages.get("/confirm")
+def confirm_page(request: Request, db: Connection) -> Response:
+    return _door(request, db, "confirm")
 
 
 @pages.get("/pair")
@@ -99,8 +104,15 @@ class Link(Body):
 @api.post("/login/link")
 def read_link(body: Link, db: Connection) -> Json:
     """Whom a one-time link is for. This does not use it up."""
-    holder = logins.link_holder(db, body.secret, (*logins.SETS_A_PASSWORD, *logins.PAIRS))
+    holder = logins.link_holder(db, body.secret, logins.LINKS)
     return {"kind": holder.kind, "name": holder.user.name}
+
+
+@api.post("/login/confirm")
+def confirm_address(body: Link, db: Connection) -> Json:
+    """Start using the email address that the link went to. It logs nobody in."""
+    addresses.confirm(db, body.secret)
+    return {"confirmed": True}
 
 
 class ChosenPassword(Link):
@@ -111,7 +123,7 @@ class ChosenPassword(Link):
 def choose_password(
     body: ChosenPassword, request: Request, response: Response, db: Connection
 ) -> Json:
-    """Accept an invitation or finish a reset, and log in."""
+    """Accept an invitation or finish a reset, and log in. A reset ends every token and device."""
     secret = logins.choose_password(db, body.secret, body.password, cookies.browser_name(request))
     return _admitted(request, response, db, secret)
 

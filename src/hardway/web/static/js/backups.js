@@ -1,5 +1,6 @@
 // Restoring, from the list or from a file, after one question.
 import { call } from "./api.js";
+import { element } from "./dom.js";
 import { showError } from "./forms.js";
 import { goTo } from "./toast.js";
 import { ngettext } from "./words.js";
@@ -14,6 +15,16 @@ function outcome({ entries, missing_media: missing }) {
   return `${restored} ${ngettext("{n} media file was not found.", "{n} media files were not found.", missing)}`;
 }
 
+/** Changes of access may need following up, so they stay until they have been read. */
+function tell(restored) {
+  const report = document.querySelector("#access");
+  const lines = restored.access.map(({ text }) => element("li", {}, text));
+  report.querySelector("ul").replaceChildren(...lines);
+  report.onclose = () => goTo(null, outcome(restored));
+  dialog.close();
+  report.showModal();
+}
+
 function ask(name, path, body) {
   dialog.querySelector("[data-chosen]").textContent = name;
   showError(form, "");
@@ -22,7 +33,8 @@ function ask(name, path, body) {
     event.submitter.disabled = true;
     try {
       const { data } = await call("POST", path, body);
-      goTo(null, outcome(data));
+      if (data.access.length) tell(data);
+      else goTo(null, outcome(data));
     } catch (error) {
       showError(form, error.message);
       event.submitter.disabled = false;
