@@ -20,6 +20,7 @@ def choose_book(page, name, book):
         """(field, book) => {
             field.value = book;
             field.dispatchEvent(new Event("input", { bubbles: true }));
+            field.form.dispatchEvent(new Event("filled"));
         }""",
         book,
     )

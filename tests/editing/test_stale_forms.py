@@ -82,7 +82,7 @@ def test_an_old_draft_keeps_a_newer_takeaway_and_its_conflict_outlasts_a_reload(
 @pytest.mark.parametrize("elsewhere", ["moved", "renamed"])
 def test_an_edit_of_a_card_leaves_it_in_its_new_deck(page, api, elsewhere, reopened):
     api("POST", "/cards", **CARD)
-    page.goto("/cards/1")
+    page.goto("/cards/1?book=1")
     type_in(page, Back="hi")
     if elsewhere == "moved":
         api("PATCH", "/cards/1", deck="Español", fields={"Front": "¡hola!"})
@@ -125,6 +125,18 @@ def test_new_entries_follow_a_renamed_book(page, api, reopened):
         expect(page.locator(".toast")).to_be_visible()
     names = [book["name"] for book in api("GET", "/books")]
     assert names == ["Renamed 1", "Renamed 2", "Renamed 3", "Renamed 3::Verbs"]
+
+
+def test_the_next_card_follows_the_deck_that_the_first_one_made(page, api):
+    page.goto("/cards/new")
+    type_in(page, deck="Spanish", Front="uno", Back="one")
+    press(page, "Add the card")
+    expect(page.locator("option[data-book]")).to_have_count(1)
+    api("PATCH", "/books/1", name="Español")
+    type_in(page, Front="dos", Back="two")
+    press(page, "Add the card")
+    expect(field(page, "field:Front")).to_have_value("")
+    assert [book["name"] for book in api("GET", "/books")] == ["Español"]
 
 
 def test_a_new_mistakes_draft_keeps_the_subject_that_it_showed(page, api):

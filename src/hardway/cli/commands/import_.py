@@ -95,7 +95,9 @@ def _place(row: int | str) -> str:
 def _print(report: Report, dry_run: bool) -> None:
     told = report.as_json()
     for update in told["updates"]:
-        say(f"{'Would update' if dry_run else 'Updated'} #{update['id']} ({_place(update['row'])}): {update['title']}")
+        say(
+            f"{'Would update' if dry_run else 'Updated'} #{update['id']} ({_place(update['row'])}): {update['title']}"
+        )
         for change in update["changes"]:
             old, new = (" ".join(change[key].split()) or "(none)" for key in ("old", "new"))
             say(f"  {change['label']}: {old} → {new}")

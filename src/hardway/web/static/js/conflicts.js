@@ -1,5 +1,5 @@
 // Both versions of each field that was also changed elsewhere, and the choice between them.
-import { element } from "./dom.js";
+import { element, putFirst } from "./dom.js";
 import { fieldsNamed, isBook, spelledOut } from "./fields.js";
 import { _ } from "./words.js";
 
@@ -16,7 +16,7 @@ export function showConflicts(form, conflicts, settle) {
     element("p", { role: "alert" }, told),
     ...conflicts.map((conflict) => choice(form, conflict, settle)),
   );
-  form.prepend(shown);
+  putFirst(form, shown);
   return shown;
 }
 

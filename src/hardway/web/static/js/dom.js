@@ -5,6 +5,13 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** Add a notice at the top of a form, below its heading. */
+export function putFirst(form, notice) {
+  const heading = form.querySelector(":scope > h2");
+  if (heading) heading.after(notice);
+  else form.prepend(notice);
+}
+
 /** Run `action` once calls have paused for `wait` milliseconds. */
 export function debounced(action, wait = 200) {
   let timer;

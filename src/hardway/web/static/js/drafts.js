@@ -1,8 +1,8 @@
 // Nothing typed is lost. A <form data-draft="NAME"> keeps its changes in the browser until it is
 // saved or cancelled, and every other form keeps them across the reload that follows a save.
-import { element } from "./dom.js";
+import { element, putFirst } from "./dom.js";
 import { discard, isEdit, nameOf, restore, stateOf, unsaved } from "./edits.js";
-import { booksOffered, entered, fieldsNamed, formValues, isBook, same } from "./fields.js";
+import { entered, fieldsNamed, formValues, isBook, namesBook, same } from "./fields.js";
 import { storageKey } from "./identity.js";
 import { isLeaving } from "./toast.js";
 import { _ } from "./words.js";
@@ -21,6 +21,7 @@ export function keepTyping() {
     if (form.dataset.draft) keepDraft(form);
     else if (draft) putBack(form, draft);
   }
+  document.querySelector(".conflicts")?.focus(); // or a field's autofocus would scroll past it
   window.addEventListener("pagehide", () => isLeaving() && carry());
 }
 
@@ -41,7 +42,7 @@ export function keepDraft(form) {
   const button = element("button", { type: "button", className: "quiet" }, _("Discard it"));
   button.toggleAttribute("data-discards");
   const told = element("span", {}, _("Here is what you had not saved."));
-  form.prepend(element("p", { className: "draft-notice notice info cluster small" }, told, button));
+  putFirst(form, element("p", { className: "draft-notice notice info small" }, told, button));
 }
 
 export function forgetDraft(form) {
@@ -92,7 +93,7 @@ function fromFirstRelease(form, draft) {
   for (const [name, value] of Object.entries(values)) {
     const [field] = fieldsNamed(form, name);
     if (field.matches("[data-json]")) values[name] = JSON.parse(value);
-    if (booksOffered(field).length && (isEdit(form) || !isBook(value))) delete values[name];
+    if (namesBook(field) && (isEdit(form) || !isBook(value))) delete values[name];
   }
   const isCurrent = draft.revision === formValues(form).revision;
   return { base: isCurrent ? stateOf(form).stored : {}, values };

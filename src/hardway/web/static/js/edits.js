@@ -7,7 +7,7 @@
 //
 // The form sends `fetched` with the newer form, before a merge, and `filled` after any change here.
 import { showConflicts } from "./conflicts.js";
-import { booksOffered, entered, fieldsNamed, fill, formValues, isBook, same } from "./fields.js";
+import { entered, fieldsNamed, fill, formValues, isBook, namesBook, same } from "./fields.js";
 import { fetchPage } from "./live.js";
 
 // Hidden fields by which the server refuses a write that lands between the merge and ours.
@@ -26,7 +26,8 @@ export function nameOf(form) {
   const hidden = [...form.querySelectorAll("[type=hidden]:not([data-json])")];
   const subject = hidden.filter(({ name }) => ![...REVISIONS, SEEN].includes(name));
   const [firstField] = Object.keys(entered(form));
-  return [form.dataset.api, firstField, ...subject.map(({ value }) => value)].join(" ");
+  const route = form.dataset.api?.split("?")[0];
+  return [route, firstField, ...subject.map(({ value }) => value)].join(" ");
 }
 
 /** Call it before a script changes a hidden field, which has no default value to go back to. */
@@ -77,18 +78,18 @@ export function noteSaved(form, values) {
  */
 export async function catchUp(form) {
   const hasFields = Object.keys(entered(form)).length > 0;
-  const bookFields = [...form.elements].filter((field) => booksOffered(field).length);
+  const bookFields = [...form.elements].filter(namesBook);
   if (!(isEdit(form) ? hasFields : bookFields.length)) return;
   const newer = await (form.fetchNewer ?? fromPage)(form);
   if (!newer) return;
   const [draft, values, stored] = [unsaved(form), entered(form), entered(newer)];
   for (const field of bookFields) {
-    const [other] = fieldsNamed(newer, field.name);
-    (field.list ?? field).replaceChildren(...(other.list ?? other).children);
+    field.list.replaceChildren(...fieldsNamed(newer, field.name)[0].list.options);
     fill(form, only([field.name], values));
   }
   if (isEdit(form)) {
     form.dispatchEvent(new CustomEvent("fetched", { detail: newer }));
+    form.dataset.api = newer.dataset.api; // its query may name a deck that the card has left
     fill(form, only(REVISIONS, formValues(newer)));
     merge(form, draft ?? { base: {}, values: {} }, stored);
   }

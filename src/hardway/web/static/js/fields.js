@@ -1,14 +1,16 @@
 // Reading a form's fields and filling them in.
 //
-//   name="list[]"            the ticked ones make a list; a lone checkbox is true or false
-//   type=hidden data-json    a list or an object that a script edits
-//   <option data-book=ID>    a book, which is remembered by its id since its name can change
+//   name="list[]"               the ticked ones make a list; a lone checkbox is true or false
+//   type=hidden data-json       a list or an object that a script edits
+//   list=<datalist data-books>  a book, remembered by its option's `data-book` id, as names change
 
 const NESTING = "::";
 const NOT_ENTERED = "[type=password], [type=hidden]:not([data-json])";
 
 export const fieldsNamed = (form, name) =>
   [...form.elements].filter((field) => [name, `${name}[]`].includes(field.name));
+
+export const namesBook = (field) => field.list?.matches("[data-books]");
 
 export const isBook = (value) => Boolean(value?.bookId);
 
@@ -56,7 +58,7 @@ export function fill(form, values) {
   }
 }
 
-export const booksOffered = (field) => [...(field.list ?? field).querySelectorAll("[data-book]")];
+const booksOffered = (field) => (namesBook(field) ? [...field.list.options] : []);
 
 /** The innermost book that the name begins with, and the rest of the name: a book to be made. */
 function bookNamed(field, name) {

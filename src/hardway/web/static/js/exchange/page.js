@@ -2,7 +2,7 @@
 
 import { call } from "../api.js";
 import { addPicker } from "../book-picker.js";
-import { goTo, toast } from "../toast.js";
+import { toast, undo } from "../toast.js";
 import { _ } from "../words.js";
 import { Choices } from "./choices.js";
 import { forecast, outcome } from "./report.js";
@@ -115,11 +115,7 @@ function showReport({ data: report, operation }) {
   part("outcome").replaceChildren(...outcome(report));
   part("result").href = report.address;
   part("undo").hidden = !operation;
-  part("undo").onclick = () =>
-    call("POST", "/undo", { operation }).then(
-      ({ data }) => goTo(location.href, _("Undone: {what}", { what: data.undone })),
-      (error) => toast(error.message),
-    );
+  part("undo").onclick = () => undo(operation).catch((error) => toast(error.message));
   step("report");
 }
 
