@@ -87,6 +87,18 @@ def choose(page, name, text):
     )
 
 
+def test_tags_that_spaces_split_can_be_kept_whole(page, client):
+    page.goto("/import")
+    choose(page, "history.csv", "Front,Back,Tags\n1945,Peace,World War II\n")
+    expect(page.locator("#forecast")).to_contain_text("split at spaces")
+    page.get_by_text("How the file is read").click()
+    page.get_by_label("Tag separator").select_option("comma")
+    expect(page.locator("#forecast")).not_to_contain_text("split at spaces")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.locator("#outcome")).to_contain_text("added")
+    assert client.get("/api/v1/entries").json()[0]["tags"] == ["World War II"]
+
+
 def test_a_file_that_does_not_map_is_mapped_by_hand_imported_and_undone(page, client):
     page.goto("/import?kind=mistake")
     choose(page, "log.csv", "Task,Mine,Solution,Date\n" + LOG.partition("\n")[2])

@@ -5,6 +5,9 @@ import io
 import docx
 import pypdf
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 from hardway.errors import HardwayError
@@ -104,6 +107,25 @@ def test_a_word_document_keeps_its_headings_lists_and_tables():
         "Task: Book vans · Owner: Bo · Due: May",
         "Task: Walk the route",
     ]
+
+
+def test_word_keeps_superscripts_subscripts_and_equations():
+    written = docx.Document()
+    written.styles.add_style("Low", WD_STYLE_TYPE.CHARACTER).font.subscript = True
+    paragraph = written.add_paragraph("It leaked 10")
+    for raised in ("-", "3"):
+        paragraph.add_run(raised).font.superscript = True
+    paragraph.add_run(" l of CO")
+    paragraph.add_run("2", "Low")
+    run = "<m:r><m:t>{}</m:t></m:r>".format
+    power = f"<m:sSup><m:e>{run('r')}</m:e><m:sup>{run('1.5')}</m:sup></m:sSup>"
+    half = f"<m:f><m:num>{run('a+1')}</m:num><m:den>{run('2')}</m:den></m:f>"
+    equation = f"<m:oMath {nsdecls('m')}>{run(' at ')}{power}{run('=')}{half}</m:oMath>"
+    paragraph._p.append(parse_xml(equation))
+    written.save(file := io.BytesIO())
+
+    (block,) = read(file.getvalue(), "leak.docx").blocks
+    assert block.text == "It leaked 10⁻³ l of CO₂ at r^(1.5)=(a+1)/2"
 
 
 def test_a_pdf_has_its_lines_rejoined_across_pages_and_its_furniture_dropped():

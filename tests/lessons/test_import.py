@@ -139,8 +139,31 @@ def test_a_markdown_export_quotes_the_cited_passages(session, bring):
         ('See <A HREF="http://x.test/?a&copy=1">this</A>', "See this (http://x.test/?a&copy=1)"),
         ("Keep a <b and c> d, <limit>, R&D;", "Keep a <b and c> d, <limit>, R&D;"),
         ("<p>N/A</p>", ""),
+        ("<p>10<sup>3</sup> l of CO<sub>2</sub> in List<U></p>", "10³ l of CO₂ in List<U>"),
+        ("One<br>Two<!-- x --><style>p {}</style>", "One\nTwo"),
         ("None of it worked", "None of it worked"),
     ],
 )
 def test_stray_html_goes_and_text_stays(cell, text):
     assert cleaned(cell) == text
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "Keep a <table> of contents in List<U>, vector<P> and x<a>y",
+        "Use <br> and &nbsp; sparingly",
+        "Wrap it in <b> and </b>, or `<i>this</i>`",
+        "Never let <script>alert(1)</script> or <!-- notes --> through",
+        "Escape < as &lt; always",
+    ],
+)
+def test_text_that_only_looks_like_html_stays(cell):
+    assert cleaned(cell) == cell
+
+
+@pytest.mark.parametrize("run", [" ", "<!--", "<script>", "<a "])
+def test_the_longest_cell_is_cleaned(run):
+    """At a quadratic cost, this would take hours."""
+    text = f"a<b{run * (900_000 // len(run))}z"
+    assert cleaned(f"<p>{text}</p>") == text

@@ -1,6 +1,7 @@
 """HTML in a table's cell: the tags that mark its text up, and those that it only mentions."""
 
 import re
+from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ _TAG = re.compile(
     r"`[^`\n]++`|<(?P<closing>/?)(?P<name>[a-z][a-z\d:]*+)(?P<values>\s++[\w:-]++\s*+=[^<>]*+)?\s*+/?>",
     re.IGNORECASE,
 )
+_HARD_SPACE = re.compile(r"\S&nbsp;|&nbsp;\w")
+_OF_HTML = re.compile(r"\b(HTML|html|tags?)\b|标签|標籤")
 _SENTENCE_GOES_ON = re.compile(r" [a-z]|[?.,]")
 _JOINING_WORD = re.compile(r"\s*+(\.\.\.|…|(?<=\s)(and|or|with|to)\s++)?")
 
@@ -34,19 +37,27 @@ def tags_in(cell: str) -> Tags:
     has_text = bool(tags) and bool(_TAG.sub("", cell).strip())
     found = Tags([], [])
     for tag in tags:
-        if tag in paired or name_of(tag) not in _KNOWN:
-            is_markup = tag in paired
-        elif name_of(tag) == "img":
-            is_markup = "src" in (tag["values"] or "").lower() and "..." not in tag[0]
-        else:
-            # Browsers close these by themselves, and a field's limit cuts off closing tags.
-            may_be_alone = (
-                name_of(tag) in _EMPTY or '"' in tag[0] or tag[0].lower() in ("<p>", "<li>")
-            )
-            may_be_alone |= bool(paired) and name_of(tag) in BLOCKS
-            is_markup = may_be_alone and (bool(paired) or (has_text and not is_a_word(tag)))
+        is_markup = tag in paired or _works_alone(tag, bool(paired), has_text)
         (found.markup if is_markup else found.mentioned).append(tag)
     return found
+
+
+def is_marked_up(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a good part of a table's rows use HTML, and they are not cards about it."""
+    used = about = broken = 0
+    for cells in rows:
+        found = list(map(tags_in, cells))
+        mentions = [tag for tags in found for tag in tags.mentioned]
+        breaks = [tag for tag in mentions if name_of(tag) == "br" and tag.start()]
+        broken += bool(breaks)
+        if any(tags.markup for tags in found) or any(map(_HARD_SPACE.search, cells)):
+            used += 1
+            about += any(_OF_HTML.search(_TAG.sub("", cell)) for cell in cells)
+        else:
+            about += len(mentions) > len(breaks)
+    if broken > max(1, len(rows) / 2):  # "one <br> two" in most rows is a habit, not a subject.
+        used += broken
+    return used > len(rows) / 3 and used > 2 * about
 
 
 def name_of(tag: re.Match[str]) -> str:
@@ -67,6 +78,19 @@ def with_mentions_escaped(html: str) -> str:
             parts += [html[done : tag.start()], escape(tag[0], quote=False)]
             done = tag.end()
     return "".join(parts) + html[done:]
+
+
+def _works_alone(tag: re.Match[str], beside_pairs: bool, beside_text: bool) -> bool:
+    name = name_of(tag)
+    if name == "img":
+        return "src" in (tag["values"] or "").lower() and "..." not in tag[0]
+    if name in _EMPTY:
+        return beside_pairs or (beside_text and not is_a_word(tag))
+    if name not in _KNOWN or is_a_word(tag) or tag.string[tag.start() - 1 : tag.start()].isalnum():
+        return False
+    # Browsers close <p> and <li> by themselves, and a field's limit cuts off closing tags.
+    is_left_open = '"' in tag[0] or tag[0].lower() in ("<p>", "<li>")
+    return (beside_text and is_left_open) or (beside_pairs and name in BLOCKS)
 
 
 def _paired(tags: list[re.Match[str]]) -> set[re.Match[str]]:

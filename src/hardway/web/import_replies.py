@@ -15,7 +15,6 @@ _SKIPPED_SHOWN = 1000
 # A command's flag in a message, and the control that stands for it on the page.
 _CONTROLS = {
     re.compile(r"--map \w+=COLUMN"): Phrase("Columns"),
-    re.compile(r"--sheet"): Phrase("Sheet"),
     re.compile(r"--separator"): Phrase("Separator"),
     re.compile(r"--date-order dmy \S+ mdy"): Phrase("Date order"),
 }

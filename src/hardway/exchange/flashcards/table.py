@@ -70,7 +70,6 @@ COLUMNS = (
     ),
 )
 
-_HARD_SPACE = re.compile(r"\S&nbsp;|&nbsp;\w")
 _BOTH_WAYS = re.compile(r"(?<!optional )reversed|翻转|翻轉|反向", re.IGNORECASE)
 _GUID_HEADER = re.compile("guid|uuid", re.IGNORECASE)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
@@ -101,7 +100,11 @@ class _Style:
     @classmethod
     def of(cls, table: Table, mapping: ColumnMapping, tag_separator: TagSeparator | None) -> Self:
         head, stated = list(islice(table, 200)), table.sheet.directives
-        is_html = stated["html"].lower() == "true" if "html" in stated else _is_marked_up(head)
+        is_html = (
+            stated["html"].lower() == "true"
+            if "html" in stated
+            else stray_html.is_marked_up([row.cells for row in head])
+        )
         tags = [mapping.values(row)["tags"] for row in head]
         listed = sum(bool(_TAG_LIST.search(cell)) for cell in tags)
         spaced = sum(" " in cell and not _TAG_LIST.search(cell) for cell in tags)
@@ -146,21 +149,6 @@ class _Style:
         """A word written as it sounds has itself for a reading, which is left out."""
         kept = (line for line in dict.fromkeys(lines) if line and line != front)
         return ("<br>" if self.text_format is TextFormat.HTML else "\n").join(kept)
-
-
-def _is_marked_up(head: list[Row]) -> bool:
-    """Whether a good part of the rows use HTML, and they are not cards about it."""
-    used = mentioned = broken = 0
-    for row in head:
-        found = [stray_html.tags_in(cell) for cell in row.cells]
-        mentions = [tag for tags in found for tag in tags.mentioned]
-        breaks = [tag for tag in mentions if stray_html.name_of(tag) == "br" and tag.start()]
-        used += any(tags.markup for tags in found) or any(map(_HARD_SPACE.search, row.cells))
-        mentioned += len(mentions) > len(breaks)
-        broken += bool(breaks)
-    if broken > max(1, len(head) / 2):  # "one <br> two" in most rows is a habit, not a subject.
-        used += broken
-    return used > len(head) / 3 and used > 2 * mentioned
 
 
 def _with_further_columns(back: str, others: dict[str, str]) -> tuple[list[str], dict[str, str]]:

@@ -186,7 +186,8 @@ def _reading(job: Job) -> Reading:
 
 
 def _fingerprint(mistake: Mistake) -> str:
-    place = mistake.place
+    """One figure may serve several questions, so with no words the wrong answer tells them apart."""
+    place = mistake.place if mistake.title else (mistake.mistake,)
     return text.fingerprint(mistake.fingerprint, *place) if place else mistake.fingerprint
 
 

@@ -15,6 +15,7 @@ _FIGURE = re.compile(r"[-+]?\d[\d\s.,:/%TZ+-]*")
 # Words that head columns in any kind of table, so that no vocabulary need list them.
 _USUAL_WORDS = (
     "id no name title date notes tags type category description explanation text example "
+    "concept topic subject fact item state element symbol verb noun sentence "
     "translation english spanish french german italian portuguese russian chinese japanese korean "
     "latin polish dutch greek arabic hebrew turkish hindi español français deutsch italiano "
     "pinyin hanzi kanji kana romaji country capital 序号 编号 名称 日期 备注 中文 英文 英语 日语"
@@ -40,6 +41,8 @@ def find_header(head: list[Row], known: Callable[[list[str]], int]) -> Row | Non
     first, below = head[start], head[start + 1 :]
     labels = filled(first)
     if any(len(label) > LONGEST_NAME or _FIGURE.fullmatch(label) for label in labels):
+        return None
+    if len(labels) > 2 and _recurs(first, below):
         return None
     folded = set(map(fold, labels))
     # A, B and Q head columns too, but more often they start an alphabet.
@@ -104,12 +107,14 @@ def _only_titles(above: list[Row], candidate: Row, names: int) -> bool:
     return len(full) <= (8 if set_apart or names > 2 else 0)
 
 
+def _recurs(first: Row, below: list[Row]) -> bool:
+    """Whether one of its cells is found again in its column, as a part of speech would be."""
+    cells = {(index, cell) for index, cell in enumerate(first.cells) if cell.strip()}
+    return any(cells & set(enumerate(row.cells)) for row in below if row.cells != first.cells)
+
+
 def _stands_out(first: Row, below: list[Row]) -> bool:
     """A lone "Question" may be the first word of a list, and then it looks like the rest."""
-    above = set(enumerate(first.cells))
-    recurs = (above & set(enumerate(row.cells)) for row in below if row.cells != first.cells)
-    if any(cell.strip() for same in recurs for _, cell in same):
-        return False
     capitals = sum(map(_is_capitalised, below))
     return len(filled(first)) > 2 or (_is_capitalised(first) and capitals <= len(below) / 2)
 

@@ -1,4 +1,4 @@
-"""XLS, XLSB and ODS, through calamine. It gives values, without their formats or pictures.
+"""XLS, XLSB and ODS, through calamine, which gives values without their formats or pictures.
 
 It runs in a process of its own: it holds whole sheets in memory and aborts when there is no more,
 and an ODS file of a few hundred bytes can repeat one cell a hundred million times.
@@ -119,7 +119,7 @@ if __name__ == "__main__":
         resource.setrlimit(resource.RLIMIT_AS, (MAX_TABLE_BYTES, MAX_TABLE_BYTES))
     try:
         _print_sheets(sys.stdin.buffer.read())
+    except MemoryError:
+        raise
     except BaseException as error:  # A panic in Rust is no `Exception`.
-        if isinstance(error, MemoryError) or "limit exceeded" in str(error):
-            raise
         sys.exit(_ENCRYPTED if isinstance(error, PasswordError) else _DAMAGED)

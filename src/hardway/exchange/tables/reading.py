@@ -52,7 +52,7 @@ def read_tables(
     hidden = [each.name or "" for each in sheets if each.hidden and not options.sheet]
     if not candidates and hidden:
         raise HardwayError(
-            "Only hidden sheets hold anything; choose one of {sheets} with --sheet.",
+            "Only hidden sheets hold anything ({sheets}); unhide those that you want.",
             sheets=", ".join(hidden),
         )
     if not candidates:
