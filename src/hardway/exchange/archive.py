@@ -17,7 +17,7 @@ from hardway.errors import HardwayError
 from hardway.exchange.exporting import Export
 from hardway.exchange.job import Job
 from hardway.exchange.zipped import Zipped, damaged, member_names, open_zip
-from hardway.language import Phrase
+from hardway.language import Phrase, Translator
 from hardway.limits import MAX_BACKUP_BYTES, MAX_MEDIA_BYTES, MAX_TEXT_BYTES, MEGABYTE
 from hardway.storage import Database, backups, batches, marks, tables
 from hardway.upkeep import restore
@@ -137,7 +137,9 @@ def run(job: Job) -> None:
         if _is_empty(db):
             if not job.options.dry_run:
                 backups.back_up(db, "before-restore")  # it may hold settings, and there is no undo
-                restore.replace(db, staged)
+                for change in restore.replace(db, staged):
+                    told = change.told(Translator(job.session.user.language or "en"))
+                    job.report.note(Phrase("Accounts and access that differ: {n}."), name=told)
                 user_id = job.session.user.id
                 audit.record_copying(db, user_id, Phrase("Restore a backup"), job.path.name)
             job.report.added = total
