@@ -42,6 +42,10 @@ class Prompt(NamedTuple):
     def of(cls, question: str, answer: str) -> Self:
         return cls(_tokens(question), _tokens(answer))
 
+    def reversed(self) -> "Prompt":
+        """For an answer so long that it tells its entry from all others."""
+        return Prompt(self.answer, self.question)
+
 
 def likeness(old: Prompt, new: Prompt) -> Likeness:
     question, answer = _misspelt(old.question, new.question), _misspelt(old.answer, new.answer)

@@ -40,6 +40,8 @@ def bring_back(
                     places[card] = book_id
             for book_id in set(places.values()):
                 access.require(session, book_id, Role.EDITOR)
+            # Undo puts a card back into a deleted book only if the journal shows it leaving the trash.
+            operation.update("cards", ({"id": card, "trashed_at": operation.at} for card in places))
             firsts = {cards.entry_of(card): book_id for card, book_id in places.items()}
             for table, rows, more in (("cards", places, {"live": 1}), ("entries", firsts, {})):
                 stamp = cards.NOT_TRASHED | more

@@ -46,7 +46,7 @@ def require_sound_books(session: Session, touched: Touched) -> None:
     homes = {
         session.db.value("SELECT book_id FROM cards WHERE id = ?", (card,))
         for card, columns in touched["cards"].items()
-        if "book_id" in columns
+        if "book_id" in columns and "trashed_at" not in columns
     }
     homes.update(
         book

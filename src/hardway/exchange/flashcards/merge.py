@@ -162,7 +162,7 @@ def _prompts(flashcard: Flashcard) -> list[Prompt]:
         asked = (marks.unmarked(cloze.marked(front, n, hide=True)) for n in ordinals)
         return list(map(Prompt.of, asked, (cloze.answer(front, n) for n in ordinals)))
     prompt = Prompt.of(front, back)
-    return [prompt, Prompt(*reversed(prompt))] if words(back) >= _TELLING_ANSWER else [prompt]
+    return [prompt, prompt.reversed()] if words(back) >= _TELLING_ANSWER else [prompt]
 
 
 @lru_cache(maxsize=256)

@@ -18,7 +18,7 @@ from hardway.exchange.candidates import Candidate
 from hardway.exchange.identity import Evidence, Match, Reading
 from hardway.exchange.job import Job
 from hardway.exchange.lessons.reading import Incoming
-from hardway.exchange.likeness import Prompt
+from hardway.exchange.likeness import Prompt, words
 from hardway.exchange.updates import Change
 from hardway.lessons import capture
 from hardway.lessons.citations import Citation
@@ -27,6 +27,7 @@ from hardway.lessons.sources import store as sources
 from hardway.lessons.sources.passage import Shape
 
 _FROM_CELLS = (*TEXTS, "stage", "tags", "author", "day", "status", "built_into", "extra")
+_TELLING_TEXT = 5  # words; many lessons may say no more than "Plan further ahead"
 
 
 def store_all(job: Job, incoming: Iterable[Incoming]) -> None:
@@ -83,7 +84,8 @@ def _prompts(lesson: Lesson) -> list[Prompt]:
     said = lesson.text or lesson.recommendation
     if lesson.title == text.first_line(said):
         return [Prompt.of(said, lesson.recommendation if lesson.text else "")]
-    return [Prompt.of(lesson.title, said), Prompt.of(said, lesson.title)]
+    prompt = Prompt.of(lesson.title, said)
+    return [prompt, prompt.reversed()] if words(said) >= _TELLING_TEXT else [prompt]
 
 
 def _add(job: Job, path: str, new: Sequence[Match[Incoming]]) -> list[Entry]:
@@ -111,13 +113,17 @@ def _update(job: Job, found: Candidate, row: Incoming) -> list[Change]:
     news = updates.news({name: cells.get(name, "") for name in _FROM_CELLS}, earlier)
     is_older = news.keys() & TEXTS and row.fingerprint in (v.fingerprint for v in versions[:-1])
     values = {name: getattr(row.lesson, name) for name in news}
-    if is_older or old.rewritten(**values) == old:
+    changes = updates.between(found.entry.content, old.rewritten(**values).content())
+    is_renumbered = all(
+        change.new == row.own_id and change.field in old.extra for change in changes
+    )
+    if not changes or is_older or is_renumbered:
         return []
     job.borrow([found.id])
     if is_its_row:
         values |= {"named_project": row.lesson.named_project, **_cite_anew(job, old, row)}
-    revised = capture.revise(job.session, found.id, **values)
-    return updates.between(found.entry.content, revised.entry.content)
+    capture.revise(job.session, found.id, **values)
+    return changes
 
 
 def _cite_anew(job: Job, old: Lesson, row: Incoming) -> dict[str, Any]:
