@@ -9,9 +9,9 @@ from hardway.markup import TextFormat, cloze, plain, render
 from hardway.markup.templates import (
     Side,
     cloze_ordinals,
-    expected_answer,
     fill,
     makes_card,
+    typed_field,
 )
 
 HTML = TextFormat.HTML
@@ -99,9 +99,9 @@ def test_a_typed_answer_is_kept_off_the_front():
     fields, template = {"Front": "2+2", "Back": "**four**"}, "{{Front}}{{type:Back}}"
     assert fill(template, fields) == "2+2"
     assert fill(template, fields, side=Side.BACK) == "2+2<strong>four</strong>"
-    assert expected_answer(template, fields) == "four"
-    assert expected_answer("{{Front}}", fields) is None
-    assert expected_answer("{{type:cloze:T}}", {"T": "{{c1::a}} {{c2::b}}"}, ordinal=2) == "b"
+    assert typed_field(template, fields) == "**four**"
+    assert typed_field("{{Front}}", fields) == ""
+    assert typed_field("{{type:cloze:T}}", {"T": "{{c1::a}} {{c2::b}}"}, ordinal=2) == "b"
 
 
 def test_hints_fold_away_and_readings_become_ruby():

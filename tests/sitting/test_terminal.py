@@ -81,3 +81,10 @@ def test_ctrl_c_keeps_the_answers_given(session, make):
         process.send_signal(signal.SIGINT)
         assert "1 card left." in process.stdout.read()
     assert (process.returncode, stats(session).reviews) == (0, 1)
+
+
+def test_a_miss_can_be_added_singly_after_a_retry(hardway, session, make):
+    make.deck(session, {"one": "same", "two": "same"})
+    hardway("study", "--mode", "test", stdin="x\nx\nr\nsame\nsame\n2\n")
+    [added] = hardway.json("list", "--kind", "mistake")
+    assert (added["mistake"], added["answer"]) == ("x", "same")

@@ -30,11 +30,15 @@ def link_target(address: str) -> str | None:
     return address if OUTSIDE.match(address) else stored_path(address)
 
 
+def is_played(source: str) -> bool:
+    return source.endswith(_AUDIO + _VIDEO)
+
+
 def image(source: str, alt: str, attributes: dict[str, str] | None = None) -> str:
     path = stored_path(source)
     if path is None:
         return _unavailable(source, alt)
-    if path.endswith(_AUDIO + _VIDEO):
+    if is_played(path):
         return player(source)
     return start_tag("img", {"src": path, "alt": alt, **(attributes or {})})
 
@@ -47,9 +51,13 @@ def player(source: str) -> str:
     return start_tag(name, {"src": path, "controls": "", "preload": "none"}) + f"</{name}>"
 
 
-def _unavailable(source: str, alt: str) -> str:
+def short_name(source: str) -> str:
     name = source.split("://")[-1]
-    label = escape(alt or (name if len(name) <= 40 else f"{name[:26]}…{name[-13:]}"))
+    return name if len(name) <= 40 else f"{name[:26]}…{name[-13:]}"
+
+
+def _unavailable(source: str, alt: str) -> str:
+    label = escape(alt or short_name(source))
     if OUTSIDE.match(source):
         return f"{link_tag(source)}{label}</a>"
     return f'<span class="m-missing">{label}</span>' if label else ""

@@ -14,7 +14,7 @@ from hardway.markup.html_text import html_text
 from hardway.markup.occlusion import with_masks
 from hardway.markup.tags import escape, unwrapped
 from hardway.markup.template_syntax import Slot
-from hardway.markup.text import plain, render_marked
+from hardway.markup.text import render_marked
 
 LONGEST = 2_000_000  # characters of a filled template; the slots after that stay empty
 SPECIAL_FIELDS = frozenset({"Card", "CardFlag", "CardID", "Deck", "Subdeck", "Tags", "Type"})
@@ -88,20 +88,13 @@ def cloze_ordinals(template: str, fields: Mapping[str, str]) -> list[int]:
     return sorted({number for name in clozed for number in cloze.ordinals(fields.get(name, ""))})
 
 
-def expected_answer(
-    template: str,
-    fields: Mapping[str, str],
-    text_format: TextFormat = TextFormat.MARKDOWN,
-    *,
-    ordinal: int = 1,
-) -> str | None:
-    """The plain text that a front's {{type:…}} asks for, or None when it asks for no typing."""
+def typed_field(template: str, fields: Mapping[str, str], *, ordinal: int = 1) -> str:
+    """The text that a front's {{type:…}} asks for, if it has one."""
     for slot in _slots(template, fields, ordinal):
         if "type" in slot.filters:
             text = fields.get(slot.field, "")
-            text = cloze.answer(text, ordinal) if "cloze" in slot.filters else text
-            return plain(text, text_format) or None
-    return None
+            return cloze.answer(text, ordinal) if "cloze" in slot.filters else text
+    return ""
 
 
 def _is_filled(text: str) -> bool:

@@ -1,5 +1,6 @@
 """A sitting in the terminal. It reads whole lines, so piped input works as typing does."""
 
+import re
 import time
 from collections import Counter, deque
 from contextlib import suppress
@@ -11,9 +12,10 @@ from hardway.assistant.settings import offered
 from hardway.cli.output import counted, say
 from hardway.cli.sitting import asking
 from hardway.cli.sitting.lines import QuitKey, UndoKey, read_line
-from hardway.entries import cards
+from hardway.entries import cards, text
 from hardway.errors import ConflictError, HardwayError, NotFoundError
 from hardway.language import Translator
+from hardway.markup.linear_formulas import readable
 from hardway.scheduling import Grade, Scheduler
 from hardway.study import answers
 from hardway.study.answers import Answer
@@ -48,6 +50,12 @@ class Sitting:
         if self._advice:
             say(self._advice)
         say("u undoes, q quits.", dim=True)
+        self._ask_all()
+        if self._mode is Mode.TEST and (wrong := self._wrong()):
+            with suppress(QuitKey, UndoKey, KeyboardInterrupt):
+                self._offer_mistake_book(wrong)
+
+    def _ask_all(self) -> None:
         with suppress(QuitKey, KeyboardInterrupt):
             while self._queue:
                 try:
@@ -129,15 +137,25 @@ class Sitting:
             say(f"{total} in {minutes}:{seconds:02}: {tallies}.", bold=True)
         if self._queue:
             say(f"{counted(len(self._queue), 'card')} left.")
-        wrong = {given.card: given.typed for given in self._given if given.grade is Grade.AGAIN}
-        if self._mode is Mode.TEST and wrong and not self._queue:
-            self._offer_mistake_book(wrong)
+
+    def _wrong(self) -> dict[int, str]:
+        return {given.card: given.typed for given in self._given if given.grade is Grade.AGAIN}
 
     def _offer_mistake_book(self, wrong: dict[int, str]) -> None:
-        with suppress(QuitKey, UndoKey, KeyboardInterrupt):
-            question = f"Add the {len(wrong)} missed to your mistake book? [y/N]"
-            if read_line(question).lower() in ("y", "yes"):
-                added = missed.add_to_mistake_book(self._session, wrong, Translator())
-                say(
-                    f"Added {counted(added.new, 'mistake')} and {counted(added.repeats, 'repeat')}."
-                )
+        """The first round's misses stay on offer, however a retry goes."""
+        while True:
+            listed = dict(enumerate(prompts.load(self._session, wrong), 1))
+            for number, prompt in listed.items():
+                say(f"  {number}. {text.first_line(readable(prompt.question)) or prompt.name}")
+            say("Numbers add just those, and r asks the missed again.", dim=True)
+            line = read_line(f"Add the {len(wrong)} missed to your mistake book? [y/N]").lower()
+            if line != "r":
+                break
+            self._queue, self._given = deque(self._wrong() or wrong), []
+            self._ask_all()
+        numbers = set(re.split(r"[\s,]+", line))
+        chosen = [p.card for n, p in listed.items() if numbers & {"y", "yes", str(n)}]
+        if chosen:
+            given = {card: wrong[card] for card in chosen}
+            added = missed.add_to_mistake_book(self._session, given, Translator())
+            say(f"Added {counted(added.new, 'mistake')} and {counted(added.repeats, 'repeat')}.")

@@ -8,6 +8,7 @@ from hardway import markup
 from hardway.cli.output import counted, say
 from hardway.cli.sitting.lines import read_line
 from hardway.grading import Verdict
+from hardway.markup.linear_formulas import readable
 from hardway.scheduling import Grade, Scheduler
 from hardway.study.answers import GRADES
 from hardway.study.mistakes.mistake import Mistake
@@ -36,7 +37,7 @@ class Reply(NamedTuple):
 def show_question(prompt: Prompt, left: int) -> None:
     say()
     say(f"{prompt.book.path} · {prompt.name} · {left:,} left", dim=True)
-    say(markup.plain(prompt.question), bold=True)
+    say(readable(prompt.question), bold=True)
     if prompt.entry.content.photos or markup.media_names(prompt.question):
         say("(It has a picture or a sound, which `hardway serve` can show.)", dim=True)
 
@@ -53,12 +54,15 @@ def recall(prompt: Prompt, outcomes: Outcomes | None) -> Reply:
 
 def quiz(prompt: Prompt, options: list[str]) -> Reply:
     """Options go by letter, because a digit may well be the answer itself."""
+    options = [option for option in options if readable(option)]  # the others are pictures
+    if not prompt.expected or len(options) < 2:
+        options = []
     lettered = dict(zip(ascii_lowercase, options, strict=False))
     for letter, option in lettered.items():
-        say(f"  {letter}) " + indent(markup.plain(option), " " * 5).lstrip())
+        say(f"  {letter}) " + indent(readable(option), " " * 5).lstrip())
     line = read_line("A letter, or your own answer:" if options else "Your answer:")
     if chosen := lettered.get(line.lower()):
-        typed, verdict = chosen, Verdict.RIGHT if chosen == prompt.answer else Verdict.WRONG
+        typed, verdict = chosen, Verdict.RIGHT if chosen == prompt.option else Verdict.WRONG
     else:
         typed = line.removeprefix("/")
         verdict = prompt.judge(typed)
@@ -105,4 +109,4 @@ def _tell(verdict: Verdict) -> Verdict:
 
 def _show(label: str, text: str) -> None:
     say(f"{label}:", dim=True)
-    say(indent(markup.plain(text) or "(a picture or a sound)", "  "))
+    say(indent(readable(text) or "(a picture or a sound)", "  "))

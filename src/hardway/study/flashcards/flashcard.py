@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from hardway import markup
 from hardway.accounts import Session
 from hardway.entries import cards, text
 from hardway.entries.books import SEPARATOR
@@ -72,24 +71,6 @@ class Flashcard:
         template, fields = self.type.template(ordinal), self._with_special_fields(ordinal, deck)
         front = templates.fill(template.front, fields, self.text_format, ordinal=ordinal)
         return Faces(front, self._back(ordinal, fields, front))
-
-    def expected(self, ordinal: int) -> str:
-        """The answer alone, as plain text, to compare with a typed one."""
-        template = self.type.template(ordinal)
-        asked = templates.expected_answer(
-            template.front, self.fields, self.text_format, ordinal=ordinal
-        )
-        if asked:
-            return asked
-        if self.type.is_cloze:
-            hidden = (cloze.answer(value, ordinal) for value in self.fields.values())
-            return markup.plain(next(filter(None, hidden), ""), self.text_format)
-        if self.type.built_in_as:
-            return markup.plain(
-                self.fields.get(BACK if ordinal == 1 else FRONT, ""), self.text_format
-            )
-        question, answer = (markup.plain(face, TextFormat.HTML) for face in self.faces(ordinal))
-        return answer.removeprefix(question).strip()
 
     def _back(self, ordinal: int, fields: Mapping[str, str], front: str) -> str:
         template = self.type.template(ordinal).back

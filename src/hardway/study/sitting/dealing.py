@@ -8,6 +8,8 @@ from typing import Any
 from hardway import markup
 from hardway.accounts import Session, access
 from hardway.accounts.access import Role
+from hardway.entries import text
+from hardway.markup import TextFormat
 from hardway.scheduling import Scheduler
 from hardway.study import schedules
 from hardway.study.events import Mode, Schedule, new_event_id
@@ -42,7 +44,8 @@ def deal(session: Session, card_ids: Iterable[int], mode: Mode) -> list[Json]:
             dealt, asked, options.for_prompts(session, asked, Random()), strict=True
         ):
             card["options"] = [_option(each, prompt) for each in found]
-            card["answer"] = markup.render(prompt.answer)
+            is_told = prompt.answer and not prompt.is_masked
+            card["answer"] = markup.render(prompt.answer) if is_told else prompt.faces.back
             card["expected"] = prompt.expected
     return dealt
 
@@ -56,6 +59,7 @@ def _card(prompt: Prompt) -> Json:
         "entry": prompt.entry.id,
         "kind": prompt.entry.kind,
         "book": prompt.book.path,
+        "title": text.first_line(markup.plain(prompt.faces.front, TextFormat.HTML)) or prompt.name,
         "front": prompt.faces.front,
         "back": prompt.faces.back,
         "photos": content.photos,
@@ -96,8 +100,8 @@ def _mistake(found: standing.Standing) -> Json:
     }
 
 
-def _option(text: str, prompt: Prompt) -> Json:
-    html = markup.render(text)
-    if len(text) > _LONGEST_OPTION or _UNFIT_FOR_A_BUTTON.search(html):
-        html = markup.render_inline(text, limit=_LONGEST_OPTION)
-    return {"text": text, "html": html, "right": text == prompt.answer}
+def _option(option: str, prompt: Prompt) -> Json:
+    html = markup.render(option)
+    if len(option) > _LONGEST_OPTION or _UNFIT_FOR_A_BUTTON.search(html):
+        html = markup.render_inline(option, limit=_LONGEST_OPTION)
+    return {"text": option, "html": html, "right": option == prompt.option}

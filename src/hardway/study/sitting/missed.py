@@ -7,6 +7,8 @@ from typing import NamedTuple
 from hardway.accounts import Session
 from hardway.entries import books, text
 from hardway.language import Phrase, Translator
+from hardway.markup.face_text import face_text
+from hardway.study.flashcards import sides
 from hardway.study.mistakes import capture
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.sitting import prompts
@@ -26,6 +28,8 @@ def add_to_mistake_book(session: Session, given: Mapping[int, str], words: Trans
         for prompt in missed:
             wrong = text.tidy(given[prompt.card])
             mistake = as_mistake(prompt, wrong or words.gettext("(no answer)"))
+            if prompt.is_masked:
+                mistake = _with_masks(session, prompt, mistake)
             if isinstance(prompt.source, Mistake):
                 capture.repeat(session, prompt.entry, mistake)
                 repeats += 1
@@ -33,6 +37,13 @@ def add_to_mistake_book(session: Session, given: Mapping[int, str], words: Trans
                 subject = books.own(session, mistake.subject, books.Kind.MISTAKE).path
                 repeats += capture.log(session, replace(mistake, subject=subject)).is_repeat
     return Added(len(missed) - repeats, repeats)
+
+
+def _with_masks(session: Session, prompt: Prompt, mistake: Mistake) -> Mistake:
+    from hardway.study.sitting import masks  # it loads Pillow
+
+    front, back = (face_text(masks.painted(session, face)) for face in prompt.faces)
+    return replace(mistake, title=front, answer=sides.without(front, back) or back)
 
 
 def as_mistake(prompt: Prompt, wrong: str) -> Mistake:
@@ -45,5 +56,5 @@ def as_mistake(prompt: Prompt, wrong: str) -> Mistake:
         chapter=inner[-1] if inner else "",
         title=prompt.question or f"#{prompt.name}",
         mistake=wrong,
-        answer=prompt.answer or f"#{prompt.name}",
+        answer=prompt.answer or face_text(prompt.faces.back) or f"#{prompt.name}",
     )

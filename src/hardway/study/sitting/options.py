@@ -35,10 +35,12 @@ def for_prompts(session: Session, asked: Sequence[Prompt], random: Random) -> li
 
 
 def options(prompt: Prompt, neighbours: Sequence[Prompt], random: Random) -> list[str]:
-    chosen = [prompt.answer]
-    own = prompt.source.mistake if isinstance(prompt.source, Mistake) else ""
+    if not prompt.option:
+        return []
+    chosen = [prompt.option]
+    own = prompts.without_media(prompt.source.mistake) if isinstance(prompt.source, Mistake) else ""
     # The learner called this one wrong, so it takes more than a doubt to leave it out.
-    if own and not _alike(own, prompt.answer) and prompt.judge(markup.plain(own)) != Verdict.RIGHT:
+    if own and not _alike(own, prompt.option) and prompt.judge(markup.plain(own)) != Verdict.RIGHT:
         chosen.append(own)
     for candidate in islice(_candidates(prompt, neighbours, random), MOST_TRIED):
         if len(chosen) == COUNT:
@@ -71,11 +73,11 @@ def near_misses(answer: str, random: Random) -> list[str]:
 def _candidates(prompt: Prompt, neighbours: Sequence[Prompt], random: Random) -> Iterator[str]:
     """The most plausible first."""
     question = _asked(prompt)
-    also_right = {other.answer for other in neighbours if _asked(other) == question}
-    others = [other for other in neighbours if other.entry.id != prompt.entry.id]
+    also_right = {other.option for other in neighbours if _asked(other) == question}
+    others = [other for other in neighbours if other.entry.id != prompt.entry.id and other.option]
     others.sort(key=lambda other: _distance(prompt, other) + random.random() / 2)
-    borrowed = list(dict.fromkeys(o.answer for o in others if o.answer not in also_right))
-    slips = [slip for slip in near_misses(prompt.answer, random) if slip not in also_right]
+    borrowed = list(dict.fromkeys(o.option for o in others if o.option not in also_right))
+    slips = [slip for slip in near_misses(prompt.option, random) if slip not in also_right]
     # Another sum's result is easy to rule out, while another date or term in a deck is not.
     is_sum = isinstance(prompt.source, Mistake)
     yield from slips[:6] + borrowed if is_sum else borrowed[: MOST_TRIED - 6] + slips
@@ -91,7 +93,7 @@ def _distance(prompt: Prompt, other: Prompt) -> float:
     content, other_content = prompt.entry.content, other.entry.content
     return (
         3 * len(_scripts(mine) ^ _scripts(theirs))
-        + 3 * (bool(markup.media_names(prompt.answer)) != bool(markup.media_names(other.answer)))
+        + 3 * (bool(markup.media_names(prompt.option)) != bool(markup.media_names(other.option)))
         + abs(log((len(mine) + 3) / (len(theirs) + 3)))
         + (_openings(mine) != _openings(theirs)) / 2  # "to eat" among other verbs
         + (prompt.question[-1:] != other.question[-1:])  # an ending often shows the part of speech

@@ -1,5 +1,6 @@
 """A card of either kind as something to ask: its question, its answer and the verdict on a try."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,11 +11,13 @@ from hardway.entries import cards, store
 from hardway.entries.books import Book, Kind, Library
 from hardway.entries.entry import Entry
 from hardway.grading import Verdict, judge
-from hardway.markup import TextFormat, cloze, marks
+from hardway.markup import cloze, media, occlusion
 from hardway.storage import batches
-from hardway.study.flashcards.card_types import BACK, FRONT
+from hardway.study.flashcards import sides
 from hardway.study.flashcards.flashcard import Faces, Flashcard
 from hardway.study.mistakes.mistake import Mistake
+
+_MEDIA = re.compile(r"!\[[^\[\]]*+\]\([^()]*+\)|\[sound:[^\[\]]++\]")
 
 
 @dataclass(frozen=True)
@@ -40,37 +43,46 @@ class Prompt:
         return self.source.faces(self.ordinal, self.book.path)
 
     @cached_property
-    def expected(self) -> str:
-        """The answer as plain text."""
-        if isinstance(self.source, Mistake):
-            return markup.plain(self.source.answer)
-        return self.source.expected(self.ordinal)
-
-    @cached_property
     def question(self) -> str:
         """As Markdown, with its pictures and sounds. A mistake's photos are not part of it."""
         if isinstance(self.source, Mistake):
             return self.source.title
-        if not _is_markdown(self.source):
-            front = self.faces.front
-            return _with_media(markup.plain(front, TextFormat.HTML), markup.media_names(front))
-        if self.source.type.is_cloze:
-            return marks.unmarked(cloze.marked(self.source.fields[FRONT], self.ordinal, hide=True))
-        return self.source.fields[FRONT if self.ordinal == 1 else BACK]
+        return sides.question(self.source, self.ordinal, self.book.path)
 
     @cached_property
     def answer(self) -> str:
         """As Markdown, with its pictures and sounds, and without the question."""
         if isinstance(self.source, Mistake):
             return self.source.answer
-        if not _is_markdown(self.source):
-            front, back = map(markup.media_names, self.faces)
-            return _with_media(self.expected, [name for name in back if name not in front])
-        if self.source.type.is_cloze:
-            return cloze.answer(self.source.fields[FRONT], self.ordinal)
-        return self.source.fields[BACK if self.ordinal == 1 else FRONT]
+        return sides.answer(self.source, self.ordinal, self.question)
+
+    @cached_property
+    def is_masked(self) -> bool:
+        fields = self.entry.content.fields.values()
+        return any(cloze.OCCLUSION in field for field in fields) and occlusion.is_in(
+            self.faces.front
+        )
+
+    @cached_property
+    def expected(self) -> str:
+        """The answer as plain text. What lies under a mask has none."""
+        return "" if self.is_masked else markup.plain(self.answer)
+
+    @cached_property
+    def option(self) -> str:
+        """The answer on a button: its words, or else its picture. Empty if it cannot be told there.
+
+        Sounds look all alike, and a picture that answers a picture is mostly a mask over it.
+        """
+        if self.expected:
+            return without_media(self.answer)
+        if self.is_masked or _pictures(self.question):
+            return ""
+        return " ".join(f"![]({name})" for name in _pictures(self.answer))
 
     def judge(self, typed: str) -> Verdict:
+        if not self.expected:
+            return Verdict.UNSURE
         question, strict = markup.plain(self.question), self.book.strict_accents
         return judge(self.expected, typed, question=question, strict_accents=strict)
 
@@ -98,10 +110,9 @@ def get(session: Session, name: str) -> Prompt:
     return load(session, [store.get_card(session, name)])[0]
 
 
-def _is_markdown(flashcard: Flashcard) -> bool:
-    """Whether its front and back, as written, are its question and answer in Markdown."""
-    return bool(flashcard.type.built_in_as) and flashcard.text_format is TextFormat.MARKDOWN
+def without_media(markdown: str) -> str:
+    return _MEDIA.sub("", markdown).strip() or markdown
 
 
-def _with_media(text: str, names: list[str]) -> str:
-    return "\n".join(filter(None, [text, *(f"![]({name})" for name in names)]))
+def _pictures(markdown: str) -> list[str]:
+    return [name for name in markup.media_names(markdown) if not media.is_played(name)]
