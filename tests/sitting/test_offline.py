@@ -1,5 +1,6 @@
 """Studying with the server out of reach, through a real service worker."""
 
+import json
 import socket
 import threading
 from contextlib import suppress
@@ -7,7 +8,10 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
+from hardway.entries import trash
+from hardway.study import history
 from hardway.study.stats import stats
+from tests.support.samples import grade
 from tests.support.web import check_screen
 
 ANIMALS = {"perro": "dog", "gato": "cat", "oso": "bear", "lobo": "wolf"}
@@ -189,3 +193,61 @@ def test_people_who_share_a_browser_get_nothing_of_each_others(team, make):
     page.context.add_cookies(anas)
     open_today(page)
     assert [stats(team.session(user)).reviews for user in (ana, ben)] == [1, 0]
+
+
+@pytest.mark.parametrize("query", ["", "?book=1", "?mode=cram&book=1", "?mode=test"])
+def test_any_sitting_survives_reloads_with_no_connection(session, make, phone, line, query):
+    picture = make.picture(session)
+    make.deck(session, {f"{word} ![]({picture})": meaning for word, meaning in ANIMALS.items()})
+    phone.goto(f"/study{query}")
+    phone.evaluate("import('/static/js/offline/pack.js').then((pack) => pack.keepFresh())")
+    phone.wait_for_function("() => navigator.serviceWorker.controller")
+    phone.wait_for_load_state("networkidle")
+    line.become("down")
+    for done in (1, 2):
+        for key in ("1", "Enter") if "test" in query else ("Space", "3"):
+            phone.keyboard.press(key)
+        question = phone.locator("#face").inner_text()
+        phone.reload()
+        expect(phone.locator("#counter")).to_have_text(f"{done} / 4")
+        expect(phone.locator("#face")).to_have_text(question)
+    phone.wait_for_function("() => document.querySelector('#face img').naturalWidth === 120")
+    line.become("up")
+    expect(phone.locator("#offline")).to_be_hidden()
+    assert stats(session).reviews == 2
+
+
+def test_an_offline_answer_is_counted_or_else_listed_until_dismissed(session, make, page, line):
+    first, second, *_ = make.deck(session, ANIMALS)
+    page.goto("/study")
+    page.wait_for_load_state("networkidle")
+    line.become("down")
+    grade(session, first, "easy")
+    trash.delete(session, [second // 1000])
+    answer(page, "perro")
+    answer(page, "gato")
+    expect(page.locator("#offline")).to_contain_text("2 answers are kept")
+    line.become("up")
+    expect(page.locator("#refusals")).to_contain_text("1 answer was not saved")
+    assert len(history.of_cards(session, [first])[first]) == 2
+
+    page.goto("/")
+    expect(page.locator("#refusals li")).to_contain_text("gatoGood")
+    check_screen(page)
+    page.get_by_role("button", name="Dismiss").click()
+    page.reload()
+    expect(page.locator("#refusals")).to_have_count(0)
+
+
+def test_an_outbox_from_the_first_release_is_sent(session, make, open_page):
+    card = make.card(session, "perro", "dog")
+    grade(session, card, "easy")
+    page = open_page()
+    page.goto("/decks")
+    body = {"id": "old", "card": "1-1", "grade": "good", "seen": "", "mode": "study"}
+    letter = {"method": "POST", "path": "/answers", "body": body, "writtenAt": 1}
+    store = "(letter) => localStorage.setItem('hardway.1.outbox.000000001.ab', letter)"
+    page.evaluate(store, json.dumps(letter))
+    page.reload()
+    page.wait_for_function("() => localStorage.length === 0")
+    assert stats(session).reviews == 2

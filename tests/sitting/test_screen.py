@@ -254,3 +254,26 @@ def test_a_long_queue_comes_in_pages_with_its_media_ahead(open_page, session, ma
     page.context.set_offline(True)
     press(page, *["Space", "3"] * 39)
     expect(page.locator("#headline")).to_have_text("40 cards studied")
+
+
+def test_the_first_misses_outlast_a_retry_and_a_reload(page, session, make):
+    make.deck(session, ANIMALS)
+    page.goto("/study?mode=test&cards=1&cards=2")
+    for question in ("perro", "gato"):
+        shows(page, question)
+        page.locator(".option", has_text="wolf").click()
+        press(page, "Enter")
+    page.get_by_role("button", name="Retry missed").click()
+    for right in ("dog", "cat"):
+        page.locator(".option", has_text=right).click()
+        press(page, "Enter")
+    page.reload()
+    expect(page.locator("#headline")).to_have_text("2 of 2 right: 100%")
+    page.locator(".missed li", has_text="gato").get_by_role("button").click()
+    expect(page.locator(".toast")).to_contain_text("1 mistake added.")
+    page.reload()
+    expect(page.locator(".missed button")).to_have_text(["Add this one", "Added"])
+    check_screen(page)
+    added = standing.get(session, 5)
+    assert (added.mistake.title, added.wrong_answers) == ("gato", ["wolf"])
+    assert stats(session).cards == 5

@@ -20,6 +20,7 @@ ROWS = [
     ),
     get("/offline", ANYONE),
     get("/offline/study", ANYONE),
+    get("/offline/sitting", ANYONE),
     get("/api/v1/offline", ANYONE),
     get("/progress", ANYONE),
     get("/api/v1/progress?book={deck}", READER),

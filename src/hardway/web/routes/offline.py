@@ -1,4 +1,4 @@
-"""Installing to a home screen, and the two pages that a browser saves for use with no connection."""
+"""Installing to a home screen, and the pages that a browser saves for use with no connection."""
 
 import hashlib
 import re
@@ -10,12 +10,14 @@ from fastapi.responses import FileResponse
 
 from hardway.accounts import Session
 from hardway.entries import cards
+from hardway.entries.books import Library
 from hardway.storage import journal
 from hardway.study import queue
 from hardway.study.events import Mode
 from hardway.study.sitting import dealing
 from hardway.study.sitting.plan import Choice, Plan
 from hardway.web.api import Json, api_router
+from hardway.web.choosing import ChosenCards
 from hardway.web.context import CurrentSession
 from hardway.web.rendering import Page
 from hardway.web.study_screen import sitting_setup
@@ -25,7 +27,7 @@ api = api_router("study")
 
 MOST_CARDS = 1000
 _STATIC = Path(__file__).resolve().parents[1] / "static"
-# What the two pages load, with whatever those scripts import. A test fails when they ask for more.
+# What these pages load, with whatever those scripts import. A test fails when they ask for more.
 _FILES = (
     *("icon*.svg", "js/*.js", "js/study/*.js", "js/offline/*.js", "css/study*.css"),
     *(f"css/{sheet}.css" for sheet in ("tokens", "base", "controls", "layout", "markup", "model")),
@@ -55,6 +57,15 @@ def sitting(page: Page, session: CurrentSession) -> Response:
     choice, planned = Choice(), Plan(_queue(session))
     setup = sitting_setup(session, choice, planned)
     setup["packed"] = dealing.deal(session, planned.cards, Mode.STUDY)
+    return page.render("study/sitting.html", choice=choice, plan=planned, setup=setup)
+
+
+@pages.get("/offline/sitting")
+def blank_sitting(page: Page, session: CurrentSession, choice: ChosenCards) -> Response:
+    """The study screen with no cards. After a reload with no connection, the tab supplies its own."""
+    library = Library(session)
+    planned = Plan([], books=[library[book_id] for book_id in choice.book_ids])
+    setup = {"mode": choice.mode, "isBlank": True}
     return page.render("study/sitting.html", choice=choice, plan=planned, setup=setup)
 
 

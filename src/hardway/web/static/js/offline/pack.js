@@ -5,6 +5,8 @@ import * as outbox from "../study/outbox.js";
 
 const CACHE = "hardway.pack.";
 const MEDIA = /\b[0-9a-f]{32}\.[a-z]\w{2,3}\b/g;
+const SITTINGS = `${CACHE}${user}.sittings`;
+const MOST_SITTINGS = 20;
 const AT_ONCE = 6; // requests
 
 // `{ stamp, answered }`: the pack's version, and the card of each answer given since, by its id.
@@ -15,6 +17,7 @@ const write = (state) => localStorage.setItem(KEY, JSON.stringify(state));
 /** Browsers allow it over HTTPS and on localhost. A failure leaves the last pack in place. */
 export async function keepFresh() {
   if (!(await navigator.serviceWorker?.register("/worker.js").catch(() => null))) return;
+  if (location.pathname === "/study") await keepSitting().catch(() => {});
   await navigator.locks.request(CACHE, repack).catch(() => {});
 }
 
@@ -41,6 +44,15 @@ export async function dropOthers() {
 
 const isOwn = (name) => name.startsWith(`${CACHE}${user}.`);
 
+/** A blank copy of this sitting's page, under its own address, for a reload with no connection. */
+async function keepSitting() {
+  const blank = await download(`/offline/sitting${location.search}`);
+  const cache = await caches.open(SITTINGS);
+  await cache.put(location.href, blank);
+  const oldest = (await cache.keys()).slice(0, -MOST_SITTINGS);
+  await Promise.all(oldest.map((request) => cache.delete(request)));
+}
+
 async function repack() {
   await outbox.send();
   if (outbox.isStuck()) return;
@@ -54,7 +66,7 @@ async function repack() {
     await caches.delete(name);
     throw error;
   });
-  const older = (await caches.keys()).filter((each) => each !== name);
+  const older = (await caches.keys()).filter((each) => each !== name && each !== SITTINGS);
   await Promise.all(older.map((each) => caches.delete(each)));
   const since = Object.entries(read().answered).filter(([id]) => !(id in before.answered));
   write({ stamp, answered: Object.fromEntries(since) });

@@ -6,6 +6,8 @@ const PATIENCE_MS = 4000;
 const WAYS_IN = { "/": "/offline", "/study": "/offline/study" };
 const NO_SERVER_BEHIND_THE_PROXY = [502, 504];
 
+const savedSittings = new Set(); // the ids of the tabs that show one
+
 self.addEventListener("install", () => self.skipWaiting());
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
@@ -14,25 +16,29 @@ self.addEventListener("fetch", (event) => {
   const { pathname } = new URL(request.url);
   const isPacking = request.cache === "no-store" && request.mode !== "navigate";
   if (request.method !== "GET" || pathname.startsWith("/api/") || isPacking) return;
-  event.respondWith(request.mode === "navigate" ? page(request) : file(request, event.clientId));
+  event.respondWith(request.mode === "navigate" ? page(event) : file(event));
 });
 
-async function page(request) {
+async function page({ request, resultingClientId }) {
   const { pathname, search } = new URL(request.url);
   if (isOfflinePage(request.url)) return (await saved(request)) ?? fetch(request);
   const wayIn = WAYS_IN[pathname + search];
   const instead = wayIn ?? "/offline";
   if (!(await caches.match(instead))) return fetch(request);
-  const tooLong = new Promise((resolve) => wayIn && setTimeout(resolve, PATIENCE_MS));
+  const sitting = await saved(request);
+  const isPatient = !(wayIn || sitting);
+  const tooLong = new Promise((resolve) => isPatient || setTimeout(resolve, PATIENCE_MS));
   const reply = await Promise.race([fetch(request).catch(() => null), tooLong]);
-  const isServed = reply && !NO_SERVER_BEHIND_THE_PROXY.includes(reply.status);
-  return isServed ? reply : Response.redirect(instead);
+  if (reply && !NO_SERVER_BEHIND_THE_PROXY.includes(reply.status)) return reply;
+  if (sitting) savedSittings.add(resultingClientId);
+  return sitting ?? Response.redirect(instead);
 }
 
 /** A saved page gets the scripts that were saved with it, and at once. */
-async function file(request, clientId) {
+async function file({ request, clientId }) {
   const client = await self.clients.get(clientId);
-  if (client && isOfflinePage(client.url)) return (await saved(request)) ?? fetch(request);
+  const isSaved = savedSittings.has(clientId) || (client && isOfflinePage(client.url));
+  if (isSaved) return (await saved(request)) ?? fetch(request);
   return fetch(request).catch(async () => (await saved(request)) ?? Response.error());
 }
 
@@ -42,7 +48,7 @@ function isOfflinePage(address) {
 
 /** Safari plays a sound only if it gets the range of bytes that it asked for. */
 async function saved(request) {
-  const whole = await caches.match(request.url);
+  const whole = await caches.match(request.url, { ignoreVary: true });
   const range = /^bytes=(\d+)-(\d*)$/.exec(request.headers.get("Range"));
   if (!whole || !range) return whole;
   const all = await whole.blob();

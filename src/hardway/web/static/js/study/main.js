@@ -17,20 +17,23 @@ import { quiz } from "./quizzing.js";
 import { recall } from "./recalling.js";
 import * as resuming from "./resuming.js";
 import { enter, part, showFace, showQuestion, stage } from "./screen.js";
-import { Sitting } from "./sitting.js";
 import { Stock } from "./stock.js";
-import { keepMissed, missed, showSummary } from "./summary.js";
+import { keepMissed, showSummary } from "./summary.js";
 
 const PRELOADED = 20; // cards
 
-const setup = JSON.parse(part("sitting").dataset.setup);
-if (setup.packed) setup.cards = pack.unanswered(setup.cards);
-let sitting = resuming.open(setup);
+const opened = resuming.open(JSON.parse(part("sitting").dataset.setup));
+const { setup } = opened;
+let { sitting } = opened;
 let hand = null; // { card, actions, answered }
 
 // A resumed Test also needs the questions that it has missed, for its summary.
-const wanted = () => [...sitting.asks.slice(0, 200), ...missed(sitting).map(({ ask }) => ask)];
-const stock = new Stock(setup, wanted, () => (stage() === "loading" ? next() : lookAhead()));
+const wanted = () => [...sitting.asks.slice(0, 200), ...sitting.misses.map(({ ask }) => ask)];
+const stock = new Stock(setup, opened.cards, wanted, () => {
+  if (stage() === "summary") showSummary(setup, sitting, stock);
+  if (stage() === "loading") next();
+  else lookAhead();
+});
 
 function next() {
   putDown();
@@ -84,14 +87,14 @@ function record(card, given) {
   const { id, grade, typed, ms, ask } = sitting.answer(card, given);
   const answer = { id, card: card.id, grade, typed, duration_ms: ms, seen: ask.seen };
   const body = { ...answer, mode: setup.mode, sitting: sitting.id };
-  outbox.post("POST", "/answers", body, { timed: true });
+  outbox.post("POST", "/answers", body, { timed: true, about: card.title });
   if (setup.mode === "study") pack.noteAnswer(id, card.id);
   showProgress();
 }
 
 function takeBack() {
-  const { id } = sitting.undo();
-  outbox.post("DELETE", `/answers/${id}`);
+  const { id, ask } = sitting.undo();
+  outbox.post("DELETE", `/answers/${id}`, undefined, { about: stock.get(ask.card)?.title });
   pack.noteAnswer(id);
 }
 
@@ -142,7 +145,7 @@ const always = {
     });
   },
   quit() {
-    if (stage() === "summary" || !sitting.answers.length) return leave();
+    if (stage() === "summary" || !(sitting.answers.length || sitting.misses.length)) return leave();
     putDown();
     showSummary(setup, sitting, stock);
     showProgress();
@@ -152,12 +155,11 @@ const always = {
   replay: media.replay,
   resume: next,
   retry() {
-    const asks = missed(sitting).map(({ ask }) => ({ card: ask.card }));
-    for (const { card } of asks) stock.get(card)?.options.sort(() => Math.random() - 0.5);
-    sitting = new Sitting({ mode: setup.mode, asks });
+    sitting = sitting.retry();
+    for (const { card } of sitting.asks) stock.get(card)?.options.sort(() => Math.random() - 0.5);
     next();
   },
-  keepMissed: () => keepMissed(sitting),
+  keepMissed: (card) => keepMissed(sitting, stock, card),
 };
 
 function act(name, value) {
@@ -190,10 +192,18 @@ outbox.events.addEventListener("refused", ({ detail: letter }) => {
   showProgress();
 });
 
+function keepPlace() {
+  const cards = wanted().map(({ card }) => stock.get(card));
+  const undoable = sitting.answers.slice(-PRELOADED).map(({ ask }) => stock.get(ask.card));
+  resuming.keep(setup, sitting, [...new Set([...cards, ...undoable])].filter(Boolean));
+}
+
 window.addEventListener("pagehide", () => {
   hand?.actions[stage()]?.leave?.();
-  resuming.keep(setup, sitting);
+  keepPlace();
 });
+// A phone may close a hidden tab without warning, and load it again when it is next shown.
+document.addEventListener("visibilitychange", () => document.hidden && keepPlace());
 
 resuming.startAfreshTomorrow(setup);
 listen(act);

@@ -3,6 +3,7 @@
 // what it finds here; two tabs may send the same letter, and the server counts it once.
 import { call, newId } from "../api.js";
 import { storageKey } from "../identity.js";
+import * as refusals from "../offline/refusals.js";
 import { toast } from "../toast.js";
 
 const PREFIX = storageKey("outbox.");
@@ -15,6 +16,7 @@ const REFUSED = [400, 403, 404, 409, 413, 422];
 export const events = new EventTarget();
 
 const unstored = new Map(); // letters that a full or forbidden storage would not take
+const fresh = new Set(); // the keys of letters that no failure has held up
 let sending = null;
 let retry;
 let failure = null; // why the latest attempt to send failed
@@ -40,12 +42,13 @@ export const answersWaiting = () => waiting().filter(({ path }) => path === "/an
 export const isStuck = () => failure !== null;
 export const needsLogin = () => failure?.status === 401;
 
-/** A `timed` letter tells the server how long it has waited. */
-export function post(method, path, body, { timed = false } = {}) {
+/** A `timed` letter tells the server how long it has waited. `about` names it if it is refused. */
+export function post(method, path, body, { timed = false, about } = {}) {
   // A key to each letter, so that no tab overwrites another's; counted, since clocks can go back.
   const place = Number.parseInt(keys().at(-1)?.slice(PREFIX.length) ?? "0", 10) + 1;
   const key = `${PREFIX}${String(place).padStart(9, "0")}.${newId()}`;
-  const letter = { method, path, body, writtenAt: timed ? Date.now() : null };
+  const letter = { method, path, body, about, writtenAt: timed ? Date.now() : null };
+  if (!failure) fresh.add(key);
   try {
     localStorage.setItem(key, JSON.stringify(letter));
   } catch {
@@ -66,10 +69,11 @@ async function sendInOrder() {
   clearTimeout(retry);
   for (let [key] = keys(); key; [key] = keys()) {
     const letter = read(key);
-    failure = letter && (await deliver(letter));
+    failure = letter && (await deliver(key, letter));
     if (!failure && !unstored.delete(key)) localStorage.removeItem(key);
     events.dispatchEvent(new Event("change"));
     if (failure) {
+      fresh.clear();
       retry = setTimeout(send, RETRY_MS);
       return;
     }
@@ -79,15 +83,20 @@ async function sendInOrder() {
 }
 
 /** Resolves to the error, if the letter must be sent again. */
-async function deliver(letter) {
+async function deliver(key, letter) {
   const { method, path, body, writtenAt } = letter;
-  const aged = writtenAt ? { ...body, ago_ms: Math.max(0, Date.now() - writtenAt) } : body;
+  const waited = !fresh.delete(key);
+  const aged = writtenAt ? { ...body, waited, ago_ms: Math.max(0, Date.now() - writtenAt) } : body;
   try {
     await call(method, path, aged, { signal: AbortSignal.timeout(PATIENCE_MS) });
   } catch (error) {
     if (!REFUSED.includes(error.status)) return error;
-    // Taking back an answer that was itself refused leaves nothing to tell.
-    if (!(method === "DELETE" && error.status === 404)) toast(error.message);
+    // Nothing is lost with a second answer from a stale tab, or with the undo of a refused one.
+    const isStale = writtenAt && !waited && error.status === 409;
+    if (isStale) toast(error.message);
+    else if (!(method === "DELETE" && error.status === 404)) {
+      refusals.keep(key.slice(key.lastIndexOf(".") + 1), { ...letter, reason: error.message });
+    }
     events.dispatchEvent(new CustomEvent("refused", { detail: letter }));
   }
   return null;

@@ -13,7 +13,8 @@ export function quiz(card, desk) {
   let verdict = null;
 
   function compare() {
-    const shown = given.text || given.html ? given : { text: _("(no answer)") };
+    const isBlank = !(given.text || given.html) && verdict === "wrong";
+    const shown = isBlank ? { text: _("(no answer)") } : given;
     screen.showComparison(card, card.answer, shown, verdict);
   }
 
@@ -40,13 +41,25 @@ export function quiz(card, desk) {
     given = { text: takeTyped() };
     verdict = await judge(card, given.text);
     if (!desk.isCurrent()) return;
-    if (verdict !== "unsure") return settle(verdict === "right");
+    if (verdict === "unsure") askLearner();
+    else settle(verdict === "right");
+  }
+
+  function askLearner() {
+    verdict = "unsure";
     screen.showGrades([
       { grade: "again", name: _("I was wrong"), keys: "1" },
       { grade: "good", name: _("I was right"), keys: "2–4" },
     ]);
     screen.enter("doubt");
     compare();
+  }
+
+  /** For an answer that no words give, such as what lies under a mask. */
+  function flip() {
+    if (given || part("reveal").hidden) return;
+    given = { text: takeTyped() };
+    askLearner();
   }
 
   function pass() {
@@ -62,9 +75,10 @@ export function quiz(card, desk) {
   part("options").replaceChildren(...card.options.map(optionButton));
   screen.enter("question");
   offerField();
-  if (!card.options.length) part("typed").focus();
+  part("reveal").hidden = Boolean(card.options.length || card.expected);
+  if (!card.options.length && card.expected) part("typed").focus();
   return {
-    question: { digit: choose, choose, submit, pass },
+    question: { digit: choose, choose, submit, pass, flip, advance: flip },
     doubt: {
       digit: (n) => settle(n > 1),
       grade: (grade) => settle(grade === "good"),

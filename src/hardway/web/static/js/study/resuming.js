@@ -1,33 +1,53 @@
-// A reload carries on where the sitting was. Any other visit starts a new one.
+// A reload carries on where the sitting was, with or without a connection. Any other visit starts
+// a new one.
 import { storageKey } from "../identity.js";
+import * as pack from "../offline/pack.js";
 import { waitingAtLoad } from "./outbox.js";
 import { Sitting } from "./sitting.js";
 
 const KEY = storageKey("sitting");
 
-export function open(setup) {
+/** The `setup`, the `sitting` and any `cards` to start from, given the setup that the page holds. */
+export function open(given) {
+  const setup = { ...given, dayEnds: Date.now() + given.dayLeftMs };
   const saved = JSON.parse(sessionStorage.getItem(KEY));
-  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  const same = saved?.address === location.search && saved.today === setup.today;
-  if (reloaded && same && saved.sitting.asks.length) return new Sitting(saved.sitting);
+  const sitting = saved?.address === location.search && new Sitting(saved.sitting);
+  const isUnfinished = sitting && (sitting.current || sitting.misses.length);
+  const arrival = performance.getEntriesByType("navigation")[0]?.type;
+  if (setup.isBlank) {
+    // The server is out of reach, and this page was saved with no cards in it.
+    if (isUnfinished && saved.cards) return { setup: saved.setup, sitting, cards: saved.cards };
+    location.replace(location.search ? "/offline" : "/offline/study");
+    return { setup, sitting: new Sitting({ mode: setup.mode, asks: [] }) };
+  }
+  const isCurrent = setup.mode !== "study" || saved?.today === setup.today;
+  if (arrival === "reload" && isUnfinished && isCurrent) return { setup, sitting };
   const answered = setup.mode === "study" ? answeredButUnsent() : new Set();
-  const asks = setup.cards.filter((card) => !answered.has(card)).map((card) => ({ card }));
-  return new Sitting({ mode: setup.mode, asks });
+  const names = setup.packed ? pack.unanswered(setup.cards) : setup.cards;
+  const asks = names.filter((card) => !answered.has(card)).map((card) => ({ card }));
+  return { setup, sitting: new Sitting({ mode: setup.mode, asks }) };
 }
 
 /** Call it as the page goes: a long queue is too much to write after every answer. */
-export function keep(setup, sitting) {
-  const saved = { address: location.search, today: setup.today, sitting };
-  try {
-    sessionStorage.setItem(KEY, JSON.stringify(saved));
-  } catch {
-    sessionStorage.removeItem(KEY); // only the place is lost: the answers are in the outbox
+export function keep(setup, sitting, cards) {
+  if (setup.isBlank) return;
+  const place = { address: location.search, today: setup.today, sitting };
+  // A full storage takes fewer of the cards, or nothing. The answers are in the outbox.
+  for (let count = cards.length; ; count >>= 1) {
+    const held = setup.packed
+      ? {}
+      : { setup: { ...setup, cards: [] }, cards: cards.slice(0, count) };
+    try {
+      return sessionStorage.setItem(KEY, JSON.stringify({ ...place, ...held }));
+    } catch {
+      if (!count) return sessionStorage.removeItem(KEY);
+    }
   }
 }
 
 /** A tab left open overnight holds yesterday's queue, and yesterday's intervals. */
-export function startAfreshTomorrow(setup) {
-  const dayEnds = Date.now() + setup.dayLeftMs;
+export function startAfreshTomorrow({ mode, dayEnds }) {
+  if (mode !== "study") return;
   document.addEventListener("visibilitychange", async () => {
     if (document.hidden || Date.now() < dayEnds || document.querySelector("dialog[open]")) return;
     const reply = await fetch("/healthz").catch(() => null);

@@ -9,8 +9,26 @@ const RETURN_AFTER = 10; // cards between an Again and its return
 const LONGEST_MS = 10 * 60 * 1000; // past this the learner walked away
 
 export class Sitting {
-  constructor({ mode, asks, answers = [], id = newId() }) {
-    Object.assign(this, { mode, asks, answers, id });
+  /** In a Test, `earlier` are the first round's misses, and `kept` the cards logged as mistakes. */
+  constructor({ mode, asks, answers = [], id = newId(), earlier = [], kept = [] }) {
+    Object.assign(this, { mode, asks, answers, id, earlier, kept });
+  }
+
+  /** This round's wrong answers. */
+  get wrong() {
+    return this.answers.filter(({ grade }) => grade === "again");
+  }
+
+  /** The wrong answers of a Test's first round. */
+  get misses() {
+    if (this.mode !== "test") return [];
+    return this.earlier.length ? this.earlier : this.wrong;
+  }
+
+  /** A round of the questions that are still wrong. */
+  retry() {
+    const asks = this.wrong.map(({ ask }) => ({ card: ask.card }));
+    return new Sitting({ mode: this.mode, asks, earlier: this.misses, kept: this.kept });
   }
 
   get current() {

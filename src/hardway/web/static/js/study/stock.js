@@ -11,10 +11,10 @@ export class Stock {
   #cards = new Map(); // null for a card that is gone
   #fetching = false;
 
-  /** `upcoming()` gives the asks in order; `arrived()` is told of each page. */
-  constructor({ mode, packed }, upcoming, arrived) {
+  /** It starts with any cards `held`. `upcoming()` gives the asks; `arrived()` hears of each page. */
+  constructor({ mode, packed }, held, upcoming, arrived) {
     Object.assign(this, { mode, upcoming, arrived, isPacked: Boolean(packed) });
-    for (const card of packed ?? []) this.#cards.set(card.id, card);
+    for (const card of packed ?? held ?? []) this.#cards.set(card.id, card);
   }
 
   /** Undefined while it has yet to arrive. An offline page has all that it will get. */

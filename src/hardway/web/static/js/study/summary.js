@@ -7,10 +7,6 @@ import * as outbox from "./outbox.js";
 import { enter, fitComparison, part, photos } from "./screen.js";
 import { dayAfter, duration } from "./wording.js";
 
-const kept = new Set(); // the answers that are in the mistake book already
-
-export const missed = (sitting) => sitting.answers.filter(({ grade }) => grade === "again");
-
 export function showSummary(setup, sitting, stock) {
   const left = sitting.asks.length;
   const spent = sitting.answers.reduce((sum, answer) => sum + answer.ms, 0);
@@ -25,22 +21,25 @@ export function showSummary(setup, sitting, stock) {
   );
   part("closing").textContent = closing(setup, sitting);
   part("resume").hidden = !left;
-  const wrong = sitting.mode === "test" ? missed(sitting) : [];
+  const wrong = sitting.mode === "test" ? sitting.wrong : [];
   part("done").classList.toggle("primary", !left && !wrong.length);
-  if (sitting.mode === "test") showMissed(wrong, stock, left);
+  if (sitting.mode === "test") showMissed(sitting, stock);
   enter("summary");
   part("headline").focus();
 }
 
-export async function keepMissed(sitting) {
-  const wrong = missed(sitting).filter(({ id }) => !kept.has(id));
+/** Add one missed card to the mistake book, or all that are not there yet. */
+export async function keepMissed(sitting, stock, only) {
+  const wrong = unkept(sitting).filter(({ ask }) => !only || ask.card === only);
   const given = Object.fromEntries(wrong.map(({ ask, typed }) => [ask.card, typed]));
-  part("keep-missed").disabled = true;
+  if (!wrong.length) return;
+  sitting.kept.push(...Object.keys(given));
+  showMissed(sitting, stock);
+  part("missed").focus({ preventScroll: true }); // the button has just been disabled
   try {
     await outbox.send();
     const key = `${wrong.length} ${wrong.at(-1).id}`;
     const { data, operation } = await call("POST", "/study/missed", { given }, { key });
-    for (const { id } of wrong) kept.add(id);
     const message = data.repeats
       ? _("In your mistake book: {added} new, {repeats} missed before.", {
           added: data.new,
@@ -54,15 +53,18 @@ export async function keepMissed(sitting) {
     });
   } catch (error) {
     toast(error.message);
-    part("keep-missed").disabled = false;
+    sitting.kept = sitting.kept.filter((card) => !(card in given));
+    showMissed(sitting, stock);
   }
 }
 
+const unkept = (sitting) => sitting.misses.filter(({ ask }) => !sitting.kept.includes(ask.card));
+
 function headline(sitting) {
   const total = sitting.answers.length;
-  if (!total) return _("Nothing is left to answer.");
+  if (!total) return sitting.current ? _("Missed questions") : _("Nothing is left to answer.");
   if (sitting.mode === "test") {
-    const right = total - missed(sitting).length;
+    const right = total - sitting.wrong.length;
     const percent = Math.floor((100 * right) / total);
     return _("{right} of {total} right: {percent}%", { right, total, percent });
   }
@@ -93,17 +95,21 @@ function figure(value, name, tone) {
   return element("div", { className: `figure ${tone}` }, ...parts);
 }
 
-function showMissed(wrong, stock, left) {
-  part("retry").hidden = part("keep-missed").hidden = part("missed").hidden = !wrong.length;
-  part("retry").classList.toggle("primary", !left);
-  part("keep-missed").disabled = wrong.every(({ id }) => kept.has(id));
-  const items = wrong
+function showMissed(sitting, stock) {
+  part("retry").hidden = !sitting.wrong.length;
+  part("retry").classList.toggle("primary", !sitting.current);
+  part("keep-missed").hidden = part("missed").hidden = !sitting.misses.length;
+  part("keep-missed").disabled = !unkept(sitting).length;
+  const items = sitting.misses
     .filter(({ ask }) => stock.get(ask.card))
-    .map((answer) => missedItem(answer, stock.get(answer.ask.card)));
+    .map((answer) => missedItem(sitting, answer, stock.get(answer.ask.card)));
   part("missed").lastElementChild.replaceChildren(...items);
 }
 
-function missedItem({ typed, html }, card) {
+function missedItem(sitting, { typed, html }, card) {
+  const disabled = sitting.kept.includes(card.id);
+  const add = element("button", { disabled }, disabled ? _("Added") : _("Add this one"));
+  Object.assign(add.dataset, { does: "keepMissed", with: card.id });
   const given = html ? { innerHTML: html } : { textContent: typed || _("(no answer)") };
   const comparison = element(
     "div",
@@ -118,6 +124,7 @@ function missedItem({ typed, html }, card) {
     element("div", { className: "prose", innerHTML: card.front }),
     element("div", { className: "card-photos" }, ...photos(card)),
     comparison,
+    element("div", { className: "cluster" }, add),
   );
 }
 
