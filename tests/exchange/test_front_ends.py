@@ -112,7 +112,8 @@ def test_a_file_that_does_not_map_is_mapped_by_hand_imported_and_undone(page, cl
     expect(page.locator("#forecast dd")).to_have_text(["1", "0", "0", "1"])
     check_screen(page)
 
-    page.get_by_role("textbox", name="Subject").fill("Maths")
+    page.locator("#name-field select").select_option(label="New…")
+    page.get_by_role("combobox", name="Name of the new one", exact=True).fill("Maths")
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.locator("#outcome")).to_contain_text("needs the wrong answer")
     [entry] = client.get("/api/v1/entries").json()
@@ -135,7 +136,7 @@ def test_a_taken_deck_name_is_numbered_and_a_known_file_adds_nothing(open_page, 
 
     page.get_by_role("button", name="Choose another file").click()
     choose(page, "words.csv", "red,rouge\nblue,bleu\n")
-    expect(page.get_by_label("Deck name")).to_have_value("words (2)")
+    expect(page.locator("#name-field input")).to_have_value("words (2)")
     page.get_by_label("Add to your deck “words”").check()
     confirm.click()
     expect(page.get_by_role("link", name="See what came in")).to_have_attribute("href", "/decks/1")

@@ -117,6 +117,17 @@ def test_a_floating_picture_joins_the_row_that_it_lies_over(session):
     assert (first["title"], first["answer"]) == ("Find x", f"4\n![]({media.name_of(png('green'))})")
 
 
+def test_a_picture_in_its_own_column_goes_on_the_back_unless_the_front_is_empty(session):
+    made = book(Words=[["Word", "Meaning", "Picture"], ["rouge", "red"], [None, "bleu"]])
+    for colour, anchor in {"red": "C2", "blue": "C3"}.items():
+        made["Words"].add_image(Floating(io.BytesIO(png(colour))), anchor)
+    report = brought(session, made)
+    red, blue = (f"![]({media.name_of(png(colour))})" for colour in ("red", "blue"))
+    cards = [(entry["front"], entry["back"]) for entry in stored(session)]
+    assert cards == [("rouge", f"red\n{red}"), (blue, "bleu")]
+    assert (report.counts["media"], report.notes) == (2, {})
+
+
 def in_cells(*rows):
     """As Excel saves "Place in Cell" and WPS saves DISPIMG, which openpyxl cannot."""
     header = "".join(f'<c t="str"><v>{name}</v></c>' for name in LOG)

@@ -34,16 +34,16 @@ def run(job: Job) -> None:
     with suppress(HardwayError):  # reading the whole table will tell of it
         layout.first_rows = [row.cells for row in islice(main, 4)]
     job.report.note_encoding(main.sheet.encoding)
-    if table_file.is_ours(main) and not main.overrides and job.options.kind != Kind.LESSON:
-        _note_what_is_left(job, tables, [main])
+    others, kind = tables.found, str(Kind.CARD)
+    exported = table_file.is_ours(main) and not main.overrides and job.options.kind != Kind.LESSON
+    if exported:
         table_file.run(job, main)
-        return
-    kind, mapping = layout.kind, layout.mapping = _mapped(main, known, job.options)
-    mapping.require()
-    plans = [
-        plan for table in tables.found if (plan := _plan(table, main, kind, known, job.options))
-    ]
-    _note_what_is_left(job, tables, [table for _, table, _ in plans])
+        others = [table for table in others if table is not main]
+    else:
+        kind, mapping = layout.kind, layout.mapping = _mapped(main, known, job.options)
+        mapping.require()
+    plans = [plan for table in others if (plan := _plan(table, main, kind, known, job.options))]
+    _note_what_is_left(job, tables, [main, *(table for _, table, _ in plans)])
     with ExitStack() as files:
         cells = WorkbookCells(job, files)
         by_kind: dict[str, list[tuple[Table, ColumnMapping]]] = {}
@@ -88,7 +88,7 @@ def _note_what_is_left(job: Job, tables: Tables, read: list[Table]) -> None:
         for name in names:
             job.report.note(note, name=name or "")
 
-    names = {table.sheet.name for table in read}
+    names = {table.sheet.name: table.sheet for table in read}
     tell(Phrase("Hidden sheets, which were not read: {n}."), tables.hidden)
     tell(
         Phrase("Sheets that hold no table of entries, and were not read: {n}."),
@@ -96,7 +96,7 @@ def _note_what_is_left(job: Job, tables: Tables, read: list[Table]) -> None:
     )
     job.report.note(
         Phrase("Charts, shapes and text boxes, which were not read: {n}."),
-        sum(table.sheet.other_drawings for table in read),
+        sum(sheet.other_drawings for sheet in names.values()),
     )
     job.report.note(
         Phrase(

@@ -66,7 +66,8 @@ def _without_unseen(html: str) -> str:
 
 
 def _as_text(html: str) -> str:
-    parts, done, previous = [], 0, None
+    parts: list[str] = []
+    done, previous = 0, None
     for tag in stray_html.tags_in(html).markup:
         words, name = html[done : tag.start()], stray_html.name_of(tag)
         mark = (_AFTER if tag["closing"] else _BEFORE).get(name, "")

@@ -114,6 +114,7 @@ def _text(text: str, code: str) -> str:
     return _formatted(text, code) if text and '"' in code and "@" in code else text
 
 
+@lru_cache(maxsize=4096)  # Formatting is slow, and a column repeats its dates.
 def _number(value: str, code: str, from_1904: bool) -> tuple[str, str]:
     number = float(value)
     exact = value if value.isdigit() else plain_number(number)
@@ -147,12 +148,14 @@ def _localised(code: str, moment: datetime) -> str:
             return '"."' if part else found[0]
         if part[0] == "g":
             return "yyyy"  # for the year of a Japanese era
-        from babel import Locale, dates
+        from babel import dates
 
         names = dates.get_month_names if part[0] == "m" else dates.get_day_names
-        width = "abbreviated" if len(part) == 3 else "wide"
-        context = "format" if "d" in code.lower() else "stand-alone"  # марта, but март
-        named = names(width, context, Locale(_language(code) or ("zh" if part[0] == "a" else "en")))
+        named = names(
+            "abbreviated" if len(part) == 3 else "wide",
+            "format" if "d" in code.lower() else "stand-alone",  # марта, but март
+            _language(code) or ("zh" if part[0] == "a" else "en"),
+        )
         return f'"{named[moment.month if part[0] == "m" else moment.weekday()]}"'
 
     return _LOCAL_PART.sub(literal, code.replace("上午/下午", "AM/PM "))

@@ -102,7 +102,8 @@ def _pictures(holder: Element, targets: Mapping[str, tuple[str, str]]) -> str:
 
 def _sizes(package: ZipFile, sheet: str) -> tuple[dict[int, float], dict[int, float]]:
     """The heights of rows and the widths of columns, by index from 0, where they are stated."""
-    heights, widths = {}, {}
+    heights: dict[int, float] = {}
+    widths: dict[int, float] = {}
     with package.open(sheet) as xml:
         for tag, values in elements(xml):
             if tag == "row" and "ht" in values and "r" in values:

@@ -111,7 +111,7 @@ export class Choices {
     for (const field of document.querySelectorAll("[data-for-text]")) field.hidden = Boolean(sheet);
     if (sheets.length < 2 || this.controls.sheet.length) return;
     const choices = sheets.map((name) => new Option(name, name));
-    this.controls.sheet.replaceChildren(new Option(_("All visible sheets"), ""), ...choices);
+    this.controls.sheet.replaceChildren(new Option(_("All visible"), ""), ...choices);
   }
 }
 
