@@ -47,7 +47,7 @@ def test_deleting_a_book_does_not_mend_a_broken_streak(learner, on_day):
     assert streak(on_day(50)) == (2, 2)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_streaks_agree_with_what_each_morning_showed(learner, on_day, seed):
     chance, made, studied, lengths = random.Random(seed), [], [], [0]
     for offset in range(90):

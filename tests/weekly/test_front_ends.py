@@ -5,11 +5,9 @@ import re
 from datetime import date, timedelta
 
 import pytest
-from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from hardway.accounts import local_session
-from hardway.cli.commands import today
 from hardway.demo import sample
 from hardway.language import Translator
 from hardway.scheduling import Grade, State
@@ -83,8 +81,8 @@ def test_due_agrees_with_today_after_a_pause(back_from_a_pause, hardway):
 
 
 @pytest.mark.parametrize("words", [("start", "1"), ("rate", "1", "3"), ("done", "1", "--not")])
-def test_a_task_command_may_be_the_first_after_a_pause(back_from_a_pause, words):
-    assert CliRunner().invoke(today.command, words, input="q\n").exit_code == 0
+def test_a_task_command_may_be_the_first_after_a_pause(back_from_a_pause, hardway, words):
+    hardway("today", *words, stdin="q\n")
     with local_session() as session:
         assert Workload(session).counts().due == 5
 

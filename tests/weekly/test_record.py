@@ -6,12 +6,14 @@ import pytest
 
 from hardway.accounts import settings, tutors, users
 from hardway.entries import trash
+from hardway.entries.cards import entry_of
 from hardway.errors import HardwayError
 from hardway.language import Translator
 from hardway.scheduling import Grade, State
+from hardway.storage import journal
 from hardway.study.events import Mode
 from hardway.upkeep.purge import empty_trash
-from hardway.upkeep.undo import undo
+from hardway.upkeep.undo import undo, undo_change
 from hardway.weekly.ahead import pausing
 from hardway.weekly.daily import assignments, plan, routines
 from hardway.weekly.review import gathering
@@ -155,6 +157,22 @@ def test_cards_that_were_undone_leave_only_the_learners_own_tasks(learner, deck,
         plan.today(learner.on(day))
     undo(learner.on(undone_on))
     assert record(learner.on(3)) == (0, 3, None)
+
+
+def test_cards_may_be_undone_after_newer_ones_were_added(learner, session):
+    learner.deck("Spanish", 10)
+    imported = journal.last_operation(session.db, 1)
+    learner.answer(learner.deck("Spanish", 2)[1])
+    plan.today(session)
+    undo_change(learner.on(1), imported.id)
+    assert record(learner.on(1)) == (1, 1, 5)
+
+
+def test_cards_deleted_on_a_later_day_were_still_missed(learner, session):
+    _, cards = learner.deck("Spanish", 2)
+    plan.today(session)
+    trash.delete(learner.on(1), [entry_of(card) for card in cards])
+    assert record(learner.on(1)) == (0, 1, None)
 
 
 def test_a_task_finished_but_for_undone_cards_is_finished(learner, session):

@@ -60,8 +60,9 @@ class Session:
 
     def instant_on(self, day: date) -> datetime:
         """A moment for something known only by its day: now for today, else the day's start."""
-        if day == self.today:
-            return self.now
+        return self.now if day == self.today else self.start_of(day)
+
+    def start_of(self, day: date) -> datetime:
         return datetime.combine(day, time(self.user.rollover_hour), self.user.zone).astimezone()
 
     def on(self, day: date) -> "Session":

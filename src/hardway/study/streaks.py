@@ -85,7 +85,7 @@ class _Gaps:
         """Ever more cards from each side of the gap, until one side has no more."""
         db, user_id = self._session.db, self._session.user.id
         books = [book for book, term in self._terms.items() if term.until >= first]
-        dawn, dusk = (clock.to_millis(self._session.instant_on(d)) for d in (first, last + _DAY))
+        dawn, dusk = (clock.to_millis(self._session.start_of(d)) for d in (first, last + _DAY))
         for limit in (_FIRST_READ * 4**n for n in count()):
             yield (
                 touched_since := db.column(

@@ -202,6 +202,7 @@ class WeeklyReview(BaseModel):
     weak_areas: list[Json]
     strong_areas: list[Json]
     focus: list[Json]
+    plan_changes: list[str] | None
     items_to_retire: list[int | str]
     items_to_add: list[int | str]
 

@@ -7,7 +7,7 @@ from hardway import clock
 from hardway.accounts import Session
 from hardway.storage import marks
 from hardway.study import pace
-from hardway.weekly.daily import kept_work, records, routines, unopened
+from hardway.weekly.daily import assignments, kept_work, records, routines, unopened
 from hardway.weekly.daily.task import Task, TaskKind
 
 _FIXED_FOR = timedelta(days=14)  # the review's week, and the one that it is compared with
@@ -58,16 +58,19 @@ def _is_withdrawn(session: Session, day: date, task: Task) -> bool:
     """Whether its cards were undone at any time, or it or they were removed within the day."""
     if task.kind is TaskKind.ROUTINE:
         return task.id not in {each.id for each in routines.tasks_on(session, day)}
+    if task.kind is TaskKind.ASSIGNED:
+        received = assignments.received(session)
+        return any(each.task().id == task.id and not each.is_planned_on(day) for each in received)
     if not task.newest_card:
         return False
-    [(exists, card_trashed, book_trashed)] = session.db.all(
-        f"""SELECT count(*), min(trashed_at),
-                   (SELECT min(trashed_at) FROM books WHERE id IN ({marks(task.books)}))
-            FROM cards WHERE id = ?""",
-        (*task.books, task.newest_card),
+    books, dusk = marks(task.books), clock.to_millis(session.start_of(day + timedelta(1)))
+    among = f"book_id IN ({books}) AND id <= ?" if task.books else "id = ?"
+    [(stock, book_trashed_at)] = session.db.all(
+        f"""SELECT count(*), (SELECT min(trashed_at) FROM books WHERE id IN ({books}))
+            FROM cards WHERE {among} AND (live = 1 OR trashed_at >= ?)""",
+        (*task.books, *task.books, task.newest_card, dusk),
     )
-    trashed = (clock.from_millis(at) for at in (card_trashed, book_trashed) if at)
-    return not exists or any(session.day_of(instant) <= day for instant in trashed)
+    return bool(stock < task.stock or (book_trashed_at or dusk) < dusk)
 
 
 def first_day(session: Session) -> date | None:

@@ -116,9 +116,10 @@ def tomorrow(session: Session, accepted: Accepted | None, weak: Sequence[Area]) 
 
 def set_minutes(session: Session, minutes: int) -> None:
     """What was finished under the old minutes stays finished."""
-    today(session)
+    past.fix_studied_days(session)
+    if records.work_done(session, session.today, []):
+        today(session)
     timing.set_minutes_per_day(session, minutes)
-    today(session)
 
 
 def _fitted(

@@ -25,21 +25,20 @@ def assigned(session: Session, day: date) -> list[Task] | None:
 
 def assign(session: Session, day: date, tasks: Sequence[Task]) -> None:
     """Looking at the plan is not something that the learner did, so Undo passes over it."""
-    stamped = (replace(task, newest_card=_newest_card(session, task)) for task in tasks)
+    stamped = (_with_stock(session, task) for task in tasks)
     plain = [{k: v for k, v in vars(t).items() if k not in ("answered", "mark")} for t in stamped]
     with session.write(Phrase("Plan the day"), undoable=False, personal=True) as operation:
         operation.put("plans", _key(session, day) | {"tasks": json.dumps(plain)})
 
 
-def _newest_card(session: Session, task: Task) -> int:
+def _with_stock(session: Session, task: Task) -> Task:
     if not task.books:
-        return max(task.cards, default=0)
-    newest: int | None = session.db.value(
-        f"""SELECT max((SELECT max(id) FROM cards WHERE book_id = b.id AND live = 1))
-            FROM books b WHERE b.id IN ({marks(task.books)})""",
+        return replace(task, newest_card=max(task.cards, default=0), stock=1)
+    [(newest, stock)] = session.db.all(
+        f"SELECT max(id), count(*) FROM cards WHERE book_id IN ({marks(task.books)}) AND live = 1",
         task.books,
     )
-    return newest or 0
+    return replace(task, newest_card=newest or 0, stock=stock)
 
 
 def planned_days(session: Session) -> list[date]:

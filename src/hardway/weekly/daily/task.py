@@ -54,7 +54,9 @@ class Task:
     assigned_by: str = ""
     for_exam: bool = False
     is_closed: bool = False  # it is kept as it stands, and further work goes into another task
-    newest_card: int = field(default=0, compare=False)  # of its cards or books, when it was stored
+    # As it was stored: the newest of the cards that it drew on, and how many those were.
+    newest_card: int = field(default=0, compare=False)
+    stock: int = field(default=0, compare=False)
     answered: int = field(default=0, compare=False)
     mark: Mark = field(default=Mark(), compare=False)
 
