@@ -1,6 +1,7 @@
 """Whatever a release stored opens whole, and programs hear the same of it. See `make.py`."""
 
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from tests.released.scenario import CORRECTION
 RELEASED = range(1, len(migrations()))  # the last format may still change
 # These depend on the folder or on chance, or are advice that is worded afresh for each reply.
 UNSTABLE = {"path", "guards_to_approve", "seed", "advice", "next_week_focus"}
+# Format 1's review weighed a task by its cards, and left out the answers to deleted cards.
+CORRECTED = re.compile(r"[^:]*week[^:]*/(average_self_rating|reviews|summary):")
 
 
 @pytest.fixture(params=RELEASED, ids="format-{}".format, autouse=True)
@@ -40,6 +43,7 @@ def differences(old, new, path=""):
 
 def assert_unchanged(old, answers):
     found = [each for asked, new in answers.items() for each in differences(old[asked], new, asked)]
+    found = [each for each in found if not CORRECTED.match(each)]
     assert not found, "\n".join(found[:40])
     assert questions.command("check")["ok"]
 
