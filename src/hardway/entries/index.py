@@ -45,6 +45,12 @@ def refresh(db: Database, entry_ids: Iterable[int]) -> None:
         add(db, [Entry.from_row(row) for row in rows])
 
 
+def compact(db: Database) -> None:
+    """FTS5 only marks an entry's words as deleted, until their part of the index is next merged."""
+    if db.dialect == "sqlite":
+        db.execute("INSERT INTO search (search) VALUES ('optimize')")
+
+
 def stored_terms(db: Database, entry_ids: Sequence[int]) -> dict[int, set[str]]:
     terms = "terms" if db.dialect == "sqlite" else "array_to_string(tsvector_to_array(terms), ' ')"
     rows = db.all(

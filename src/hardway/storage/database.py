@@ -155,6 +155,10 @@ class Database(ABC):
         """Inside a transaction, take rows that bring their own ids and refer to later ones."""
 
     @abstractmethod
+    def scrub(self) -> None:
+        """After a write, clear the bytes of deleted rows out of files that are ours to rewrite."""
+
+    @abstractmethod
     def run_schema(self, script: str) -> None:
         """Run a migration's statements, which use SQLite's type names."""
 

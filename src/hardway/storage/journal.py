@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -103,6 +103,22 @@ def forget(db: Database, user_id: int) -> None:
     Others keep theirs: an operation on a row that has gone is refused, or has nothing left to do.
     """
     db.execute("DELETE FROM operations WHERE user_id = ?", (user_id,))
+
+
+def erase(db: Database, has_gone: Callable[[str, dict[str, Any]], bool]) -> None:
+    """Drop the values of rows that were removed for good. Undoing a change to one is still refused."""
+    rewritten = []
+    for operation_id, step, action, table, payload in db.tuples(
+        "SELECT operation_id, step, action, table_name, payload FROM changes WHERE action <> 'insert'"
+    ):
+        rows = _rows(payload)
+        if action == "update":
+            kept = [[row[0]] * 3 if has_gone(table, row[0]) else row for row in rows]
+        else:
+            kept = [row for row in rows if not has_gone(table, row)]
+        if kept != rows:
+            rewritten.append((json.dumps(kept), operation_id, step))
+    db.many("UPDATE changes SET payload = ? WHERE operation_id = ? AND step = ?", rewritten)
 
 
 def depended_on() -> ConflictError:

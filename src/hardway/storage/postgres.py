@@ -171,6 +171,9 @@ class PostgresDatabase(Database):
             highest = f"GREATEST(max({column}), nextval({sequence}))"
             self.execute(f"SELECT setval({sequence}, {highest}) FROM {table}")
 
+    def scrub(self) -> None:
+        """The server's files are its own, and autovacuum reclaims them."""
+
     def run_schema(self, script: str) -> None:
         for sqlite_type, postgres_type in _TYPES:
             script = re.sub(rf"\b{sqlite_type}\b", postgres_type, script)

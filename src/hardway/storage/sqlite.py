@@ -175,6 +175,11 @@ class SqliteDatabase(Database):
         self.execute("PRAGMA defer_foreign_keys = ON")  # until the transaction ends
         yield
 
+    def scrub(self) -> None:
+        self._commit_held()
+        self.execute("VACUUM")
+        self.all("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def run_schema(self, script: str) -> None:
         # `executescript` would commit the migration's transaction first.
         statement = ""

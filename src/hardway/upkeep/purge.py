@@ -1,17 +1,15 @@
 """Emptying the trash: the one change that cannot be undone."""
 
-from datetime import timedelta
-
 from hardway import clock
 from hardway.accounts import Session, access, audit, members, withdrawals
-from hardway.entries import cards, index, media_access, trash
+from hardway.entries import cards, index, trash
+from hardway.errors import StorageError
 from hardway.language import Phrase
 from hardway.lessons.milestones import store as milestones
 from hardway.lessons.sources import catalog as sources
 from hardway.storage import Database, batches, journal, marks
 from hardway.study import replay
-
-_UPLOAD_GRACE = timedelta(days=7)  # a half-written form may hold a photo that no entry names yet
+from hardway.upkeep import traces
 
 
 def empty_trash(session: Session) -> int:
@@ -33,8 +31,6 @@ def empty_trash(session: Session) -> int:
         homes = {row.book_id for rows in contents.values() for row in rows if row.may_purge}
         if homes:
             audit.record(db, session.user.id, operation.label, book_ids={*books, *homes})
-        milestones.forget_these(db, going["milestones"])
-        sources.forget(db, going["sources"])
         inside = f"book_id IN ({marks(books)})"
         entry_ids = going["entries"] + db.column(
             f"""SELECT id FROM entries e WHERE {inside}
@@ -44,9 +40,18 @@ def empty_trash(session: Session) -> int:
         card_ids = going["cards"]
         card_ids += db.column(f"SELECT id FROM cards WHERE dropped = 0 AND {inside}", books)
         entry_ids += _remove_cards(session, card_ids)
-        remove_for_good(session, entry_ids, books)
-        _remove_unused_media(db, added_before=clock.to_millis(session.now - _UPLOAD_GRACE))
-        return len(entry_ids)
+        with traces.erasing(db, entry_ids, session.now):
+            milestones.forget_these(db, going["milestones"])
+            sources.forget(db, going["sources"])
+            remove_for_good(session, entry_ids, books)
+    try:
+        db.scrub()
+    except StorageError as error:
+        raise StorageError(
+            "The trash is empty, but the database file could not be rewritten without it. {cause}",
+            cause=error,
+        ) from error
+    return len(entry_ids)
 
 
 def _contents(session: Session) -> dict[str, list[access.Deleted]]:
@@ -111,21 +116,3 @@ def _remove_entries(db: Database, entry_ids: list[int]) -> None:
     db.execute(f"DELETE FROM revisions WHERE entry_id IN ({among})", entry_ids)
     db.execute(f"DELETE FROM entries WHERE id IN ({among})", entry_ids)
     index.refresh(db, entry_ids)
-
-
-def _remove_unused_media(db: Database, added_before: int) -> None:
-    unused = set(
-        db.column(
-            """SELECT name FROM media m WHERE added_at < ?
-               AND NOT EXISTS (SELECT 1 FROM media_uses u WHERE u.name = m.name)""",
-            (added_before,),
-        )
-    )
-    if unused:  # only then is every entry read, while other writers wait
-        for (content,) in db.stream(
-            """SELECT content FROM entries UNION ALL SELECT content FROM revisions
-               UNION ALL SELECT definition FROM card_types"""
-        ):
-            unused.difference_update(media_access.NAME.findall(content))
-        db.many("DELETE FROM media WHERE name = ?", [(name,) for name in unused])
-    db.execute("DELETE FROM photo_texts WHERE name NOT IN (SELECT name FROM media)")

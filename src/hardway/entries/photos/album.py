@@ -27,7 +27,12 @@ def develop(session: Session, edit: Edit) -> str:
     original = image(session, edit.original)
     if edit.changes_nothing:
         return edit.original
-    return media.add(session, developing.develop(original, edit), undoable=False)
+    clean = developing.develop(original, edit)
+    with session.db.transaction():
+        name = media.add(session, clean, undoable=False)
+        origin = "INSERT INTO photo_origins VALUES (?, ?) ON CONFLICT DO NOTHING"
+        session.db.execute(origin, (name, edit.original))
+    return name
 
 
 def text_of(session: Session, name: str) -> str:
