@@ -163,7 +163,7 @@ def outline(lines: list[str]) -> Outline:
         title, properties = next(filled, None), range(title + 1, end)
     if title is None or not lines[title].strip().startswith("# "):
         raise HardwayError("It does not start with a title line such as '# Use pnpm'.")
-    starts = [x.start for x in blocks(lines, title + 1) if lines[x.start].startswith("## ")]
+    starts: list[int] = [x.start for x in blocks(lines, title + 1) if lines[x.start].startswith("## ")]
     ends = [*starts, len(lines)]
     return Outline(
         properties=properties,

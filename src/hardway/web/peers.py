@@ -31,7 +31,7 @@ def is_owner(client: Address | None, server: Address | None) -> bool:
     # A socket that its process has closed has no inode, and can read as root's. With no such
     # connection, the kernel offers whatever listens on the client's port.
     is_open = kind == _SOCK_DIAG_BY_FAMILY and inode != 0 and state != _LISTENING
-    return is_open and user == os.geteuid()
+    return bool(is_open and user == os.geteuid())
 
 
 def can_tell() -> bool:
