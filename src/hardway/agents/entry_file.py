@@ -160,10 +160,11 @@ def outline(lines: list[str]) -> Outline:
     if title is not None and lines[title].strip() == "---":
         if (end := next((n for n in filled if lines[n].strip() == "---"), None)) is None:
             raise HardwayError("Its front matter has no closing '---' line.")
-        title, properties = next(filled, None), range(title + 1, end)
+        properties = range(title + 1, end)
+        title = next(filled, None)
     if title is None or not lines[title].strip().startswith("# "):
         raise HardwayError("It does not start with a title line such as '# Use pnpm'.")
-    starts: list[int] = [x.start for x in blocks(lines, title + 1) if lines[x.start].startswith("## ")]
+    starts = [x.start for x in blocks(lines, title + 1) if lines[x.start].startswith("## ")]
     ends = [*starts, len(lines)]
     return Outline(
         properties=properties,
