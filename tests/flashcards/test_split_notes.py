@@ -32,6 +32,7 @@ from hardway.study.sitting import dealing
 from hardway.upkeep.checking import check
 from hardway.upkeep.purge import empty_trash
 from hardway.upkeep.undo import undo
+from tests.support.importing import bring
 from tests.support.samples import add_user, grade, picture
 from tests.support.web import check_screen
 
@@ -52,6 +53,16 @@ def split(session):
     add_split_notes(session)
     yield session
     assert not check(session).problems
+
+
+@pytest.fixture
+def anki_split(session):
+    """The same notes, as they come from a package."""
+    with tables.blank(len(migrations())) as db:
+        add_split_notes(Session(db))
+        exporting.to_file(Session(db), Selection(), Path("split.apkg"))
+    bring(session, "split.apkg")
+    return session
 
 
 def listed(session, selection=None):
@@ -147,13 +158,33 @@ def test_an_export_holds_the_cards_of_its_deck(split):
     written = Path("out.json").read_text()
     assert "Recognition" not in written
     assert json.loads(written)["entries"][0]["book"] == "Production"
-    assert exporting.to_file(split, Selection(), Path("all.csv")).entries == 2
+    whole = exporting.to_file(split, Selection(), Path("all.csv"))
+    assert (whole.entries, [(each.part, each.count) for each in whole.left_out]) == (
+        2,
+        [("decks", 2)],
+    )
+
+
+@pytest.mark.parametrize("deck", [RECOGNITION, PRODUCTION])
+def test_a_package_brings_back_cards_that_were_deleted_for_good(anki_split, deck):
+    trash.delete(anki_split, Selection(book_ids=(deck,)))
+    empty_trash(anki_split)
+    bring(anki_split, "split.apkg")
+    assert len(listed(anki_split)) == 4
+    assert not check(anki_split).problems
+
+
+def test_a_package_takes_no_card_out_of_another_persons_deck(anki_split):
+    other = member(anki_split, Role.EDITOR)
+    anki_split.db.execute("UPDATE anki_cards SET anki_deck = 0")  # as if they were moved in Anki
+    bring(other, "split.apkg")
+    assert listed(anki_split, IN_RECOGNITION) == ["1-1 Recognition", "2-1 Recognition"]
 
 
 def test_a_hard_card_is_named_with_its_own_deck(on_day, split):
-    for day, name in enumerate(["good", "again", "again", "again"]):
+    for day, name in enumerate(["good", "again", "again", "again"], -4):
         grade(on_day(day), 1002, name)
-    [hard] = hardest(on_day(4), [Library(split)[PRODUCTION]])
+    [hard] = hardest(split, [Library(split)[PRODUCTION]])
     assert hard.book.path == "Production"
 
 
@@ -177,11 +208,12 @@ def test_whoever_may_change_one_deck_cannot_touch_the_others_cards(split, role):
     other = member(split, role)
     capture.edit(other, 1, fields={"Back": "a cat"})
     undo(other)
-    bulk.move(other, [2], books.ensure(other, "Mine", Kind.CARD))
+    if role is Role.OWNER:
+        bulk.move(other, [2], books.ensure(other, "Mine", Kind.CARD))
     trash.delete(other, [1, 2])
     empty_trash(other)
     assert listed(split) == ["1-1 Recognition", "2-1 Recognition"]
-    assert trash.entry_ids(split) == ([1] if role is Role.EDITOR else [])
+    assert trash.entry_ids(split) == ([2, 1] if role is Role.EDITOR else [])
 
 
 def test_an_edit_drops_no_card_of_a_deck_that_the_editor_lacks(split):

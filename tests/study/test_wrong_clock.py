@@ -1,16 +1,23 @@
 """Day 0 is today. Days far from it are what a wrong clock says."""
 
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
+from hardway.accounts import Session
 from hardway.entries import cards
+from hardway.entries.search import Selection
+from hardway.exchange import exporting
+from hardway.storage import tables
+from hardway.storage.migrate import migrations
 from hardway.study import bulk, history, misdated
 from hardway.study.answers import schedule_of, take_back
 from hardway.study.queue import due_cards
 from hardway.study.stats import stats
 from hardway.upkeep.checking import check
 from hardway.upkeep.undo import undo
+from tests.support.importing import bring
 from tests.support.samples import add_card, grade, log
 
 AHEAD = 1000
@@ -88,3 +95,15 @@ def test_an_offline_answer_joins_one_given_elsewhere(on_day, session, offline, d
     assert days_of(session, card) == days
     take_back(session, "offline")
     assert days_of(session, card) == [-2]
+
+
+def test_a_package_with_a_review_from_the_future_adds_it_once(on_day, session):
+    with tables.blank(len(migrations())) as db:
+        ahead = Session(db, now=on_day(AHEAD).now)
+        grade(ahead, add_card(ahead), "good")
+        exporting.to_file(ahead, Selection(), Path("ahead.apkg"))
+    for _ in range(2):
+        bring(session, "ahead.apkg")
+        misdated.settle(session)
+        assert stats(session).reviews == 1
+        assert schedule_of(session, 1001).state.due < session.today + timedelta(30)

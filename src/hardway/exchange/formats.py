@@ -72,7 +72,7 @@ TABLE_KINDS = {
 }
 
 _PROJECTS = Part.SOURCES, Part.MILESTONES
-_BESIDES_ENTRIES = Part.PROGRESS, Part.HISTORY, *_PROJECTS
+_BESIDES_ENTRIES = Part.PROGRESS, Part.DECKS, Part.HISTORY, *_PROJECTS
 
 
 def _table(label: Phrase, content_type: str) -> Target:

@@ -4,18 +4,19 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from hardway.accounts import Session
-from hardway.entries import search
+from hardway.entries import cards, search
 from hardway.entries.books import Kind, Library
 from hardway.entries.search import Selection
 from hardway.language import Phrase
 from hardway.storage import marks
 
 _ANSWERED = """EXISTS (SELECT 1 FROM cards c JOIN schedules s ON s.card_id = c.id
-                       WHERE c.entry_id = e.id AND s.user_id + 0 = ? AND {})"""
+                       WHERE {} AND s.user_id + 0 = ? AND {})"""
 
 
 class Part(StrEnum):
     PROGRESS = "progress"
+    DECKS = "decks"
     HISTORY = "history"
     LESSONS = "lessons"
     SOURCES = "sources"
@@ -24,6 +25,7 @@ class Part(StrEnum):
 
 NAMES = {
     Part.PROGRESS: Phrase("flashcards’ progress"),
+    Part.DECKS: Phrase("the placing of a flashcard’s cards in several decks"),
     Part.HISTORY: Phrase("mistakes’ review history"),
     Part.LESSONS: Phrase("lessons"),
     Part.SOURCES: Phrase("source documents"),
@@ -44,18 +46,23 @@ def among(session: Session, selection: Selection, lacking: tuple[Part, ...]) -> 
 
 
 def _count(session: Session, selection: Selection, part: Part) -> int:
-    kind = {Part.PROGRESS: Kind.CARD, Part.HISTORY: Kind.MISTAKE}.get(part, Kind.LESSON)
+    kinds = {Part.PROGRESS: Kind.CARD, Part.DECKS: Kind.CARD, Part.HISTORY: Kind.MISTAKE}
+    kind = kinds.get(part, Kind.LESSON)
     if selection.kind not in (None, kind):
         return 0
     selection, user = replace(selection, kind=kind), session.user.id
+    books = [book.id for book in Library(session).scope(selection.book_ids, kind)]
+    in_view = cards.of_entry_sql(books)
     match part:
+        case Part.DECKS:
+            several = f"(SELECT min(c.book_id) <> max(c.book_id) FROM cards c WHERE {in_view})"
+            return search.count(session, selection.where(several))
         case Part.PROGRESS:
-            return search.count(session, selection.where(_ANSWERED.format("TRUE"), user))
+            return search.count(session, selection.where(_ANSWERED.format(in_view, "TRUE"), user))
         case Part.HISTORY:
-            reviewed = _ANSWERED.format("s.last_day IS NOT NULL")
+            reviewed = _ANSWERED.format(in_view, "s.last_day IS NOT NULL")
             return search.count(session, selection.where(reviewed, user))
         case Part.LESSONS:
             return search.count(session, selection)
-    books = [book.id for book in Library(session).scope(selection.book_ids, kind)]
     rows = "sources WHERE origin = 'document' AND" if part is Part.SOURCES else "milestones WHERE"
     return int(session.db.value(f"SELECT count(*) FROM {rows} book_id IN ({marks(books)})", books))

@@ -65,7 +65,7 @@ def redate(session: Session, card_ids: Iterable[int]) -> None:
             )
 
 
-def _moved(session: Session, latest_first: list[Row]) -> Iterator[tuple[Row, Event]]:
+def _moved(session: Session, latest_first: Iterable[Row]) -> Iterator[tuple[Row, Event]]:
     """An event happened before now, and before whatever was recorded after it."""
     now = latest = clock.to_millis(session.now)
     for row in latest_first:

@@ -139,7 +139,8 @@ class Entries:
         self._notes.keep_type(note)
         flashcard = edits.merged(Flashcard.of(session, entry.content), theirs, note, earlier)
         # A deck's package may hold only some of a note's cards, so the others stay if they can.
-        here = set(map(cards.ordinal_of, cards.of_entries(session.db, [entry.id])))
+        rows = cards.rows_by_entry(session.db, [entry.id])[entry.id]
+        here = {cards.ordinal_of(row["id"]) for row in rows}
         ordinals = {*incoming.cards, *here.intersection(flashcard.ordinals())}
         content = flashcard.content()
         store.revise(session, entry, content, ordinals=ordinals, fingerprint=flashcard.fingerprint)
@@ -161,11 +162,14 @@ class Entries:
             if card_id in links and links[card_id]["anki_deck"] == self._decks.key(card.deck_id):
                 continue
             home = self._decks.book(card.deck_id).id
-            if (old := db.value("SELECT book_id FROM cards WHERE id = ?", (card_id,))) != home:
-                for book_id in (entry.book_id, home):
+            old = db.value("SELECT book_id FROM cards WHERE id = ? AND dropped = 0", (card_id,))
+            if old and not library.can_edit(old):
+                continue  # the note's other deck is someone else's
+            if old != home:
+                for book_id in (old or entry.book_id, home):
                     access.require(self._session, book_id, Role.EDITOR)
                 new = cards.new_row(entry.id, card.ordinal, home)
-                operation.put("cards", new)
+                operation.put("cards", new | cards.NOT_TRASHED)
                 moved[card_id] = Change(
                     "deck", library[old].path if old in library else "", library[home].path
                 )

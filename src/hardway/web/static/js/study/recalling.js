@@ -54,7 +54,8 @@ export function recall(card, desk) {
     const takeaway = part("note").value.trim();
     // The field drops line breaks, which must not count as an edit.
     if (takeaway === card.takeaway.replaceAll("\n", "")) return;
-    outbox.post("PATCH", `/mistakes/${card.entry}`, { takeaway, takeaway_was: card.takeaway });
+    const change = { takeaway, takeaway_was: card.takeaway };
+    outbox.post("PATCH", `/mistakes/${card.entry}`, change, { about: card.title });
     Object.assign(card, { takeaway, takeaway_html: "" });
   }
 
