@@ -22,6 +22,8 @@ from tests.support.importing import bring, stored
         ("1,cat,chat\n2,dog,chien", ["cat chat", "dog chien"]),
         ("51.\tcat\tchat\n52.\tdog\tchien", ["cat chat", "dog chien"]),
         ("#,Swahili,Zulu\n1,paka,ikati\n2,mbwa,inja", ["paka ikati", "mbwa inja"]),
+        ("1.0,cat,chat\n2.0,dog,chien", ["cat chat", "dog chien"]),
+        ("N/A,none\nETA,arrival", ["N/A none", "ETA arrival"]),
         ("1,one\n2,two", ["1 one", "2 two"]),
         ("1914,Marne,France\n1915,Ypres,Belgium", ["1914 Marne\nFrance", "1915 Ypres\nBelgium"]),
         ("Front,Back,Tags\nsum,3,\nTotal,12,", ["sum 3", "Total 12"]),

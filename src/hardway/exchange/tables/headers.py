@@ -24,7 +24,7 @@ _USUAL = frozenset(map(fold, _USUAL_WORDS.split()))
 # These are a header only as a pair: "Question, Frage" is a word and its translation.
 _SIDES = "frage antwort, vorderseite rückseite, pregunta respuesta, question réponse, recto verso"
 _USUAL_PAIRS = [set(map(fold, pair.split())) for pair in _SIDES.split(",")]
-_ROW_NUMBER = re.compile(r"#?(\d{1,7})[.)、]?")
+_ROW_NUMBER = re.compile(r"#?(\d{1,7})(?:[.)、]|[.,]0+)?")
 _YEARS = range(1400, 2100)
 
 

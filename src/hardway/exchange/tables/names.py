@@ -33,7 +33,7 @@ def fold(name: str) -> str:
 def _readings(name: str) -> dict[str, int]:
     text = unicodedata.normalize("NFKC", name)
     bare = _NOTE.sub("", text)
-    parts = _ALTERNATIVES.split(bare)
+    parts = [part for part in _ALTERNATIVES.split(bare) if len(part) > 1]  # N/A names no side A.
     if _HAN.search(bare):
         parts += [_HAN.sub("", bare), "".join(_HAN.findall(bare))]
     # In "Frage (Question)" the note is the name; in "Points (answer)" it is not. Only another
