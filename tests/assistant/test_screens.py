@@ -179,3 +179,19 @@ def test_from_a_long_source_to_a_synthesis(page, local, model):
     press(page, "Record it")
     expect(page.locator("#synthesis .sheet")).to_contain_text(["Model-written"])
     expect(page.locator("#synthesis .as-typed")).to_have_text(HOSTILE)
+
+
+def test_keeping_one_draft_keeps_the_other_with_its_corrections(page, local, log, model):
+    log(local)
+    page.goto("/mistakes/1")
+    model.says(said.EXPLANATION)
+    press(page, "Explain my mistake")
+    expect(page.locator(".draft")).to_have_count(1)
+    model.says(said.QUESTIONS)
+    page.locator("[data-task=similar] [data-asks]").click()
+    page.get_by_text("Check or correct it").first.click()
+    page.locator("[data-key=answer]").first.fill("corrected")
+    with page.expect_navigation():
+        press(page, "Keep the explanation")
+    expect(page.locator("form.draft")).to_have_count(1)
+    expect(page.locator("[data-key=answer]").first).to_have_value("corrected")
