@@ -1,5 +1,6 @@
 """Every message that a page can show is translated, and no translation is left over."""
 
+import re
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -18,27 +19,19 @@ SOURCES = [
     ("**.html", "jinja2"),
     ("**.js", "javascript"),
 ]
-ERRORS = [
-    "HardwayError",
-    "NotFoundError",
-    "ForbiddenError",
-    "ConflictError",
-    "StorageError",
-    "ConstraintError",
-    "DamagedError",
-    "ThrottledError",
-    "LoginError",
-    "SendingError",
-    "RefusedError",
-    "KeyReusedError",
-]
+SOURCE = Path(hardway.__file__).parent
+ERRORS = {
+    name
+    for path in SOURCE.rglob("*.py")
+    for name in re.findall(r"^class (\w+Error)\(", path.read_text(encoding="utf-8"), re.M)
+}
 MARKERS = dict.fromkeys(["_", "gettext", "Phrase", *ERRORS], (1,)) | {"ngettext": (1, 2)}
 
 
 @cache
 def messages():
     found = extract_from_dir(
-        Path(hardway.__file__).parent,
+        SOURCE,
         SOURCES,
         {"**.html": {"silent": "false"}, "**.js": {"parse_template_string": True}},
         MARKERS,

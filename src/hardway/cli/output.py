@@ -16,8 +16,8 @@ limit_option = click.option(
     "--limit", type=click.IntRange(0, ALL), help="Default: 50, or all with --json."
 )
 
-# Users' text must not be able to move the cursor or retitle the terminal.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# Users' text must not be able to move the cursor, retitle the terminal or reverse a line.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e]")
 
 
 def printable(text: str) -> str:
