@@ -86,7 +86,8 @@ ROUTES_OF = {
     "trash list": "trash.list_trash",
     "trash restore": "trash.restore_entry trash.restore_book",
     "try": "study.judge_typed",
-    "undo": "trash.undo_last",
+    "changes": "changes.list_changes",
+    "undo": "trash.undo_last changes.undo_one",
     "week": "weekly_review.read_week weekly_review.review_history weekly_review.accept_week",
 }
 ABOUT_OTHER_THINGS = {
