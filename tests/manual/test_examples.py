@@ -3,6 +3,7 @@
 Other lines do not run, so an `export` never points a test at a real database or mail server.
 """
 
+import io
 import os
 import shutil
 import socket
@@ -117,7 +118,8 @@ class Reader:
 
 def run(arguments, typed=b"", variables=None, exit_code=0):
     """In this process, which saves starting Python for each of so many commands."""
-    done = CliRunner().invoke(root_command, arguments, typed, variables, prog_name="hardway")
+    pipe = io.BufferedReader(io.BytesIO(typed))
+    done = CliRunner().invoke(root_command, arguments, pipe, variables, prog_name="hardway")
     if not isinstance(done.exception, SystemExit | HardwayError | None):
         raise done.exception
     assert done.exit_code == exit_code, f"{arguments}: {done.exception}\n{done.output}"
