@@ -6,11 +6,13 @@ import pytest
 
 from hardway.accounts import audit_log, members
 from hardway.accounts.access import Role
-from hardway.entries import books, cards, trash
+from hardway.entries import books, cards, search, trash
 from hardway.entries.books import Kind, Library
+from hardway.entries.search import Selection
 from hardway.errors import ForbiddenError, HardwayError, NotFoundError
 from hardway.exchange import importing
 from hardway.exchange.job import Job, Options
+from hardway.language import Translator
 from hardway.lessons import capture, standing
 from hardway.lessons import trash as project_trash
 from hardway.lessons.lesson import Lesson
@@ -20,6 +22,7 @@ from hardway.lessons.sources import catalog, reading
 from hardway.reuse import listings
 from hardway.study import bulk, settings
 from hardway.study.flashcards import capture as flashcards
+from hardway.study.sitting import missed
 from hardway.upkeep.purge import empty_trash
 from tests.support.samples import add_card, log
 
@@ -85,6 +88,15 @@ def test_what_is_filed_under_no_name_stays_private(people):
     shared(ann, "General", Kind.LESSON, bob)
     catalog.add_once(bob, "", reading.of_text("Salaries."))
     assert catalog.listed(ann) == []
+
+
+def test_missed_cards_of_a_shared_deck_go_to_ones_own_mistakes(people):
+    ann, bob, _ = people
+    card = add_card(ann)
+    shared(ann, "Spanish", Kind.CARD, bob, Role.READER)
+    shared(ann, "Spanish", Kind.MISTAKE, bob)
+    missed.add_to_mistake_book(bob, {card: "goodbye"}, Translator())
+    assert [search.count(each, Selection(kind=Kind.MISTAKE)) for each in (ann, bob)] == [0, 1]
 
 
 def test_moving_something_out_takes_an_owner(people):

@@ -31,6 +31,9 @@ ROUTES_OF = {
     "export": "export.download",
     "fit": "plan.fit_book",
     "import": "import.upload import.preview import.run",
+    "invitation accept": "members_and_audit.accept_invitation",
+    "invitation decline": "members_and_audit.decline_invitation",
+    "invitation list": "members_and_audit.list_invitations",
     "lesson add": "lessons.capture_lesson",
     "lesson bulk": "lessons.change_lessons",
     "lesson history": "lessons.list_versions",
@@ -84,7 +87,9 @@ ROUTES_OF = {
     "today start": "plan.list_task_cards",
     "trash empty": "trash.remove_for_good",
     "trash list": "trash.list_trash",
-    "trash restore": "trash.restore_entry trash.restore_book",
+    "trash restore": (
+        "trash.restore_entry trash.restore_book trash.restore_milestone trash.restore_source"
+    ),
     "try": "study.judge_typed",
     "changes": "changes.list_changes",
     "undo": "trash.undo_last changes.undo_one",

@@ -132,7 +132,7 @@ def test_a_card_begun_from_the_library_is_found_in_its_deck(open_page, client):
     page = open_page()
     front = page.locator(".card-text").first
     page.goto("/cards/new")
-    page.locator("[name=deck]").fill("Words")
+    page.get_by_role("combobox", name="Deck").select_option("Words")
     front.fill("half")
     for address, text in (("?book=2", ""), ("?book=1", "half"), ("", "half")):
         page.goto(f"/cards/new{address}")
