@@ -104,14 +104,20 @@ class Archive:
             yield from lines
 
     def restore_shelf(self) -> None:
-        """Put back the agent's files that are missing. Those that are there stay."""
-        for pattern, base in ((_QUOTES_FILE, quotes.folder()), (_SHELF_FILE, _global_shelf().base)):
-            for member in self._zipped.members:
-                match = pattern.fullmatch(member)
-                if match and not (path := Path(base, match[1])).exists():
-                    files.write(str(path), self._zipped.read(member, MAX_TEXT_BYTES), durable=True)
+        self.restore_quotes()
+        self._put_back(_SHELF_FILE, _global_shelf().base)
+
+    def restore_quotes(self) -> None:
+        self._put_back(_QUOTES_FILE, quotes.folder())
         # Indexes take in an entry's prompt, and are rebuilt when next needed.
         shutil.rmtree(shelves.agent_path("indexes"), ignore_errors=True)
+
+    def _put_back(self, pattern: re.Pattern[str], base: str) -> None:
+        """Only the files that are missing. Those that are there stay."""
+        for member in self._zipped.members:
+            match = pattern.fullmatch(member)
+            if match and not (path := Path(base, match[1])).exists():
+                files.write(str(path), self._zipped.read(member, MAX_TEXT_BYTES), durable=True)
 
     @property
     def shelf_files(self) -> int:
