@@ -146,6 +146,7 @@ def run(job: Job) -> None:
                 for change in restore.replace(db, staged):
                     told = change.told(Translator(job.session.user.language or "en"))
                     job.report.note(Phrase("Accounts and access that differ: {n}."), name=told)
+                archive.restore_quotes()
                 user_id = job.session.user.id
                 audit.record_copying(db, user_id, Phrase("Restore a backup"), job.path.name)
             job.report.added = total
