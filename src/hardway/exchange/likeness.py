@@ -6,6 +6,7 @@ by how often typing makes it, and how seldom it leads from one word to another.
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from enum import IntEnum
 from itertools import takewhile
 from operator import eq
@@ -121,8 +122,8 @@ def _slip(old: str, new: str) -> Likeness:
     if _skeleton(old) == _skeleton(new):
         return Likeness.SURE
     a, b = old.lower(), new.lower()
-    start = _shared_start(a, b)
-    end = _shared_start(a[start:][::-1], b[start:][::-1])
+    start = shared_start(a, b)
+    end = shared_start(a[start:][::-1], b[start:][::-1])
     was, now = a[start : len(a) - end], b[start : len(b) - end]
     if len(was) == 2 and was == now[::-1]:
         return Likeness.SURE
@@ -136,7 +137,7 @@ def _slip(old: str, new: str) -> Likeness:
     return Likeness.CLOSE
 
 
-def _shared_start(a: str, b: str) -> int:
+def shared_start(a: Sequence[str], b: Sequence[str]) -> int:
     return len(list(takewhile(bool, map(eq, a, b))))
 
 

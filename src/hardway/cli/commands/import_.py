@@ -11,9 +11,11 @@ from hardway.cli.output import counted, json_option, print_json, say
 from hardway.exchange import importing
 from hardway.exchange.formats import TABLE_KINDS
 from hardway.exchange.job import Job, Options, Progress, Report
+from hardway.exchange.likeness import shared_start
 from hardway.exchange.tables import DateOrder, ReadOptions, parse_overrides
 
 _ALSO = {"cards": "card", "reviews": "past review", "media": "media file", "repeats": "repeat"}
+_CONTEXT = 8  # words on each side of a change
 
 
 @click.command("import")
@@ -92,6 +94,16 @@ def _place(row: int | str) -> str:
     return f"row {row}" if isinstance(row, int) else row
 
 
+def _side_by_side(old: str, new: str) -> str:
+    """Each on one line, less the most of a long start or end that they share."""
+    a, b = old.split(), new.split()
+    start = shared_start(a, b)
+    end = shared_start(a[start:][::-1], b[start:][::-1])
+    start, end = max(start - _CONTEXT, 0), max(end - _CONTEXT, 0)
+    shown = (["…"] * bool(start) + w[start : len(w) - end] + ["…"] * bool(end) for w in (a, b))
+    return " → ".join(" ".join(words) or "(none)" for words in shown)
+
+
 def _print(report: Report, dry_run: bool) -> None:
     told = report.as_json()
     for update in told["updates"]:
@@ -99,8 +111,7 @@ def _print(report: Report, dry_run: bool) -> None:
             f"{'Would update' if dry_run else 'Updated'} #{update['id']} ({_place(update['row'])}): {update['title']}"
         )
         for change in update["changes"]:
-            old, new = (" ".join(change[key].split()) or "(none)" for key in ("old", "new"))
-            say(f"  {change['label']}: {old} → {new}")
+            say(f"  {change['label']}: {_side_by_side(change['old'], change['new'])}")
     for row in told["skipped"]:
         say(f"Skipped {_place(row['row'])}: {row['reason']}", fg="yellow")
     for note in told["notes"]:
