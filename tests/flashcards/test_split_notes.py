@@ -127,7 +127,7 @@ def test_deleting_for_good_keeps_the_other_decks_cards(split, deck, kept, whole_
     else:
         trash.delete(split, Selection(book_ids=(deck,)))
     assert listed(split) == [f"1-{kept}", f"2-{kept}"]
-    assert empty_trash(split) == 0
+    assert empty_trash(split) == 2
     capture.edit(split, 1, fields={"Back": "a cat"})  # which makes no deleted card again
     assert listed(split, Selection(tags=("pets",))) == [f"1-{kept}", f"2-{kept}"]
     assert list(history.of_cards(split, [1001, 1002])) == [1000 + int(kept[0])]

@@ -82,5 +82,5 @@ def test_a_study_day_rolls_over_at_four_in_the_learners_zone(session):
 def test_a_streak_lasts_until_a_whole_day_is_missed(on_day):
     card = add_card(on_day(0))
     for day in (0, 2, 3, 4):
-        grade(on_day(day), card, "good")
+        grade(on_day(day), card, "again")  # and so due the next day
     assert [stats(on_day(day)).streak for day in (4, 5, 6)] == [3, 3, 0]

@@ -13,7 +13,8 @@ from hardway.upkeep import traces
 
 
 def empty_trash(session: Session) -> int:
-    """Remove what is in this user's trash for good, and return how many entries went.
+    """Remove what is in this user's trash for good, and return how many entries went,
+    in whole or in part.
 
     What they deleted in a book that is not theirs stays in its owners' trash instead.
     """
@@ -51,7 +52,7 @@ def empty_trash(session: Session) -> int:
             "The trash is empty, but the database file could not be rewritten without it. {cause}",
             cause=error,
         ) from error
-    return len(entry_ids)
+    return len({*entry_ids, *map(cards.entry_of, card_ids)})
 
 
 def _contents(session: Session) -> dict[str, list[access.Deleted]]:
