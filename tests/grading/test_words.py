@@ -180,6 +180,11 @@ def test_a_european_accent_is_no_tone(expected, typed):
     assert judge(expected, typed, strict_accents=True) is Verdict.WRONG
 
 
+@pytest.mark.parametrize(("expected", "typed"), [("dà", "dá"), ("bù", "bǔ"), ("hé", "hē")])
+def test_another_tone_is_wrong_without_characters_on_the_card(expected, typed):
+    assert judge(expected, typed, question="a word") is Verdict.WRONG
+
+
 def test_characters_on_the_card_make_a_doubtful_word_pinyin():
     assert (
         judge("tú", "tu", question="图") is judge("dà\nbig", "da", question="大") is Verdict.WRONG

@@ -46,7 +46,7 @@ def judge(
         return Verdict.RIGHT
     question = plain(question[:MAX_LENGTH])
     accepted = forms(expected, question)
-    strict = [form for form in accepted if strict_accents or has_tones(form, question + expected)]
+    strict = [f for f in accepted if strict_accents or has_tones(f, question + expected, typed)]
 
     def against_forms(answer: str) -> Verdict:
         return _against(accepted, answer.strip(), strict)

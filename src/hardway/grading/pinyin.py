@@ -42,10 +42,14 @@ def may_be_pinyin(text: str) -> bool:
     return bool(marked) and all(map(is_pinyin, marked))
 
 
-def has_tones(text: str, card: str = "") -> bool:
-    """Whether the accents in `text` are tones, by its spelling or by the characters on its card."""
+def has_tones(text: str, card: str = "", typed: str = "") -> bool:
+    """Whether the accents in `text` are tones, by its spelling or by the characters on its card.
+
+    They count too against `typed` pinyin with a mark that `text` lacks, such as dá for dà.
+    """
     return may_be_pinyin(text) and bool(
         re.search(_HAN, text + card)
+        or (may_be_pinyin(typed) and set(_marked_words(typed)) - set(_marked_words(text)))
         or any(re.search(_ONLY_CHINESE, word) for word in _marked_words(text))
     )
 
