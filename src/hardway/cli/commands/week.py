@@ -16,7 +16,6 @@ from hardway.weekly.review import accepting, history_file, report
 from hardway.weekly.review.wording import ACTION_NAMES, rating
 
 # How many are printed; --json has them all.
-_AREAS = 12
 _ITEMS = {"items_to_retire": 12, "items_to_add": 5}
 
 
@@ -90,7 +89,7 @@ def _say(words: Translator, data: dict[str, Any], titles: dict[int, str]) -> Non
     ):
         if areas:
             say(f"\n{_(title)}", bold=True)
-        for area in areas[:_AREAS]:
+        for area in areas:
             say(
                 f"  {skills.shown(words, area['area'])} [{_(ACTION_NAMES[area['action']])}] {area['evidence']}"
             )
