@@ -5,6 +5,7 @@ card added at noon does. Each look stores it, and no later look drops a task tha
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import islice
@@ -13,7 +14,7 @@ from typing import Any
 
 from hardway.accounts import Session
 from hardway.entries import text
-from hardway.errors import HardwayError, NotFoundError
+from hardway.errors import DiskFullError, HardwayError, NotFoundError
 from hardway.language import Translator
 from hardway.storage import batches, marks
 from hardway.study import pace, queue, replay, schedules
@@ -79,12 +80,13 @@ class Plan:
 def today(session: Session, *, store: bool = True) -> Plan:
     day, minutes = session.today, timing.minutes_per_day(session)
     earlier, accepted = records.assigned(session, day), Accepted.on(session, day)
-    if store and earlier is None:
-        past.fix_studied_days(session)
     wanted, fitted = _fitted(session, earlier, accepted)
     tasks = kept_work.merge(session, day, earlier or [], fitted)
-    if store and tasks != (earlier or []):
-        records.assign(session, day, tasks)
+    with suppress(DiskFullError):  # the plan can still be read
+        if store and earlier is None:
+            past.fix_studied_days(session)
+        if store and tasks != (earlier or []):
+            records.assign(session, day, tasks)
     given = {task.id: task.count for task in fitted}
     left_out = sum(
         max(0, task.count - max(given[task.id], task.answered))
