@@ -12,6 +12,7 @@ from hardway.study.flashcards import capture
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.progress.report import progress
 from hardway.study.stats import stats
+from hardway.upkeep.purge import empty_trash
 from tests.progress.learner import day
 
 
@@ -47,6 +48,17 @@ def test_deleting_a_book_does_not_mend_a_broken_streak(learner, on_day):
     assert streak(on_day(50)) == (2, 2)
 
 
+def test_emptying_the_trash_neither_shortens_a_streak_nor_mends_one(learner, on_day):
+    card = learner.log("a", on=0)
+    learner.right(card, 1, 4, 40)
+    learner.answer(card, Grade.GOOD, 41, mode=Mode.CRAM)
+    learner.answer(card, Grade.GOOD, 42, mode=Mode.CRAM)
+    trash.delete_book(on_day(42), learner.book("Maths"))
+    assert streak(on_day(42)) == (3, 3)
+    empty_trash(on_day(42))
+    assert streak(on_day(42)) == (3, 3)
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_streaks_agree_with_what_each_morning_showed(learner, on_day, seed):
     chance, made, studied, lengths = random.Random(seed), [], [], [0]
@@ -68,5 +80,7 @@ def test_streaks_agree_with_what_each_morning_showed(learner, on_day, seed):
             made.append(learner.log(f"m{offset}", on=offset))
         elif len(made) > 1 and chance.random() < 0.1:
             chance.choice([bulk.suspend, trash.delete])(session, [cards.entry_of(made.pop())])
-    assert list(streaks.lengths(on_day(90), studied)) == lengths
+    assert list(streaks.lengths(on_day(90))) == lengths
+    empty_trash(on_day(90))
+    assert list(streaks.lengths(on_day(90))) == lengths
     assert len(lengths) > 2

@@ -148,6 +148,24 @@ def test_a_tutors_task_that_was_rated_stays(on_day, tutor_removes_it):
     assert record(on_day(1)) == (1, 2, 3)
 
 
+@pytest.mark.parametrize(
+    "remove",
+    [
+        lambda learner, tutor: assignments.remove(tutor, 1, 1),
+        lambda learner, tutor: tutors.withdraw(learner, 2),
+        lambda learner, tutor: tutors.resign(tutor, 1),
+    ],
+)
+def test_a_tutors_task_removed_after_the_days_last_look_is_not_missed(on_day, remove):
+    users.add(on_day(0), "Mei")
+    tutors.grant(on_day(0), users.add(on_day(0), "Tom"))
+    assignments.answer(on_day(0), assignments.add(on_day(0, 2), 1, "Essay").id, accept=True)
+    for day in (0, 1):
+        plan.today(on_day(day))
+    remove(on_day(1), on_day(1, 2))
+    assert record(on_day(2)) == (0, 1, None)
+
+
 @pytest.mark.parametrize("undone_on", [0, 2])
 @pytest.mark.parametrize("deck", ["Other", "Spanish"])
 def test_cards_that_were_undone_leave_only_the_learners_own_tasks(learner, deck, undone_on):

@@ -6,6 +6,7 @@ from hardway.accounts import access, audit
 from hardway.accounts.session import Session, User
 from hardway.errors import HardwayError, NotFoundError
 from hardway.language import Phrase
+from hardway.storage.gate import Operation
 
 
 class Person(NamedTuple):
@@ -41,7 +42,7 @@ def withdraw(session: Session, tutor_id: int) -> Person:
         if tutor is None:
             raise NotFoundError("None of your tutors has the id {id}.", id=tutor_id)
         operation.about = tutor.name
-        operation.delete("tutors", {"tutor_id": tutor_id, "learner_id": session.user.id})
+        _part(operation, tutor_id, session)
         audit.record(session.db, session.user.id, operation.label, tutor.name)
         return tutor
 
@@ -49,10 +50,20 @@ def withdraw(session: Session, tutor_id: int) -> Person:
 def resign(session: Session, learner_id: int) -> Person:
     """There is no undo: only the learner can give the view back."""
     with session.write(Phrase("Stop tutoring"), undoable=False) as operation:
-        learner = as_learner(session, learner_id).user
-        operation.delete("tutors", {"tutor_id": session.user.id, "learner_id": learner_id})
-        audit.record(session.db, session.user.id, operation.label, learner.name)
-        return Person(learner.id, learner.name)
+        learner = as_learner(session, learner_id)
+        _part(operation, session.user.id, learner)
+        audit.record(session.db, session.user.id, operation.label, learner.user.name)
+        return Person(learner_id, learner.user.name)
+
+
+def _part(operation: Operation, tutor_id: int, learner: Session) -> None:
+    tasks = learner.db.column(
+        "SELECT id FROM assignments WHERE tutor_id = ? AND learner_id = ? AND removed_on IS NULL",
+        (tutor_id, learner.user.id),
+    )
+    today = learner.today.isoformat()
+    operation.update("assignments", [{"id": task, "removed_on": today} for task in tasks])
+    operation.delete("tutors", {"tutor_id": tutor_id, "learner_id": learner.user.id})
 
 
 def as_learner(session: Session, learner_id: int) -> Session:

@@ -92,7 +92,7 @@ def rebuild_books(db: Database, book_ids: Iterable[int]) -> None:
 def forget(db: Database, cards: Iterable[int], *, keep_counts: bool = False) -> None:
     """Take cards out of the daily totals, just before they are removed with their history.
 
-    With `keep_counts`, the tasks that their answers finished stay finished.
+    With `keep_counts`, the tasks that their answers finished stay finished, and the streak stays.
     """
     for batch in batches(cards):
         where = places(db, batch)
@@ -103,4 +103,5 @@ def forget(db: Database, cards: Iterable[int], *, keep_counts: bool = False) -> 
             replay.save_totals(db, user_id)
             if keep_counts:
                 gone = ((key, Tally(*counts)) for key, counts in replay.totals.items())
-                db.many(_ERASE, [(user_id, *key, -n.recall_tests, -n.new_cards) for key, n in gone])
+                studied = ((key, n) for key, n in gone if n.reviews or n.practice)
+                db.many(_ERASE, [(user_id, *k, -n.recall_tests, -n.new_cards) for k, n in studied])

@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date, timedelta
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from hardway import clock
@@ -24,19 +24,14 @@ _WRITTEN = """coalesce((SELECT min(r.revised_at) FROM revisions r WHERE r.entry_
                        (SELECT e.revised_at FROM entries e WHERE e.id = c.entry_id))"""
 
 
-def lengths(
-    session: Session, study_days: Collection[date], book_ids: Collection[int] | None = None
-) -> Iterator[int]:
+def lengths(session: Session, book_ids: Collection[int] | None = None) -> Iterator[int]:
     """Of every streak, the present one first, even if that is 0. None is all books.
 
     Today breaks none until it is over. The days are those stored with each answer, so a new time
     zone cannot rewrite them, and after a flight west the last of them can be the local tomorrow.
     """
-    days = sorted(day for day in study_days if day <= session.today + _DAY)
-    first = days[0] if days else session.today
-    excused = {*days, *pace.paused_days(session)}
-    idle = (first + n * _DAY for n in range((session.today - first).days))
-    gaps = _Gaps(session, [day for day in idle if day not in excused], book_ids)
+    days = _study_days(session, book_ids)
+    gaps = _Gaps(session, days, book_ids)
     length, following = 0, session.today
     for day in reversed(days):
         if gaps.had_cards_due(day + _DAY, following - _DAY):
@@ -44,6 +39,30 @@ def lengths(
             length = 0
         length, following = length + 1, day
     yield length
+
+
+def keep_breaks(session: Session) -> None:
+    """Call it before cards are removed for good: their histories show where streaks broke."""
+    days = _study_days(session, None)
+    gaps = _Gaps(session, days, None)
+    for following, day in pairwise([session.today, *reversed(days)]):
+        gaps.had_cards_due(day + _DAY, following - _DAY)
+    session.db.many(
+        "INSERT INTO missed_days VALUES (?, ?) ON CONFLICT DO NOTHING",
+        [(session.user.id, day) for day in gaps.missed()],
+    )
+
+
+def _study_days(session: Session, book_ids: Collection[int] | None) -> list[date]:
+    """Cards removed for good count for the whole collection, but for no book."""
+    rows = "FROM daily_totals WHERE user_id = ?"
+    if book_ids is None:
+        rows += " UNION SELECT day FROM erased_totals WHERE user_id = ?"
+    else:
+        rows += f" AND book_id IN ({marks(book_ids)})"
+    params = (session.user.id, *([session.user.id] if book_ids is None else book_ids))
+    days = map(date.fromisoformat, session.db.column(f"SELECT DISTINCT day {rows}", params))
+    return sorted(day for day in days if day <= session.today + _DAY)
 
 
 class _Term(NamedTuple):
@@ -57,15 +76,25 @@ class _Gaps:
     """Asked about the latest gap first. It reads no card's history twice."""
 
     def __init__(
-        self, session: Session, idle: list[date], book_ids: Collection[int] | None
+        self, session: Session, study_days: list[date], book_ids: Collection[int] | None
     ) -> None:
+        first = study_days[0] if study_days else session.today
+        excused = {*study_days, *pace.paused_days(session)}
+        since = (first + n * _DAY for n in range((session.today - first).days))
+        kept = "SELECT day FROM missed_days WHERE user_id = ?"
+        missed = set(session.db.column(kept, (session.user.id,)) if book_ids is None else ())
         self._session = session
-        self._idle = idle
-        self._clear = list(idle)  # those on which no card read so far was waiting
-        self._terms = _terms(session, book_ids) if idle else {}
+        self._idle = [day for day in since if day not in excused]
+        # Those on which no card read so far was waiting.
+        self._clear = [day for day in self._idle if day.isoformat() not in missed]
+        self._terms = _terms(session, book_ids) if self._idle else {}
         self._read_cards: set[int] = set()
         self._read_from = date.max  # every card with an event since this day has been read
         self._has_read_earlier = False
+
+    def missed(self) -> set[date]:
+        """At least one day of each gap that was found to have cards due."""
+        return set(self._idle) - set(self._clear)
 
     def had_cards_due(self, first: date, last: date) -> bool:
         idle = len(self._idle[_between(self._idle, first, last)])

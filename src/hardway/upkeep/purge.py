@@ -8,7 +8,7 @@ from hardway.language import Phrase
 from hardway.lessons.milestones import store as milestones
 from hardway.lessons.sources import catalog as sources
 from hardway.storage import Database, batches, journal, marks
-from hardway.study import replay
+from hardway.study import replay, streaks
 from hardway.upkeep import traces
 
 
@@ -32,6 +32,11 @@ def empty_trash(session: Session) -> int:
         homes = {row.book_id for rows in contents.values() for row in rows if row.may_purge}
         if homes:
             audit.record(db, session.user.id, operation.label, book_ids={*books, *homes})
+        touched = [*books, *homes]
+        for user_id in db.column(
+            f"SELECT DISTINCT user_id FROM members WHERE book_id IN ({marks(touched)})", touched
+        ):
+            streaks.keep_breaks(Session(db, user_id, session.now))
         inside = f"book_id IN ({marks(books)})"
         entry_ids = going["entries"] + db.column(
             f"""SELECT id FROM entries e WHERE {inside}

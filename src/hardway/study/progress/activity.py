@@ -24,7 +24,7 @@ class Activity:
 def activity(session: Session, book_ids: list[int] | None) -> Activity:
     """None for the books takes in all work, even that in books since deleted."""
     answers = answers_by_day(session, book_ids)
-    lengths = list(streaks.lengths(session, answers, book_ids))
+    lengths = list(streaks.lengths(session, book_ids))
     days = (session.today - timedelta(ago) for ago in reversed(range(LOOK_BACK_DAYS)))
     return Activity(
         streak=lengths[0],

@@ -88,7 +88,7 @@ def add_for_all(
 
 
 def remove(session: Session, learner_id: int, task_id: int) -> Assignment:
-    """The days on which it was already in the plan keep it."""
+    """The earlier days on which it was in the plan keep it."""
     with session.write(Phrase("Remove a task")) as operation:
         found = next((each for each in given(session, learner_id) if each.id == task_id), None)
         if found is None:
@@ -96,7 +96,8 @@ def remove(session: Session, learner_id: int, task_id: int) -> Assignment:
         if found.done_on:
             raise ConflictError("That task is done already, so it stays on the record.")
         operation.about = found.title
-        operation.delete("assignments", {"id": task_id})
+        today = tutors.as_learner(session, learner_id).today.isoformat()
+        operation.update("assignments", [{"id": task_id, "removed_on": today}])
         return found
 
 
@@ -109,6 +110,15 @@ def given(session: Session, learner_id: int) -> list[Assignment]:
 
 def tasks_on(session: Session, day: date) -> list[Task]:
     return [each.task() for each in received(session) if each.is_planned_on(day)]
+
+
+def removed_by(session: Session, day: date) -> set[str]:
+    """The ids in the plan of the tasks that were removed on that day or before it."""
+    ids = session.db.column(
+        "SELECT id FROM assignments WHERE learner_id = ? AND removed_on <= ?",
+        (session.user.id, day),
+    )
+    return {f"{_TASK}{each}" for each in ids}
 
 
 def received(session: Session) -> list[Assignment]:
@@ -138,7 +148,8 @@ def _where(session: Session, condition: str, *params: object) -> list[Assignment
             FROM assignments a
             JOIN tutors t ON t.tutor_id = a.tutor_id AND t.learner_id = a.learner_id
             JOIN users u ON u.id = a.tutor_id
-            WHERE a.id > t.tasks_after AND {condition} ORDER BY a.first_day, a.id""",
+            WHERE a.id > t.tasks_after AND a.removed_on IS NULL AND {condition}
+            ORDER BY a.first_day, a.id""",
         params,
     )
     return [

@@ -59,8 +59,8 @@ def _is_withdrawn(session: Session, day: date, task: Task) -> bool:
     if task.kind is TaskKind.ROUTINE:
         return task.id not in {each.id for each in routines.tasks_on(session, day)}
     if task.kind is TaskKind.ASSIGNED:
-        received = assignments.received(session)
-        return any(each.task().id == task.id and not each.is_planned_on(day) for each in received)
+        unplanned = (t.task().id for t in assignments.received(session) if not t.is_planned_on(day))
+        return task.id in {*unplanned, *assignments.removed_by(session, day)}
     if not task.newest_card:
         return False
     books, dusk = marks(task.books), clock.to_millis(session.start_of(day + timedelta(1)))
