@@ -3,7 +3,7 @@
 -- good, and no edit makes it again.
 ALTER TABLE cards ADD COLUMN trashed_at INTEGER;
 ALTER TABLE cards ADD COLUMN trashed_by INTEGER REFERENCES users;
-CREATE INDEX cards_in_trash ON cards (trashed_by) WHERE trashed_by IS NOT NULL;
+CREATE INDEX cards_in_trash ON cards (book_id, dropped, trashed_at) WHERE trashed_at IS NOT NULL;
 
 -- It lies in the trash of whoever deleted the entry if they edit its deck, and else in an owner's.
 UPDATE cards SET
