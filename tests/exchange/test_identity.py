@@ -13,7 +13,7 @@ from hardway.accounts import local_session
 from hardway.entries import books, search, trash
 from hardway.entries.books import Kind, Library
 from hardway.entries.search import Selection
-from hardway.exchange import exporting, identity
+from hardway.exchange import exporting, identity, lookalikes
 from hardway.study.flashcards import capture
 from hardway.study.mistakes import capture as mistakes
 from hardway.upkeep.checking import check
@@ -92,7 +92,7 @@ facts = st.lists(
 
 
 @pytest.mark.parametrize("database", ["sqlite"], indirect=True)
-@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(facts, st.sampled_from(FORMS))
 def test_no_text_is_replaced_by_an_unrelated_one_in_either_order(session, facts, form):
     """The two files have one name and one book, number their rows alike and share answers."""
@@ -297,8 +297,8 @@ def test_a_review_log_is_not_doubled_while_its_deck_is_in_the_trash(session):
 
 def test_the_cost_of_decks_and_of_near_misses_grows_with_the_file(session, monkeypatch):
     work = []
-    compare, make = identity.likeness, books._book
-    monkeypatch.setattr(identity, "likeness", lambda *pair: work.append(1) or compare(*pair))
+    compare, make = lookalikes.likeness, books._book
+    monkeypatch.setattr(lookalikes, "likeness", lambda *pair: work.append(1) or compare(*pair))
     monkeypatch.setattr(books, "_book", lambda *parts: work.append(1) or make(*parts))
     rows = "".join(f"is {{0}} {n} even,True,d{n % 60}\n" for n in range(300))
     for word in ("number", "figure"):

@@ -17,7 +17,7 @@ that it was sent to, a hash of its text, and a random name that all editions of 
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
@@ -29,13 +29,11 @@ from hardway.entries.books import Kind
 from hardway.entries.entry import Content, Entry
 from hardway.exchange.candidates import Candidate, Candidates, with_pasts
 from hardway.exchange.job import Job
-from hardway.exchange.likeness import Likeness, Prompt, likeness
+from hardway.exchange.likeness import Likeness, Prompt
+from hardway.exchange.lookalikes import Lookalikes
 from hardway.storage import batches
 
 _BATCH = 4000  # rows
-# A row is compared with the entries that share its rarest words. Both numbers keep the cost linear.
-_RAREST_WORDS = 3
-_MOST_SHARING = 20  # entries; a word that more of them hold finds none
 _OUR_ID = re.compile(r"[0-9a-z]+:([0-9a-f]{24})(?:/(.+))?")
 # Counters such as 000017 and card-17, ids of this store's rows, and format 1's row numbers.
 _LOCAL_ID = re.compile(r".{0,5}|[A-Za-z _#-]*+[\d._-]{3,12}|(?:lesson|review-log|[0-9a-f]{8}):.*")
@@ -162,10 +160,12 @@ class _Search(Generic[R]):
             if each.entry.kind is self._reading.kind
             and (self._reading.in_the_trash or not each.entry.trashed)
         }
-        self._by_id(lambda row, each: row.fingerprint in self._fingerprints(each))
+        self._by_id(
+            lambda row, each: row.fingerprint in (*self._present(each), *self._earlier(each))
+        )
         self._by_id(lambda row, each: True)
-        self._by_text(lambda each: [self._reading.fingerprint(each.entry.content)])
-        self._by_text(self._fingerprints)
+        self._by_text(self._present)
+        self._by_text(self._earlier)
         self._by_edit()
         for place, (each, evidence) in self.found.items():
             if evidence is Evidence.TEXT and _series(each) not in self._continued:
@@ -189,9 +189,13 @@ class _Search(Generic[R]):
             self._candidates.taken.add(best.id)
             self.found[place] = best, evidence
 
-    def _fingerprints(self, each: Candidate) -> set[str]:
+    def _present(self, each: Candidate) -> set[str]:
+        return {self._reading.fingerprint(each.entry.content)}
+
+    def _earlier(self, each: Candidate) -> set[str]:
+        """The fingerprints of its revisions, and of the row that it came from."""
         ours = _OUR_ID.fullmatch(each.entry.external_id or "")
-        return {*map(self._reading.fingerprint, each.versions), *([ours[1]] if ours else [])}
+        return {*map(self._reading.fingerprint, each.versions[:-1]), *([ours[1]] if ours else [])}
 
     def _by_id(self, agrees: Callable[[R, Candidate], bool]) -> None:
         """A book that the user names is wanted, even for entries that are in another."""
@@ -238,35 +242,29 @@ class _Search(Generic[R]):
 
     def _likeliest_pairs(self, known: Collection[str]) -> Iterator[tuple[int, Candidate, Likeness]]:
         """Each row with the entry that it is most like, if that is most like no other row."""
-        if not (rows := self._open_rows()):
-            return
-        prompts = {
-            each.id: {p for content in each.versions for p in self._reading.prompts(content)}
-            for each in self._free_entries()
-            if not each.entry.trashed
-        }
-        holding = defaultdict(list)
-        for entry_id, own in prompts.items():
-            for key in _keys(own):
-                holding[key].append(entry_id)
-        pairs = []
-        for place, row in rows if prompts else ():
-            own = set(self._reading.prompts(row.content))
-            sharing = sorted(filter(None, map(holding.get, _keys(own))), key=_rarity)
-            for entry_id in {
-                n for ids in sharing[:_RAREST_WORDS] if len(ids) <= _MOST_SHARING for n in ids
-            }:
-                each = self._entries[entry_id]
-                is_near = entry_id in self._near[row.book] or _series(each) in known
-                if is_near and not (row.guid and _has_a_guid(each)):
-                    grades = (likeness(old, new) for old in prompts[entry_id] for new in own)
-                    if grade := max(grades, default=Likeness.NONE):
-                        pairs.append((place, each, grade))
+        pairs = [
+            (place, each, grade)
+            for place, each, grade in self._graded()
+            if each.id in self._near[self.rows[place].book] or _series(each) in known
+            if not (self.rows[place].guid and _has_a_guid(each))
+        ]
         for_row = _only_best((place, grade) for place, _, grade in pairs)
         for_entry = _only_best((each.id, grade) for _, each, grade in pairs)
         for place, each, grade in pairs:
             if for_row.get(place) is grade and for_entry.get(each.id) is grade:
                 yield place, each, grade
+
+    def _graded(self) -> Iterator[tuple[int, Candidate, Likeness]]:
+        """Each open row with each free entry that it is at all like."""
+        live = [each for each in self._free_entries() if not each.entry.trashed]
+        if not live or not (rows := self._open_rows()):
+            return
+        prompts = self._reading.prompts
+        lookalikes = Lookalikes({place: prompts(row.content) for place, row in rows})
+        for each in live:
+            lookalikes.offer(each.id, [p for content in each.versions for p in prompts(content)])
+        for place, entry_id, grade in lookalikes.pairs():
+            yield place, self._entries[entry_id], grade
 
 
 def _is_edition(kept: int, edits: Counter[Likeness], rows: int, entries: int) -> bool:
@@ -280,17 +278,6 @@ def _is_edition(kept: int, edits: Counter[Likeness], rows: int, entries: int) ->
     whole = min(rows, entries) if plain else max(rows, entries)
     allowed = (2 * plain + 2) // 3 + 2 * bool(edits[Likeness.ASKED])
     return 2 * (plain + doubtful) > whole and doubtful <= allowed
-
-
-def _keys(prompts: Iterable[Prompt]) -> set[Hashable]:
-    """Each word, and each side as a whole."""
-    sides = [side for prompt in prompts for side in prompt]
-    return {*sides, *(token for side in sides for token in side)}
-
-
-def _rarity(entry_ids: list[int]) -> tuple[int, int]:
-    """Ties are settled by id, so that an import does what its preview did."""
-    return len(entry_ids), sum(entry_ids)
 
 
 def _only_best(grades: Iterable[tuple[int, Likeness]]) -> dict[int, Likeness]:

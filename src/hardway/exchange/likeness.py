@@ -49,9 +49,11 @@ class Prompt(NamedTuple):
 
 
 def likeness(old: Prompt, new: Prompt) -> Likeness:
-    question, answer = _misspelt(old.question, new.question), _misspelt(old.answer, new.answer)
-    if not (question and old.question):
+    if not (old.question and (question := _misspelt(old.question, new.question))):
         return Likeness.NONE
+    if old == new:  # The change is elsewhere, as in a lesson's recommendation.
+        return Likeness.CLOSE
+    answer = _misspelt(old.answer, new.answer)
     is_sentence = words(" ".join(old.question)) >= _SENTENCE
     if old.question != new.question:
         if not _is_stock(old.answer) or (question is Likeness.SURE and is_sentence):
@@ -97,10 +99,11 @@ def _misspelt(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
 
 def _reworded(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
     """A long passage that keeps most of its words, and all of its numbers, names and signs."""
-    shared, changed = {*old} & {*new}, {*old} ^ {*new}
+    if len(shared := {*old}.intersection(new)) < _PASSAGE:
+        return Likeness.NONE
+    changed = {*old, *new} - shared
     is_prose = all(token.isalpha() and token == token.lower() for token in changed)
-    is_most = len(shared) >= max(_PASSAGE, 3 * len(changed))
-    return Likeness.FAINT if is_most and is_prose else Likeness.NONE
+    return Likeness.FAINT if is_prose and len(shared) >= 3 * len(changed) else Likeness.NONE
 
 
 def _typos(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
