@@ -145,3 +145,27 @@ def test_a_taken_deck_name_is_numbered_and_a_known_file_adds_nothing(open_page, 
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     assert "blue,bleu" in Path(download.value.path()).read_text(encoding="utf-8")
+
+
+def test_the_preview_and_the_outcome_show_each_update_old_beside_new(page, client):
+    text = "Front,Back\n{} gas is <b>it?,CO2\nowl,hibou\n"
+    client.post(upload(client, "words.csv", text.format("Whcih").encode()), json={})
+    page.goto("/import")
+    choose(page, "words.csv", text.format("Which"))
+    cells = ["Front", "Whcih gas is <b>it?", "Which gas is <b>it?"]
+    expect(page.locator("#forecast .updated-entries td")).to_have_text(cells)
+    check_screen(page)
+
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.locator("#outcome del, #outcome ins")).to_have_text(["Whcih", "Which"])
+
+
+def test_the_command_shows_each_update_old_beside_new(hardway):
+    text = "Q: " + "and so on " * 20 + "{} gas?\nA: CO2"
+    Path("plants.md").write_text(text.format("whcih"))
+    hardway("import", "plants.md")
+    Path("plants.md").write_text(text.format("which"))
+    start = "… so on and so on and so on"
+    assert (
+        f"Front: {start} whcih gas? → {start} which gas?" in hardway("import", "plants.md").stdout
+    )
