@@ -6,6 +6,7 @@ from typing import Any
 
 from hardway.accounts import Session
 from hardway.entries.books import Library
+from hardway.errors import DiskFullError
 from hardway.language import Translator
 from hardway.study.pace import Pause
 from hardway.weekly.ahead import exams, pausing
@@ -55,7 +56,10 @@ class Day:
 def open_day(session: Session, words: Translator | None = None) -> Day:
     """Call it before counting what is due: the first look after a pause may move some cards."""
     pausing.settle(session)
-    today = plan.today(session)
+    try:
+        today = plan.today(session)
+    except DiskFullError:
+        today = plan.today(session, store=False)
     present, coming = (Accepted.on(session, today.day + timedelta(n)) for n in (0, 1))
 
     def terms(accepted: Accepted | None, until: date = date.max) -> Terms | None:

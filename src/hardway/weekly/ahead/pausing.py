@@ -1,9 +1,10 @@
 """A pause for a holiday: nothing is due, the streak waits, and no pile waits with it."""
 
+from contextlib import suppress
 from datetime import date, timedelta
 
 from hardway.accounts import Session
-from hardway.errors import HardwayError
+from hardway.errors import DiskFullError, HardwayError
 from hardway.language import Phrase
 from hardway.study import history, misdated, pace
 from hardway.study.pace import Pause
@@ -63,7 +64,8 @@ def settle(session: Session) -> None:
         return
     pause = pauses[-1]
     if backlog.due_between(session, date.min, pause.last_day):
-        with session.write(Phrase("Pause studying"), undoable=False, personal=True):
+        moving = session.write(Phrase("Pause studying"), undoable=False, personal=True)
+        with suppress(DiskFullError), moving:  # a later look moves them
             _clear(session, pause)
 
 
