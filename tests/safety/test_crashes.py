@@ -95,7 +95,7 @@ def test_a_restore_leaves_the_old_data_or_the_new(database):
 def test_no_acknowledged_shelf_entry_is_lost_or_torn(hardway):
     Path(".git").mkdir()
     for _, acknowledged in killed("shelf_writes", writers=2):
-        everything = hardway.json("agent", "list", "--limit", str(sys.maxsize))
+        everything = hardway.json("agent", "list")
         listed = {each["caseId"] for each in everything}
         assert set(acknowledged) <= listed
         assert len(list(Path(".hardway").glob("*/*.md"))) == len(listed)

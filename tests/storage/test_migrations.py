@@ -32,7 +32,7 @@ def test_a_migration_runs_once_after_a_backup(database, add_migration, home):
     for _ in range(2):
         with local_session() as session:
             assert session.db.column("SELECT n FROM later") == [1]
-    [backup] = (home / "backups").glob("*before-format*")
+    [backup] = (home / "backups").rglob("*before-format*")
     with closing(sqlite3.connect(backup)) as copy:
         assert copy.execute("PRAGMA user_version").fetchone() == (old_version,)
         assert copy.execute("SELECT typed FROM events").fetchall() == [("4/10",)]
