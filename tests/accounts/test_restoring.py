@@ -169,6 +169,21 @@ def test_going_back_to_the_safety_copy_returns_only_what_the_restore_took(team, 
     assert (account.state, account.operator) == ("disabled", False)
 
 
+def test_an_account_that_a_restore_returns_has_its_last_password_and_address(team, database):
+    olive = team.session(team.operator)
+    with copy_of(team.db) as early:
+        bo = users.add(olive, "Bo", "lost@example.org")
+        logins.set_password(team.session(bo), PASSWORD)
+        with copy_of(team.db) as late:
+            logins.set_password(team.session(bo), "quiet harbour lantern")
+            users.change(olive, bo.id, email="new@example.org")
+            for staged in (early, early, late, late):
+                restore.replace(team.db, staged)
+    assert log_in(team.stranger(), name="Bo").status_code == 401
+    assert logins.log_in(team.db, "Bo", "quiet harbour lantern", "", "")
+    assert users.account(olive, bo.id).email == "new@example.org"
+
+
 def test_a_book_deleted_for_good_returns_to_its_last_members(team, database):
     olive = team.session(team.operator)
     book, bo, _ = shared(team, Bo=Role.READER, Cy=Role.READER)

@@ -16,11 +16,16 @@ from hardway.storage import Database, Row
 from hardway.storage.gate import write_row
 
 _LOCKS = "id, name, handle, identity, password, email, unconfirmed_email, operator, disabled"
+_REMEMBERED = "password, email, unconfirmed_email, identity"  # of an account that a restore removes
 
 
 def with_locks_kept(db: Database, replace_tables: Callable[[], None]) -> list[grants.Change]:
     """Inside the restore's transaction. Returns what changed in accounts and access."""
     accounts = [dict(row) for row in db.all(f"SELECT {_LOCKS} FROM users WHERE handle IS NOT NULL")]
+    last_known = db.all(
+        f"""SELECT {_REMEMBERED} FROM removed_accounts
+            UNION ALL SELECT {_REMEMBERED} FROM users WHERE identity IS NOT NULL"""
+    )
     held = [dict(row) for row in db.all("SELECT * FROM credentials")]
     owner = db.value("SELECT identity FROM users WHERE id = ?", (LOCAL_USER,))
     log = _log(db) if accounts else []
@@ -40,6 +45,7 @@ def with_locks_kept(db: Database, replace_tables: Callable[[], None]) -> list[gr
             _free_name(db, account["handle"], user_id)
             write_row(db, "users", {"id": user_id}, account | {"id": user_id})
             new_ids[account["id"]] = user_id
+    _keep_passwords(db, last_known)
     # A personal store's devices, unless the copy has made user 1 somebody with a password.
     if owner == db.value("SELECT identity FROM users WHERE id = ?", (LOCAL_USER,)):
         new_ids[LOCAL_USER] = LOCAL_USER
@@ -49,6 +55,17 @@ def with_locks_kept(db: Database, replace_tables: Callable[[], None]) -> list[gr
     withdrawals.enforce(db, most, today)
     _keep_answers(db, invited, refused, new_ids)
     return grants.changes(today, copy, grants.read(db))
+
+
+def _keep_passwords(db: Database, last_known: Sequence[Row]) -> None:
+    """An account that returns has the password and addresses with which it was removed."""
+    rows = [tuple(row) for row in last_known]
+    db.many(
+        "UPDATE users SET password = ?, email = ?, unconfirmed_email = ? WHERE identity = ?", rows
+    )
+    db.many("DELETE FROM removed_accounts WHERE identity = ?", [row[-1:] for row in rows])
+    db.many(f"INSERT INTO removed_accounts ({_REMEMBERED}) VALUES (?, ?, ?, ?)", rows)
+    db.execute("DELETE FROM removed_accounts WHERE identity IN (SELECT identity FROM users)")
 
 
 def _keep_answers(

@@ -46,3 +46,11 @@ INSERT INTO withdrawals
 SELECT t.identity, 'learner', l.identity, 0 FROM users t CROSS JOIN users l
 WHERE t.identity IS NOT NULL AND l.identity IS NOT NULL
   AND l.id IN (SELECT user_id FROM audit WHERE action = 'Add a tutor');
+
+-- The last password and addresses of an account that a restore removed, for when another returns it.
+CREATE TABLE removed_accounts (
+    identity          TEXT PRIMARY KEY,
+    password          TEXT,
+    email             TEXT,
+    unconfirmed_email TEXT
+) WITHOUT ROWID;
