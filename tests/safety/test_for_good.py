@@ -14,7 +14,7 @@ from hardway.exchange import safekeeping
 from hardway.lessons.milestones import store as milestones
 from hardway.lessons.milestones import synthesis
 from hardway.lessons.sources import catalog as sources
-from hardway.storage import backups
+from hardway.storage import backups, migrate
 from hardway.storage.sqlite import SqliteDatabase
 from hardway.study.flashcards import capture as flashcards
 from hardway.study.flashcards import card_types
@@ -111,6 +111,31 @@ def test_lines_that_name_no_row_are_known_by_their_words(session, holders):
     empty_trash(session)
     assert holders(session) == []
     assert "another card" in [line.about for line in audit_log.read(session)]
+
+
+def test_the_upgrade_erases_the_names_that_format_1_left_behind(session, database):
+    kept = 'say "hi"\n\\alpha'
+    add_card(session, front=kept)
+    said = [
+        ("Add a card", " ".join(kept.split()), 1),
+        ("Add a card", WORD, 1),
+        ("Add a book", "Spanish", 1),
+        ("Add a book", f"Spanish::{WORD}", 1),
+        ("Add a source", WORD, 1),
+        ("Import a file", f"{WORD}.csv", 2),
+        ("Empty the trash", "", 1),
+    ]
+    db, at = session.db, session.db.value("SELECT revised_at FROM entries")
+    db.execute("DELETE FROM audit")
+    db.many(
+        "INSERT INTO audit (at, action, about, book_id, book) VALUES (?, ?, ?, ?, ?)",
+        [(at + 5, *line, "Spanish" if line[2] == 1 else WORD) for line in said],
+    )
+    with db.transaction():
+        db.run_schema((migrate.migrations()[1] / "65_purged_names.sql").read_text("utf-8"))
+    left = db.column("SELECT about FROM audit ORDER BY id")
+    assert left == [said[0][1], "", "Spanish", "", "", "", ""]
+    assert set(db.column("SELECT book FROM audit")) == {"Spanish", None}
 
 
 def test_another_members_journal_and_replies_lose_it_and_keep_the_rest(database, team, holders):
