@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 HIT, RETRIEVAL, REPEAT, BLOCK, DISMISSAL = "hits", "retrievals", "repeats", "blocks", "dismissals"
 _LOG = "counts.log"
+_HISTORY = "counts-history.log"  # the lines that were summed, which only the weekly review reads
 _COMPACT_FROM_BYTES = 128 * 1024
 
 
@@ -54,17 +55,19 @@ def read(shelf: Shelf, kinds: tuple[str, ...] = ()) -> dict[str, Counts]:
 
 def between(shelf: Shelf, start: int, end: int) -> list[tuple[str, str]]:
     """The entry id and kind of each single count made in these seconds. A sum has no one time."""
-    rows = (line.split("\t") for line in files.read_text(shelf.state_path(_LOG)).split("\n"))
+    text = "\n".join(files.read_text(shelf.state_path(name)) for name in (_HISTORY, _LOG))
+    rows = (line.split("\t") for line in text.split("\n"))
     single = (row for row in rows if len(row) == 4 and row[2] == "1" and row[3].isdecimal())
     return [(entry_id, kind) for entry_id, kind, _, at in single if start <= int(at) < end]
 
 
 def compact(shelf: Shelf) -> None:
-    """Sum a long log. A count added at this very moment can be lost, which is harmless."""
+    """Sum a long log, and mark each sum with a plus. A count added meanwhile can be lost."""
     path = shelf.state_path(_LOG)
     if os.path.exists(path) and os.path.getsize(path) > _COMPACT_FROM_BYTES:
-        rows = _totals(shelf, ()).items()
-        files.write(path, "".join(f"{i}\t{kind}\t{n}\t{at}\n" for (i, kind), (n, at) in rows))
+        rows, lines = _totals(shelf, ()).items(), files.read_text(path).splitlines()
+        files.append(shelf.state_path(_HISTORY), [line for line in lines if "\t+" not in line])
+        files.write(path, "".join(f"{i}\t{kind}\t+{n}\t{at}\n" for (i, kind), (n, at) in rows))
 
 
 def _totals(shelf: Shelf, kinds: tuple[str, ...]) -> dict[tuple[str, str], tuple[int, int]]:
