@@ -6,6 +6,9 @@ import docx
 import pypdf
 import pytest
 from docx.enum.style import WD_STYLE_TYPE
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
@@ -126,6 +129,23 @@ def test_word_keeps_superscripts_subscripts_and_equations():
 
     (block,) = read(file.getvalue(), "leak.docx").blocks
     assert block.text == "It leaked 10⁻³ l of CO₂ at r^(1.5)=(a+1)/2"
+
+
+def test_word_keeps_text_boxes_and_footnotes():
+    written, w = docx.Document(), nsdecls("w")
+    said = "<w:p><w:r><w:t>{}</w:t></w:r></w:p>".format
+    box = f"<w:pict><w:txbxContent>{said('Check the drawing.')}</w:txbxContent></w:pict>"
+    twice = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    run = f'<w:r {w} xmlns:mc="mc">{twice}<w:footnoteReference w:id="2"/></w:r>'
+    written.add_paragraph("The seal leaked.")._p.append(parse_xml(run))
+    written.add_paragraph("It was replaced.")
+    notes = f'<w:footnotes {w}><w:footnote w:id="2">{said("Twice.")}</w:footnote></w:footnotes>'
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, notes.encode())
+    written.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    written.save(file := io.BytesIO())
+
+    texts = [block.text for block in read(file.getvalue(), "leak.docx").blocks]
+    assert texts == ["The seal leaked.", "Check the drawing.", "Twice.", "It was replaced."]
 
 
 def test_a_pdf_has_its_lines_rejoined_across_pages_and_its_furniture_dropped():

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import docx
+from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from docx.table import Table
 from docx.text.paragraph import Paragraph
@@ -32,6 +33,7 @@ def blocks(data: bytes, name: str) -> list[Block]:
         if unpacked > MAX_TEXT_BYTES:
             raise HardwayError("{name} is too large once unpacked; split it.", name=name)
         document = docx.Document(io.BytesIO(data))
+        _inline_asides(document)
         return list(_blocks(document.element.body, document))
     except HardwayError:
         raise
@@ -39,6 +41,23 @@ def blocks(data: bytes, name: str) -> list[Block]:
         raise HardwayError(
             "{name} is damaged or is not a Word document; save it again as DOCX.", name=name
         ) from error
+
+
+def _inline_asides(document: Any) -> None:
+    """Put each text box, footnote and endnote after the paragraph that it hangs on."""
+    notes = {
+        (f"{_name(note)}Reference", note.get(qn("w:id"))): note
+        for link in document.part.rels.values()
+        if link.reltype.endswith(("/footnotes", "/endnotes"))
+        for note in parse_xml(link.target_part.blob)
+    }
+    # Word repeats a text box, as a fallback for older readers.
+    boxes = ".//w:txbxContent[not(ancestor::*[local-name()='Fallback'])]"
+    anchors = document.element.xpath(f"{boxes} | .//w:footnoteReference | .//w:endnoteReference")
+    for anchor in reversed(anchors):
+        paragraph = next(anchor.iterancestors(qn("w:p")))
+        for part in reversed(notes.get((_name(anchor), anchor.get(qn("w:id"))), anchor)):
+            paragraph.addnext(part)
 
 
 def _blocks(container: Any, document: Any) -> Iterator[Block]:
