@@ -29,6 +29,13 @@ def test_an_export_names_what_its_format_cannot_hold(mixed, hardway, client):
     assert client.get("/api/v1/export?format=json").headers["Hardway-Left-Out"] == "progress=1"
 
 
+def test_a_mistake_has_no_history_to_lose_until_it_is_redone(hardway):
+    hardway("mistake", "add", "--subject", "M", "--title", "t", "--mistake", "1", "--answer", "2")
+    assert hardway.json("export", "all.csv")["left_out"] == {}
+    hardway("answer", "1", "good")
+    assert hardway.json("export", "all.csv")["left_out"] == {"history": 1}
+
+
 def test_the_export_form_names_it_before_the_download(mixed, open_page):
     page = open_page()
     page.goto("/import")

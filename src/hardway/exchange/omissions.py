@@ -10,8 +10,10 @@ from hardway.entries.search import Selection
 from hardway.language import Phrase
 from hardway.storage import marks
 
-_ANSWERED = """EXISTS (SELECT 1 FROM cards c JOIN schedules s ON s.card_id = c.id
-                       WHERE {} AND s.user_id + 0 = ? AND {})"""
+_SCHEDULED = """EXISTS (SELECT 1 FROM cards c JOIN schedules s ON s.card_id = c.id
+                        WHERE {} AND s.user_id + 0 = ?)"""
+_REVIEWED = """EXISTS (SELECT 1 FROM cards c JOIN standing_events v ON v.card_id = c.id
+                       WHERE {} AND v.user_id + 0 = ? AND v.kind = 'answer')"""
 
 
 class Part(StrEnum):
@@ -58,10 +60,9 @@ def _count(session: Session, selection: Selection, part: Part) -> int:
             several = f"(SELECT min(c.book_id) <> max(c.book_id) FROM cards c WHERE {in_view})"
             return search.count(session, selection.where(several))
         case Part.PROGRESS:
-            return search.count(session, selection.where(_ANSWERED.format(in_view, "TRUE"), user))
+            return search.count(session, selection.where(_SCHEDULED.format(in_view), user))
         case Part.HISTORY:
-            reviewed = _ANSWERED.format(in_view, "s.last_day IS NOT NULL")
-            return search.count(session, selection.where(reviewed, user))
+            return search.count(session, selection.where(_REVIEWED.format(in_view), user))
         case Part.LESSONS:
             return search.count(session, selection)
     rows = "sources WHERE origin = 'document' AND" if part is Part.SOURCES else "milestones WHERE"
