@@ -155,7 +155,7 @@ def test_a_deck_can_make_every_accent_count():
         *[("==", "="), ("===", "=="), ("=", "=="), ("`==`", "="), (":=", "="), ("!==", "!=")],
         *[("x == 5", "x = 5"), ("x = 4", "x == 4"), ("a === b", "a == b"), ("== (equality)", "=")],
         *[("a && b", "a & b"), ("!done", "done"), ("a ?? b", "a b"), ("std::vector", "std vector")],
-        *[("a[0]", "a(0)"), ("...args", "args"), ("cd ..", "cd .")],
+        *[("a[0]", "a(0)"), ("...args", "args"), ("cd ..", "cd ."), ("n!", "n")],
     ],
 )
 def test_the_signs_of_code_count(expected, typed):
