@@ -230,7 +230,8 @@ def test_chinese_pages_show_no_english(client, monkeypatch, language):
         accepting.accept(session)
     monkeypatch.setenv("HARDWAY_NOW", "2027-03-02T12:00:00Z")
     evidence = (f"/week/evidence?area={area}" for area in ("General", "listening"))
-    for path in ("/", "/plan", "/plan/earlier", "/week", "/progress", "/mistakes", *evidence):
+    lists = "/mistakes", "/changes", "/search?words=一"
+    for path in ("/", "/plan", "/plan/earlier", "/week", "/progress", *lists, *evidence):
         html = client.get(path, headers={"Accept-Language": language}).raise_for_status().text
         shown = re.sub("<[^>]*>", "", html[html.index("<main") : html.index("</main>")])
         assert re.findall("[A-Za-z]{4,}", shown) == [], path
