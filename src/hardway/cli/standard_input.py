@@ -59,4 +59,5 @@ def _settle_encoding() -> None:
     """A pipe may wait for our next question, so it is judged by what it has sent so far."""
     stream = cast(io.TextIOWrapper, sys.stdin)
     sent = b"" if stream.isatty() else cast(io.BufferedReader, stream.buffer).peek()
-    stream.reconfigure(encoding=decoding.detect_encoding(sent) if sent else None, errors="replace")
+    encoding = None if sent.isascii() else decoding.detect_encoding(sent)
+    stream.reconfigure(encoding=encoding, errors="replace")
