@@ -128,3 +128,18 @@ def test_a_product_equals_its_expansion_and_no_other(a, b):
     product = f"(x{a:+})(x{b:+})"
     assert judge(product, f"x^2{a + b:+}x{a * b:+}") is Verdict.RIGHT
     assert judge(product, f"x^2{a + b + 1:+}x{a * b:+}") is Verdict.WRONG
+
+
+@pytest.mark.parametrize(
+    ("question", "expected", "right", "unsure"),
+    [
+        ("Simplify 6/8", r"$\frac{3}{4}$", "3/4", "6/8"),
+        ("Factorise x² + 5x + 6", "(x+2)(x+3)", "(3+x)(x+2)", "x^2+5x+6"),
+        ("展开 a(b+c)", "ab+ac", "ac + ab", "a(b+c)"),
+        ("Expand 4x(x-3)", "4x²-12x", "4x^2 - 12x", "4x(x-3)"),
+        ("Write 5/8 as a decimal", "5/8 = 0.625", "0.625", "5/8"),
+    ],
+)
+def test_a_question_that_asks_for_a_form_takes_no_other(question, expected, right, unsure):
+    assert judge(expected, right, question=question) is Verdict.RIGHT
+    assert judge(expected, unsure, question=question) is Verdict.UNSURE

@@ -22,6 +22,12 @@ _LEAD_IN = (
     r"|(?:there are|there is|it has) (?=no )|it |in (?=\d{3,4}\b))+"
     r"|^(?:答案?[:是为為]|(?:它|这|這|应该|就)?是(?=..)|它(?=[不能会會]))|(?<=.)です。?$"
 )
+_ASKS_FOR_A_FORM = (
+    r"(?i)\b(?:simplif|simplest|lowest terms|factori[sz]e|factor (?!of)|expand|rationali[sz]e"
+    r"|(?:as|to) an? (?:\w+ )?(?:decimal|fraction|percent|mixed number|power)"
+    r"|standard form|scientific notation)"
+    r"|化[简簡成为為]|最[简簡]|[约約]分|因式|展[开開]|科[学學][记記计]"
+)
 
 
 def judge(
@@ -29,7 +35,8 @@ def judge(
 ) -> Verdict:
     """Whether `typed` gives the answer in `expected`, which may hold LaTeX and several lines.
 
-    The `question` tells a word's senses from a list, and which subject goes without saying.
+    The `question` tells a word's senses from a list, which subject goes without saying, and
+    whether an equal value in another form will do.
     """
     if not typed.strip():
         return Verdict.WRONG
@@ -47,9 +54,10 @@ def judge(
     question = plain(question[:MAX_LENGTH])
     accepted = forms(expected, question)
     strict = [f for f in accepted if strict_accents or has_tones(f, question + expected, typed)]
+    as_written = bool(re.search(_ASKS_FOR_A_FORM, question))
 
     def against_forms(answer: str) -> Verdict:
-        return _against(accepted, answer.strip(), strict)
+        return _against(accepted, answer.strip(), strict, as_written)
 
     verdicts = [against_forms(answer) for answer in {typed, re.sub(_LEAD_IN, "", typed) or typed}]
     if vocabulary(expected, question):
@@ -62,10 +70,12 @@ def judge(
     return best(verdicts)
 
 
-def _against(accepted: list[str], typed: str, strict: list[str]) -> Verdict:
+def _against(accepted: list[str], typed: str, strict: list[str], as_written: bool) -> Verdict:
     """`strict` holds the forms in which every accent counts."""
     exact = [
-        compare_operators(form, typed) or compare_moments(form, typed) or compare_maths(form, typed)
+        compare_operators(form, typed)
+        or compare_moments(form, typed)
+        or _compare_maths(form, typed, as_written)
         for form in accepted
     ]
     if any(exact):
@@ -75,3 +85,13 @@ def _against(accepted: list[str], typed: str, strict: list[str]) -> Verdict:
     if verdict is Verdict.UNSURE and any(contradicts(form, typed) for form in accepted):
         return Verdict.WRONG
     return verdict
+
+
+def _compare_maths(expected: str, typed: str, as_written: bool) -> Verdict | None:
+    """With `as_written`, a right answer has the same numbers and letters, in any order."""
+    verdict = compare_maths(expected, typed)
+    first, second = (
+        sorted(re.findall(r"[\d.]*\d|[a-zA-Z]", text.rpartition("=")[2]))
+        for text in (expected, typed)
+    )
+    return verdict and doubt(verdict, as_written and first != second)
