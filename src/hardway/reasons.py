@@ -13,7 +13,7 @@ E = TypeVar("E", bound=HardwayError)
 
 _LONGEST = 300  # characters
 _RUN = 4  # characters of a secret; services quote a key's two ends
-# Where JSON errors keep their words. OpenRouter has its provider's in `metadata.raw`.
+# Where JSON errors mostly keep their words. OpenRouter has its provider's in `metadata.raw`.
 _FIELDS = ("error", "errors", "message", "detail", "msg", "errmsg", "metadata", "raw")
 
 
@@ -34,9 +34,11 @@ def _message(said: object) -> str:
     if isinstance(said, str):
         with suppress(ValueError, RecursionError):
             return _message(json.loads(said))
-        return "" if said.lstrip().startswith("<") else said  # a proxy's page
+        if said.lstrip().startswith("<"):  # a proxy's page
+            return "".join(re.findall(r"(?i)<title>([^<]*)", said)[:1])
+        return said
     if isinstance(said, dict):
-        return _message([said.get(name) for name in _FIELDS]) or _message(said.get("code"))
+        return _message([said.get(name) for name in _FIELDS]) or _message([*said.values()])
     if isinstance(said, list):
         return ": ".join(dict.fromkeys(filter(None, map(_message, said))))
     return ""

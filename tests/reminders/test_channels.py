@@ -164,10 +164,11 @@ def test_a_refused_login_gives_the_servers_reason(open_inbox, said, told):
         (410, b"channel_is_archived", "status 410. It said: “channel_is_archived”"),
         (429, b'{"code": 42908, "error": "daily quota reached"}', "“daily quota reached”"),
         (200, b'{"ok": false, "error": "not_in_channel"}', "refused.*“not_in_channel”"),
+        (200, b'{"code": 19001, "msg": "param invalid"}', "refused.*“param invalid”"),
         (404, b"No route /s3cret\x1b for tk_abc123", "“No route … for …”"),
         (500, b"oh " * 5000, "“(oh ){100}…”$"),
     ],
-    ids=["Slack", "ntfy", "inside a 200", "an echo", "long"],
+    ids=["Slack", "ntfy", "inside a 200", "Feishu", "an echo", "long"],
 )
 def test_a_webhook_gives_its_reason(hook, monkeypatch, status, reply, told):
     monkeypatch.setenv("HARDWAY_WEBHOOK_TOKEN", "tk_abc123")

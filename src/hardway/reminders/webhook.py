@@ -17,9 +17,9 @@ _ADDRESS = re.compile(r"https?://[\w.:\[\]-]+(/[!-~]*)?", re.ASCII)
 _NTFY_BYTES = 4000  # from 4,096, ntfy turns a message into an attachment
 _WORTH_REPEATING = (408, 429)
 _LONGEST_REPLY = 10_000  # bytes that are read
-# Slack's web API, WeCom and DingTalk refuse with status 200.
+# Slack's web API, WeCom, DingTalk and Feishu refuse with status 200.
 _REFUSED_INSIDE = re.compile(
-    r'"ok"\s*:\s*false|"errcode"\s*:\s*-?[1-9]|"error"\s*:\s*("[^"]|\{\s*")'
+    r'"ok"\s*:\s*false|"errcode"\s*:\s*-?[1-9]|"code"\s*:\s*[1-9]\d{3}|"error"\s*:\s*("[^"]|\{\s*")'
 )
 
 
