@@ -79,6 +79,12 @@ def test_a_newer_copy_brings_edits_cards_moves_and_reviews(session, anki):
     report = bring(now(session), anki.export())
 
     assert (*counts(report), report["reviews"]) == (1, 3, 1, 1)
+    told = [(c["field"], c["old"], c["new"]) for each in report["updates"] for c in each["changes"]]
+    assert {
+        ("Text", "{{c1::Paris}} is in France", "{{c1::Paris}} is in {{c2::France}}"),
+        ("reviews", "1", "2"),
+        ("deck", "Deck", "Elsewhere"),
+    } <= set(told)
     assert words(faces(session, edited.cards()[1]).front) == "Parisisin[...]"
     assert deck(session, moved).path == "Elsewhere"
     reviewed.load()

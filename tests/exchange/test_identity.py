@@ -14,6 +14,7 @@ from hardway.entries import books, search, trash
 from hardway.entries.books import Kind, Library
 from hardway.entries.search import Selection
 from hardway.exchange import exporting, identity, lookalikes
+from hardway.exchange.candidates import with_pasts
 from hardway.study.flashcards import capture
 from hardway.study.mistakes import capture as mistakes
 from hardway.upkeep.checking import check
@@ -151,6 +152,13 @@ def test_a_card_that_a_later_edition_added_is_edited_by_the_next(session):
 def test_two_papers_answer_keys_are_not_editions_of_each_other(session):
     bring(session, *cards([("Q1", "A"), ("Q2", "B"), ("Q3", "C")]))
     assert counts(bring(session, *cards([("Q1", "A"), ("Q2", "B"), ("Q3", "D")]))) == (1, 0, 2)
+
+
+def test_two_registers_with_the_same_headings_overwrite_nothing(session):
+    headings = ["What went well", "What went wrong"]
+    bring(session, *register(zip(headings, ["The boxes", "The van"], strict=True)))
+    report = bring(session, *register(zip(headings, ["Our tests", "TLS expired"], strict=True)))
+    assert counts(report) == (2, 0, 0)
 
 
 def test_a_row_that_fits_two_entries_equally_is_added(session):
@@ -304,3 +312,10 @@ def test_the_cost_of_decks_and_of_near_misses_grows_with_the_file(session, monke
     for word in ("number", "figure"):
         assert bring(session, "all.csv", "Front,Back,Deck\n" + rows.format(word)).added == 300
     assert len(work) < 1000
+
+
+def test_a_mistake_that_returns_from_anki_as_text_is_not_overwritten_by_a_card(session):
+    [mistake] = with_pasts(session, [log(session).entry])
+    before = stored(session)
+    bring(session, "anki.txt", f"#separator:tab\n#guid column:1\n{mistake.anki_guid}\tsum\t11/12\n")
+    assert stored(session)[:-1] == before

@@ -14,6 +14,7 @@ A row with no global id is stored with the external id `HOME:FINGERPRINT/SERIES`
 that it was sent to, a hash of its text, and a random name that all editions of a file share.
 """
 
+import math
 import os
 import re
 from collections import Counter, defaultdict
@@ -203,7 +204,8 @@ class _Search(Generic[R]):
             fitting = (
                 each
                 for each in self._by_guid.get(row.guid, ())
-                if (not self._is_sent or each.entry.trashed or each.id in self._near[row.book])
+                if each.entry.kind is self._reading.kind
+                and (not self._is_sent or each.entry.trashed or each.id in self._near[row.book])
                 and agrees(row, each)
             )
             self._take(place, fitting, Evidence.ID)
@@ -271,12 +273,13 @@ def _is_edition(kept: int, edits: Counter[Likeness], rows: int, entries: int) ->
     """Whether a file of so many rows is a later copy of the one that so many entries came from.
 
     Most of it must be recognised, and mostly by more than its questions: a French and a German
-    list have the same questions too. A file of a sentence or two can show no more than that.
+    list have the same questions too. A very short file can show no more than one sentence.
     """
     plain = kept + edits[Likeness.SURE] + edits[Likeness.CLOSE]
     doubtful = edits[Likeness.ASKED] + edits[Likeness.FAINT]
     whole = min(rows, entries) if plain else max(rows, entries)
-    allowed = (2 * plain + 2) // 3 + 2 * bool(edits[Likeness.ASKED])
+    has_a_sentence = edits[Likeness.ASKED] > 0 if plain else edits[Likeness.ASKED] == 1
+    allowed = math.ceil(plain * 2 / 3) + 2 * has_a_sentence
     return 2 * (plain + doubtful) > whole and doubtful <= allowed
 
 
