@@ -78,6 +78,25 @@ def test_an_old_draft_keeps_a_newer_takeaway_and_its_conflict_outlasts_a_reload(
     assert page.evaluate("localStorage.length") == 0
 
 
+@pytest.mark.parametrize("address", ["/mistakes/1/edit", "/mistakes/new"])
+def test_a_draft_outlasts_a_save_of_the_same_form_in_another_tab(page, api, address):
+    api("POST", "/mistakes", **MISTAKE)
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto(address)
+    type_in(page, mistake="Half a thought")
+    type_in(other, title="7 times 8", mistake=MISTAKE["mistake"], answer="56")
+    save(other)
+    page.reload()
+    expect(field(page, "mistake")).to_have_value("Half a thought")
+
+    other.goto(address)  # this time it takes the draft over, and finishes it
+    type_in(other, title="6 times 7", mistake="A whole thought", answer="42")
+    save(other)
+    page.reload()
+    expect(page.locator(".draft-notice")).to_have_count(0)
+
+
 @pytest.mark.parametrize("reopened", [False, True])
 @pytest.mark.parametrize("elsewhere", ["moved", "renamed"])
 def test_an_edit_of_a_card_leaves_it_in_its_new_deck(page, api, elsewhere, reopened):

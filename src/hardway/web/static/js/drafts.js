@@ -1,5 +1,6 @@
 // Nothing typed is lost. A <form data-draft="NAME"> keeps its changes in the browser until it is
 // saved or cancelled, and every other form keeps them across the reload that follows a save.
+import { newId } from "./api.js";
 import { element, putFirst } from "./dom.js";
 import { discard, isEdit, nameOf, restore, stateOf, unsaved } from "./edits.js";
 import { entered, fieldsNamed, formValues, isBook, namesBook, same } from "./fields.js";
@@ -9,6 +10,20 @@ import { _ } from "./words.js";
 
 const PREFIX = storageKey("draft.");
 const CARRIED = storageKey("carried");
+
+// The drafts written on this page, by key. Another tab with the same form replaces or removes the
+// stored one, so they are stored again as the page goes, unless that tab carried on from them.
+const written = new Map();
+
+window.addEventListener("storage", ({ key, newValue }) => {
+  const begunFrom = key?.startsWith(PREFIX) && JSON.parse(newValue)?.begunFrom;
+  for (const [own, { id }] of written) if (id === begunFrom) written.delete(own);
+});
+
+window.addEventListener("pagehide", () => {
+  for (const [key, draft] of written) store(key, draft);
+  written.clear();
+});
 
 const keyOf = (form) => PREFIX + form.dataset.draft;
 const apiForms = () => [...document.querySelectorAll("form[data-api]")];
@@ -30,7 +45,7 @@ export function keepDraft(form) {
   const draft = read(form, keyOf(form)) ?? adopted(form);
   form.addEventListener("input", () => {
     const changes = unsaved(form);
-    if (changes) localStorage.setItem(keyOf(form), JSON.stringify(changes));
+    if (changes) store(keyOf(form), { ...changes, id: newId(), begunFrom: draft?.id });
     else forgetDraft(form);
   });
   form.addEventListener("saved", () => forgetDraft(form));
@@ -46,6 +61,7 @@ export function keepDraft(form) {
 }
 
 export function forgetDraft(form) {
+  written.delete(keyOf(form));
   localStorage.removeItem(keyOf(form));
   form.querySelector(".draft-notice")?.remove();
 }
@@ -77,6 +93,11 @@ function adopted(form) {
     return draft;
   }
   return null;
+}
+
+function store(key, draft) {
+  written.set(key, draft);
+  localStorage.setItem(key, JSON.stringify(draft));
 }
 
 function read(form, key) {
