@@ -108,7 +108,7 @@ WITHOUT_A_KEY = {
     "carries a secret": r"""
         logging_in\.\w+ | model\.change_model | users\.(invite_users?|add_password_link)
         | account\.(change_account|change_password|add_token|add_feed|add_pairing)""",
-    "waits for a mail server": r"reminders\.send_test_reminder",
+    "waits for a mail server": r"reminders\.send_test_reminder | account\.send_confirmation",
     "replaces the remembered replies": r"backups\.restore_\w+",
 }
 NOT_PAGED = {
