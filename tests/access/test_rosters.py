@@ -17,6 +17,8 @@ from hardway.upkeep.undo import undo
         ("Ana\tRuiz\tana@example.org", "Ana Ruiz", "ana@example.org"),
         ('"Ruiz, Ana" <ana@example.org>,', "Ruiz, Ana", "ana@example.org"),
         ('"Ana","Ruiz","ana@example.org"', "Ana Ruiz", "ana@example.org"),
+        ("Ana,Ruiz,ana@example.org", "Ana Ruiz", "ana@example.org"),
+        ("Ana Ruiz,ana@example.org,7B", "Ana Ruiz", "ana@example.org"),
         ("| Ana | ana@example.org |", "Ana", "ana@example.org"),
         ("王芳，wang@example.org", "王芳", "wang@example.org"),
         ("Ismail Mailer", "Ismail Mailer", None),
@@ -36,7 +38,7 @@ def test_a_header_row_is_nobody(headings, separator):
 
 
 @pytest.mark.parametrize(
-    "heading", ["Name Email", "Full name", "Nom Courriel", "氏名", "Имя;Класс"]
+    "heading", ["Name Email", "Full name", "Name Surname", "Nom Courriel", "氏名", "Имя;Класс"]
 )
 def test_nor_is_a_heading_over_names_alone(heading):
     assert roster.read(f"{heading}\nAna") == [("Ana", None)]

@@ -52,7 +52,10 @@ def _cells(line: str) -> list[str]:
 
 
 def _is_heading(line: str) -> bool:
-    return "@" not in line and any(_HEADING.fullmatch(users.handle_of(c)) for c in _cells(line))
+    return "@" not in line and any(
+        _HEADING.fullmatch(cell) or all(map(_HEADING.fullmatch, cell.split(" ")))
+        for cell in map(users.handle_of, _cells(line))
+    )
 
 
 def _heads_addresses(first: str, others: list[str]) -> bool:
@@ -68,11 +71,13 @@ def _heads_addresses(first: str, others: list[str]) -> bool:
 
 
 def _line(typed: str) -> Line:
+    """Columns after a name and an address, such as a class, are no part of the name."""
     address = _ADDRESS.search(typed)
-    name = typed.replace(address[0], " ", 1) if address else typed
-    if "@" in name:
+    before, _, after = typed.partition(address[0]) if address else (typed, "", "")
+    if "@" in after:
         raise HardwayError("“{line}” needs a name, and one email address at most.", line=typed)
-    words = re.sub(r'"[,;]"|\|', " ", name.strip(_PADDING)).split()
+    name = before.strip(_PADDING) or after.strip(_PADDING)
+    words = re.sub(r'"?[,;](?! )"?|\|', " ", name).split()
     return Line(" ".join(words), address[0] if address else None)
 
 
