@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from hardway.accounts import Session, local_session
+from hardway.accounts import Session, audit_log, local_session
 from hardway.accounts.access import Role
 from hardway.entries import books, index, media, search, store, trash
 from hardway.entries.books import Kind, Library
@@ -158,11 +158,13 @@ def test_an_export_holds_the_cards_of_its_deck(split):
     written = Path("out.json").read_text()
     assert "Recognition" not in written
     assert json.loads(written)["entries"][0]["book"] == "Production"
-    whole = exporting.to_file(split, Selection(), Path("all.csv"))
-    assert (whole.entries, [(each.part, each.count) for each in whole.left_out]) == (
-        2,
-        [("decks", 2)],
-    )
+
+
+@pytest.mark.parametrize("selection", [Selection(), IN_PRODUCTION])
+def test_a_table_says_that_it_cannot_hold_the_split(split, selection):
+    written = exporting.to_file(split, selection, Path("out.csv"))
+    assert written.entries == 2
+    assert [(each.part, each.count) for each in written.left_out] == [("decks", 2)]
 
 
 @pytest.mark.parametrize("deck", [RECOGNITION, PRODUCTION])
@@ -214,6 +216,37 @@ def test_whoever_may_change_one_deck_cannot_touch_the_others_cards(split, role):
     empty_trash(other)
     assert listed(split) == ["1-1 Recognition", "2-1 Recognition"]
     assert trash.entry_ids(split) == ([2, 1] if role is Role.EDITOR else [])
+
+
+def test_each_decks_log_names_a_change_to_its_cards(split):
+    capture.edit(member(split, Role.EDITOR), 1, fields={"Back": "a cat"})
+    trash.delete(split, [2])
+    for deck in (RECOGNITION, PRODUCTION):
+        lines = [(line.action, line.about) for line in audit_log.read(split, deck)]
+        assert lines[:2] == [("Delete entries", "perro"), ("Edit a card", "gato")]
+
+
+def test_an_entry_left_with_deleted_cards_alone_is_in_the_trash(split):
+    other = member(split, Role.OWNER)
+    trash.delete(split, IN_RECOGNITION)
+    trash.delete_book(other, PRODUCTION)
+    empty_trash(other)
+    assert (search.count(split, Selection()), trash.entry_ids(split)) == (0, [2, 1])
+    trash.restore(split, [1])
+    assert listed(split, Selection("gato")) == ["1-1 Recognition"]
+
+
+@pytest.mark.parametrize("is_restored", [False, True])
+def test_an_undo_in_one_deck_outlasts_a_change_in_the_other(split, is_restored):
+    other = member(split, Role.EDITOR)
+    trash.delete(split, IN_RECOGNITION)
+    trash.delete(other, [1, 2])
+    if is_restored:
+        trash.restore(other, [1, 2])
+        trash.restore(split, [1, 2])
+    undo(other if is_restored else split)
+    assert listed(split, Selection("gato")) == ["1-1 Recognition"]
+    assert search.count(split, Selection()) == 2
 
 
 def test_an_edit_drops_no_card_of_a_deck_that_the_editor_lacks(split):

@@ -58,7 +58,7 @@ def condition(session: Session, selection: Selection) -> Clause:
     words = selection.words.strip()
     labels = [*((index.TAG, tag) for tag in selection.tags), *selection.facets.items()]
     has_list = words or selection.ids is not None or any(value for _, value in labels)
-    clauses = [_in_books(books, bool(has_list))]
+    clauses = [_in_books(session, books, bool(has_list))]
     if words:
         clauses.append(_with_words(session, words))
     if selection.ids is not None:
@@ -125,11 +125,20 @@ def label_counts(
     session: Session, selection: Selection, name: str, limit: int = 200
 ) -> dict[str, int]:
     """The values of a facet, or of `index.TAG`, among the selected entries, commonest first."""
-    where, params = condition(session, selection)
+    books = Library(session).scope(selection.book_ids, selection.kind)
+    is_whole = selection == Selection(kind=selection.kind, book_ids=selection.book_ids)
+    if is_whole and not _may_split_notes(session, books):
+        # Counting book by book first follows the index, and so sorts a few rows and not them all.
+        where, params = Clause(f"book_id IN ({_listed(books)})")
+        group = "book_id, name, folded"
+    else:
+        where, params = condition(session, selection)
+        where, group = f"entry_id IN (SELECT e.id FROM entries e WHERE {where})", "folded"
     rows = session.db.all(
-        f"""SELECT min(value), count(*) FROM labels
-            WHERE entry_id IN (SELECT e.id FROM entries e WHERE {where}) AND name = ?
-            GROUP BY folded ORDER BY count(*) DESC, folded LIMIT {limit:d}""",
+        f"""SELECT min(value), sum(entries)
+            FROM (SELECT folded, min(value) AS value, count(*) AS entries FROM labels
+                  WHERE {where} AND name = ? GROUP BY {group}) AS counted
+            GROUP BY folded ORDER BY sum(entries) DESC, folded LIMIT {limit:d}""",
         [*params, name],
     )
     return {value: total for value, total in rows}
@@ -140,14 +149,20 @@ def facet_sql(name: str) -> str:
     return f"(SELECT folded FROM labels WHERE entry_id = e.id AND name = '{name}')"
 
 
-def _in_books(books: list[Book], has_list: bool) -> Clause:
+def _may_split_notes(session: Session, books: list[Book]) -> bool:
+    """With no deck among the books, or every deck there is, an entry's own book says if it is in."""
+    decks = sum(book.kind is Kind.CARD for book in books)
+    return 0 < decks < int(session.db.value("SELECT count(*) FROM books WHERE kind = 'card'"))
+
+
+def _in_books(session: Session, books: list[Book], has_list: bool) -> Clause:
     """With a short list to start from, the planner is kept from walking whole books instead."""
+    column = "e.book_id + 0" if has_list else "e.book_id"
+    if not _may_split_notes(session, books):
+        return Clause(f"{column} IN ({_listed(books)}) AND e.trashed_at IS NULL")
     decks = [book for book in books if book.kind is Kind.CARD]
     others = _listed(book for book in books if book.kind is not Kind.CARD)
-    column = "e.book_id + 0" if has_list else "e.book_id"
     at_home = f"{column} IN ({others}) AND e.trashed_at IS NULL"
-    if not decks:
-        return Clause(at_home)
     if has_list:
         its_cards = cards.of_entry_sql(deck.id for deck in decks)
         return Clause(f"{at_home} OR EXISTS (SELECT 1 FROM cards c WHERE {its_cards})")

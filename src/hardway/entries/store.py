@@ -163,7 +163,11 @@ def revise_all(session: Session, pairs: Sequence[tuple[Entry, Entry]]) -> list[E
         operation.update("entries", rows)
         media_access.note_uses(session, operation, rows)
         index.refresh(session.db, ids)
-        name_in_log(operation, revised.values())
+        # The text changes in every deck that holds a card, in view or not.
+        its_cards = cards.rows_by_entry(session.db, ids)
+        for entry in revised.values():
+            everywhere = {card: book_id for card, book_id, live in its_cards[entry.id] if live}
+            name_in_log(operation, [replace(entry, cards=everywhere)])
         return [revised.get(old.id, old) for old, _ in pairs]
 
 
@@ -204,7 +208,7 @@ def move(session: Session, entries: Sequence[Entry], book: Book) -> list[int]:
         operation.update("entries", [{"id": entry_id, "book_id": book.id} for entry_id in ids])
         operation.update("cards", [{"id": card, "book_id": book.id} for card in dropped])
         index.refresh(db, ids)
-        for entry in (each for each in entries if each.book_id != book.id):
+        for entry in (e for e in entries if {e.book_id, *e.cards.values()} != {book.id}):
             name_in_log(operation, [entry, replace(entry, book_id=book.id)])
         return moved + dropped
 
@@ -212,7 +216,8 @@ def move(session: Session, entries: Sequence[Entry], book: Book) -> list[int]:
 def name_in_log(operation: Operation, entries: Iterable[Entry]) -> None:
     for entry in entries:
         title = partial(headline.of_content, entry.content)
-        audit.name(operation, entry.book_id, "entries", entry.id, title)
+        for book_id in {entry.book_id, *entry.cards.values()}:
+            audit.name(operation, book_id, "entries", entry.id, title)
 
 
 def revisions(session: Session, entry: Entry) -> list[Revision]:

@@ -12,7 +12,7 @@ from hardway.entries.entry import Entry
 from hardway.entries.search import Chosen, Selection
 from hardway.errors import NotFoundError
 from hardway.language import Phrase
-from hardway.storage import Operation, backups, batches, marks
+from hardway.storage import Database, Operation, backups, batches, marks
 
 _TRASHED_ROWS = {
     "cards": "t.dropped = 0",
@@ -119,6 +119,24 @@ def safety_copy(session: Session, reason: str) -> None:
     """It holds the whole store, so members make none: theirs would crowd out the operator's."""
     if access.may_spend(session):
         backups.back_up(session.db, reason)
+
+
+def follow_cards(db: Database, card_ids: Iterable[int]) -> None:
+    """After an undo or a purge of some of a flashcard's cards: it is in the trash if all are."""
+    its_cards = "FROM cards c WHERE c.entry_id = entries.id AND c.dropped = 0"
+    for batch in batches(set(map(cards.entry_of, card_ids))):
+        astray = db.column(
+            f"""SELECT id FROM entries WHERE id IN ({marks(batch)}) AND kind = 'card'
+                AND (trashed_at IS NULL) <> (SELECT max(c.live) = 1 {its_cards})""",
+            batch,
+        )
+        db.execute(
+            f"""UPDATE entries SET (trashed_at, trashed_by) =
+                    (SELECT c.trashed_at, c.trashed_by {its_cards} ORDER BY c.live DESC LIMIT 1)
+                WHERE id IN ({marks(astray)})""",
+            astray,
+        )
+        index.refresh(db, astray)
 
 
 def _set_trashed(

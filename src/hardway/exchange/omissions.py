@@ -57,7 +57,9 @@ def _count(session: Session, selection: Selection, part: Part) -> int:
     in_view = cards.of_entry_sql(books)
     match part:
         case Part.DECKS:
-            several = f"(SELECT min(c.book_id) <> max(c.book_id) FROM cards c WHERE {in_view})"
+            # A row stands for all its cards, also those that lie outside the export.
+            anywhere = cards.of_entry_sql(deck.id for deck in Library(session).of_kind(kind))
+            several = f"(SELECT min(c.book_id) <> max(c.book_id) FROM cards c WHERE {anywhere})"
             return search.count(session, selection.where(several))
         case Part.PROGRESS:
             return search.count(session, selection.where(_SCHEDULED.format(in_view), user))

@@ -50,6 +50,7 @@ def empty_trash(session: Session) -> int:
             milestones.forget_these(db, going["milestones"])
             sources.forget(db, going["sources"])
             remove_for_good(session, entry_ids, books)
+        trash.follow_cards(db, card_ids)
     try:
         db.scrub()
     except StorageError as error:

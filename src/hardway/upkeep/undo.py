@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from hardway.accounts import Session, audit
-from hardway.entries import index
+from hardway.entries import index, trash
 from hardway.errors import ConflictError, HardwayError, NotFoundError
 from hardway.language import Phrase
 from hardway.storage import Row, journal, marks
@@ -107,6 +107,7 @@ def _by_user(session: Session, events: Sequence[Row]) -> Iterator[tuple[Session,
 
 def _rederive(session: Session, touched: Touched, removed_cards: set[int]) -> None:
     index.refresh(session.db, touched["entries"])
+    trash.follow_cards(session.db, touched["cards"])
     moved = [card for card, columns in touched["cards"].items() if "book_id" in columns]
     replay.rebuild(session.db, (card for card in moved if card not in removed_cards))
     replay.rebuild_books(
