@@ -9,18 +9,20 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from hardway.accounts import local_session
+from hardway.accounts import Session, local_session
+from hardway.accounts.access import Role
 from hardway.entries import books, search, trash
 from hardway.entries.books import Kind, Library
 from hardway.entries.search import Selection
 from hardway.exchange import exporting, identity, lookalikes
 from hardway.exchange.candidates import with_pasts
+from hardway.study import schedules
 from hardway.study.flashcards import capture
 from hardway.study.mistakes import capture as mistakes
 from hardway.upkeep.checking import check
 from hardway.upkeep.undo import undo
 from tests.support.importing import bring, counts, stored
-from tests.support.samples import add_card, grade, log
+from tests.support.samples import add_card, add_user, grade, log
 
 KEPT = [("Who wrote Emma?", "Jane Austen"), ("owl", "hibou"), ("Largest planet", "Jupiter")]
 
@@ -129,6 +131,38 @@ def test_a_corrected_typo_updates_its_entry(session, form):
                 report = bring(session, *form([*others, new]))
                 assert (counts(report), texts(session)[first]) == ((0, 1, len(others)), new)
                 assert counts(bring(session, *form([old, *others]))) == (0, 0, 1 + len(others))
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("form", FORMS)
+def test_a_word_is_no_typo_of_a_similar_word_in_another_list(session, form):
+    for files in [
+        ("desert=noun;trial=noun;run=verb", "dessert=noun;trail=noun;eat=verb"),
+        ("Beet=das;Hund=der;Katze=die", "Bett=das;Frau=die;Mann=der"),
+        ("mǎi=verb;shū=noun", "mài=verb;lěng=adjective"),
+        ("sulfate=anion;nitrate=anion", "sulfite=anion;nitrite=anion"),
+        ("horse=noun;sky=noun;run=verb", "house=noun;sky=noun;run=verb"),
+        ("A desert is dry=True;Cats purr=True", "A dessert is dry=True;Owls hoot=True"),
+        ("Type of !x=bool", "Type of x=bool"),
+    ]:
+        for order in (files, files[::-1]):
+            with taken_back(session):
+                for rows in order:
+                    pairs = [row.split("=") for row in rows.split(";")]
+                    assert bring(session, *form(pairs), book="Words").updated == 0, rows
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("form", FORMS)
+def test_a_new_edition_may_correct_a_small_word_or_both_sides(session, form):
+    for old, new in [
+        (("What is the the capital of Peru", "Lima"), ("What is the capital of Peru", "Lima")),
+        (("What is capital of Peru", "Lima"), ("What is the capital of Peru", "Lima")),
+        (("Who discovred radium", "Curie"), ("Who discovered radium", "Marie Curie")),
+    ]:
+        with taken_back(session):
+            bring(session, *form([old, *KEPT]))
+            assert counts(bring(session, *form([new, *KEPT]))) == (0, 1, 3)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -293,6 +327,30 @@ def test_an_export_brings_its_entries_back_from_the_trash(session, name, whole_b
     assert check(session).problems == []
     undo(session)
     assert stored(session) == []
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_copy_of_someone_elses_deck_keeps_its_due_day_and_doubles_no_review(session, is_deleted):
+    add_card(session)
+    deck = books.ensure(session, "Spanish", Kind.CARD).id
+    grade(session, 1001, "easy")
+    exporting.to_file(session, Selection(), Path("mine.apkg"))
+    if is_deleted:
+        trash.delete_book(session, deck)
+    add_user(session, 2, {deck: Role.OWNER})
+    session.db.execute(
+        "UPDATE members SET role = ? WHERE user_id = ?", (Role.READER, session.user.id)
+    )
+    reader = Session(session.db, session.user, session.now)
+
+    for expected in ((1, 0, 0), (0, 0, 1)):
+        forecast = bring(reader, "mine.apkg", book="Mine", dry_run=True).as_json()
+        report = bring(reader, "mine.apkg", book="Mine")
+        assert (counts(report), report.as_json()) == (expected, forecast)
+
+    assert session.db.value("SELECT sum(reviews) FROM daily_totals") == 1
+    known = schedules.load(session.db, session.user.id, [1001, 2001])
+    assert known[2001].state.due == known[1001].state.due > session.today
 
 
 def test_a_review_log_is_not_doubled_while_its_deck_is_in_the_trash(session):

@@ -69,6 +69,27 @@ def with_pasts(session: Session, entries: Iterable[Entry]) -> Iterator[Candidate
             yield Candidate(entry, [*pasts.get(entry.id, ()), entry.content], made)
 
 
+def out_of_reach(job: Job, guids: Sequence[str]) -> Iterator[tuple[str, int]]:
+    """Those of these ids whose entry the user may not change, each with that entry's number."""
+    session, wanted = job.stored, set(guids)
+    for batch in batches(_named_by(session, guids)):
+        rows = session.db.all(f"SELECT * FROM entries WHERE id IN ({marks(batch)})", batch)
+        others = (Entry.from_row(row) for row in rows if not job.library.can_edit(row["book_id"]))
+        for each in with_pasts(session, others):
+            for guid in wanted & {each.anki_guid, each.entry.external_id or ""}:
+                yield guid, each.id
+
+
+def _named_by(session: Session, guids: Sequence[str]) -> list[int]:
+    """The entries that these ids may be of, whoever may read them."""
+    ids = [int(match[1]) for guid in guids if (match := _EXPORTED.fullmatch(guid))]
+    for batch in batches(guids):
+        ids += session.db.column(
+            f"SELECT id FROM entries WHERE external_id IN ({marks(batch)}) AND kind = 'card'", batch
+        )
+    return ids
+
+
 class Candidates:
     """It finds only what the user may change, and nothing that was added after it was made."""
 
@@ -90,15 +111,8 @@ class Candidates:
 
     def by_guid(self, guids: Sequence[str]) -> dict[str, list[Candidate]]:
         """Entries that were exported under these ids, then those that were imported with them."""
-        ids = [int(match[1]) for guid in guids if (match := _EXPORTED.fullmatch(guid))]
-        for batch in batches(guids):
-            ids += self._session.db.column(
-                f"""SELECT id FROM entries
-                    WHERE external_id IN ({marks(batch)}) AND kind = 'card' ORDER BY id DESC""",
-                batch,
-            )
         found, wanted = defaultdict[str, list[Candidate]](list), set(guids)
-        for each in self.load(ids):
+        for each in self.load(_named_by(self._session, guids)):
             own = {each.anki_guid, each.exported_id}
             for guid in own & wanted:
                 found[guid].insert(0, each)

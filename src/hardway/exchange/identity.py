@@ -5,8 +5,8 @@ A row is an entry when, in this order:
 1. they have the same global id, such as an Anki GUID or the id in one of our exports;
 2. the entry says what the row says, or once did, and is in the row's book or was imported to it;
 3. the row is an edit of such an entry, no other row stands for that entry, and no other entry fits
-   as well. A plain typo speaks for itself. Any larger change counts only in a file that is a new
-   edition of the one that the entry came from.
+   as well. A plain typo in a sentence or an answer speaks for itself. Any other change counts
+   only in a file that is a new edition of the one that the entry came from.
 
 Any other row is new. A row's number, a file's name and a shared answer count for nothing.
 
@@ -262,7 +262,8 @@ class _Search(Generic[R]):
         if not live or not (rows := self._open_rows()):
             return
         prompts = self._reading.prompts
-        lookalikes = Lookalikes({place: prompts(row.content) for place, row in rows})
+        stored = (p for each in self._entries.values() for p in prompts(each.entry.content))
+        lookalikes = Lookalikes({place: prompts(row.content) for place, row in rows}, stored)
         for each in live:
             lookalikes.offer(each.id, [p for content in each.versions for p in prompts(content)])
         for place, entry_id, grade in lookalikes.pairs():

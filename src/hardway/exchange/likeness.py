@@ -15,10 +15,13 @@ from typing import NamedTuple, Self
 from hardway.entries import text
 
 _WIDE = "\u3040-\u9fff"  # scripts with no spaces, in which each sign is a token
-# Words, and signs other than the punctuation of a sentence. After a digit, that may be maths.
-_TOKEN = re.compile(rf"[{_WIDE}]|[^\W{_WIDE}]+|(?<=\d)[.,:!]|[^\w\s.,;:?!'’。、]")
+# Words, and signs other than the punctuation of a sentence. That may be maths or code: 3.5, x != y.
+_TOKEN = re.compile(
+    rf"[{_WIDE}]|[^\W{_WIDE}]+|(?<=\d)[.,:!]|[.:?!](?=[A-Za-z=])|[^\w\s.,;:?!'’。、]"
+)
 _WORD = re.compile(rf"[{_WIDE}]{{2}}|[^\W\d{_WIDE}]\w+")
 _ROMAN = re.compile("[ivx]+")
+_SMALL = re.compile("a|(?!no)[a-z]{2,3}")
 _DOUBLED = re.compile(r"(.)\1+")
 _VERDICTS = {"true", "false", "yes", "no", "correct", "incorrect", "right", "wrong", "正确", "错误"}
 _SENTENCE = 3  # words
@@ -48,24 +51,31 @@ class Prompt(NamedTuple):
         return Prompt(self.answer, self.question)
 
 
-def likeness(old: Prompt, new: Prompt) -> Likeness:
-    if not (old.question and (question := _misspelt(old.question, new.question))):
+def likeness(old: Prompt, new: Prompt, shares_answer: bool) -> Likeness:
+    """An answer that other questions have too, such as "noun", tells no more than "True" does."""
+    is_sentence = words(" ".join(old.question)) >= _SENTENCE
+    is_telling = not (shares_answer or _is_stock(old.answer))
+    question = _misspelt(old.question, new.question)
+    if not question and is_telling and is_sentence:
+        question = _small_word_apart(old.question, new.question)
+    if not (old.question and question):
         return Likeness.NONE
     if old == new:  # The change is elsewhere, as in a lesson's recommendation.
         return Likeness.CLOSE
     answer = _misspelt(old.answer, new.answer)
-    is_sentence = words(" ".join(old.question)) >= _SENTENCE
+    if not _is_stock(old.answer) and _spaced(old.answer) in _spaced(new.answer):
+        answer = max(answer, Likeness.CLOSE)
     if old.question != new.question:
-        if not _is_stock(old.answer) or (question is Likeness.SURE and is_sentence):
-            return min(question, answer)
+        if is_telling or (question is Likeness.SURE and is_sentence):
+            # Desert and dessert are both words, so this takes more than the spelling.
+            most = Likeness.SURE if is_telling and is_sentence else Likeness.CLOSE
+            return min(question, answer, most)
         is_a_slip = question >= Likeness.CLOSE or not old.answer
         return min(answer, Likeness.FAINT) if is_a_slip else Likeness.NONE
     if answer >= Likeness.CLOSE:
         return answer
     if text.is_reference(" ".join(old.question)):
         return Likeness.NONE
-    if not _is_stock(old.answer) and _spaced(old.answer) in _spaced(new.answer):
-        return Likeness.CLOSE
     return Likeness.ASKED if is_sentence else Likeness.FAINT
 
 
@@ -95,6 +105,15 @@ def _is_stock(answer: tuple[str, ...]) -> bool:
 
 def _misspelt(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
     return Likeness.SURE if old == new else _typos(old, new) or _reworded(old, new)
+
+
+def _small_word_apart(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
+    """A word such as "the" that was left out or typed twice."""
+    short, long = sorted((old, new), key=len)
+    at = shared_start(short, long)
+    if short != long[:at] + long[at + 1 :]:
+        return Likeness.NONE
+    return Likeness.FAINT if _SMALL.fullmatch(long[at]) else Likeness.NONE
 
 
 def _reworded(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:

@@ -1,6 +1,7 @@
 """Finding the entries that rows look like, without comparing every row with every entry."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 from hardway.exchange.likeness import Likeness, Prompt, likeness
 
@@ -10,7 +11,10 @@ _MOST_HOLDING = 10  # entries; a word that more of them hold finds none
 
 
 class Lookalikes:
-    def __init__(self, rows: Mapping[int, Sequence[Prompt]]) -> None:
+    def __init__(self, rows: Mapping[int, Sequence[Prompt]], stored: Iterable[Prompt]) -> None:
+        """`stored` is what all the entries now say, even those that will not be offered."""
+        asked = (prompt for prompts in rows.values() for prompt in prompts)
+        self._shared = _shared_answers(stored) | _shared_answers(asked)
         self._rows = rows
         self._entries: dict[int, Sequence[Prompt]] = {}
         self._holding: dict[Hashable, list[int]] = {
@@ -31,9 +35,18 @@ class Lookalikes:
             # Ties go by id, so that an import does what its preview did.
             rarest = sorted(telling, key=lambda ids: (len(ids), ids))[:_RAREST_WORDS]
             for entry_id in sorted(set().union(*rarest)):
-                grades = [likeness(old, new) for old in self._entries[entry_id] for new in prompts]
+                grades = [
+                    likeness(old, new, old.answer in self._shared)
+                    for old in self._entries[entry_id]
+                    for new in prompts
+                ]
                 if grade := max(grades):
                     yield row, entry_id, grade
+
+
+def _shared_answers(prompts: Iterable[Prompt]) -> set[tuple[str, ...]]:
+    counts = Counter(prompt.answer for prompt in set(prompts))
+    return {answer for answer, count in counts.items() if count > 1}
 
 
 def _keys(prompts: Sequence[Prompt]) -> set[Hashable]:

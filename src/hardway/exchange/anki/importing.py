@@ -1,5 +1,6 @@
 """Importing an Anki package or collection."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -19,6 +20,7 @@ from hardway.exchange.anki.notes import Notes
 from hardway.exchange.anki.package import COLLECTIONS, open_package
 from hardway.exchange.anki.references import References
 from hardway.exchange.anki.rows import Card, Note, Review
+from hardway.exchange.candidates import out_of_reach
 from hardway.exchange.job import Job
 from hardway.exchange.updates import Change
 from hardway.exchange.zipped import member_names
@@ -116,6 +118,7 @@ def _record(
     known = [stored.entry.id for _, stored in batch if not stored.is_new]
     past, linked = stored_events(session, known), renumbering.linked(session.db, known)
     logged = stand_ins.retire(job, (c.id for each, _ in batch for c in each.cards.values()))
+    elsewhere = _on_originals(job, [incoming for incoming, _ in batch])
     events: list[Event] = []
     news: dict[int, list[Event]] = {}  # by entry
     for incoming, stored in batch:
@@ -127,7 +130,8 @@ def _record(
                 book_id = decks.book(card.deck_id).id if stored.is_new else 0
                 merger = Merger(session.user.id, card_id, past.get(card_id, []), days, book_id)
                 reviews = _sound(job, collection.reviews(card))
-                events += merger.from_collection(card, reviews, logged.get(card.id, ()))
+                counted = elsewhere.get((incoming.note.guid, ordinal), ())
+                events += merger.from_collection(card, reviews, logged.get(card.id, ()), counted)
                 first_day.see(card_id, card)
         news[stored.entry.id] = events[before:]
         report.counts["cards"] += len(incoming.cards)
@@ -144,6 +148,20 @@ def _record(
             changes += _progress(had, old[card_id], [*had, *added], now)
         report.count(f"nid:{incoming.note.id}", entry, changes, is_back)
     report.counts["reviews"] += sum(event.kind is EventKind.ANSWER for event in events)
+
+
+def _on_originals(job: Job, notes: Sequence[Incoming]) -> dict[tuple[str, int], list[Event]]:
+    """By GUID and ordinal, this user's history in books that are not theirs to change."""
+    ordinals = {each.note.guid: each.cards for each in notes}
+    places = {
+        cards.card_id(entry_id, ordinal): (guid, ordinal)
+        for guid, entry_id in out_of_reach(job, list(ordinals))
+        for ordinal in ordinals[guid]
+    }
+    found = defaultdict[tuple[str, int], list[Event]](list)
+    for card, events in history.of_cards(job.stored, places).items():
+        found[places[card]] += events
+    return found
 
 
 def _progress(had: list[Event], old: Schedule, has: list[Event], new: Schedule) -> list[Change]:

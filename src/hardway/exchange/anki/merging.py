@@ -50,11 +50,16 @@ class Merger:
         return self._events_of(_matched(reviews, self._past)[0])
 
     def from_collection(
-        self, card: Card, reviews: Sequence[Review], logged: Sequence[Review] = ()
+        self,
+        card: Card,
+        reviews: Sequence[Review],
+        logged: Sequence[Review] = (),
+        elsewhere: Sequence[Event] = (),
     ) -> list[Event]:
         """New reviews always count. Anki's word on the schedule yields to work it knows nothing of.
 
-        `logged` are the card's reviews from a log that was imported before it.
+        `logged` are the card's reviews from a log that was imported before it. `elsewhere` is the
+        user's history on a card that this one is a copy of; those reviews are not stored twice.
         """
         unseen, unmatched = _matched(reviews, self._past)
         own = [e.at for e in unmatched if not (e.id.startswith(_IMPORTED) or e.is_practice)]
@@ -62,7 +67,7 @@ class Merger:
         at = reviews[-1].at if reviews else changed_at
         if own:
             unseen = [review for review in unseen if review.grade or review.at < own[0]]
-        events = self._events_of(unseen)
+        events = self._events_of(_matched(unseen, elsewhere)[0])
         state = state_of(card, reviews, self._days)
         if (not own or at < own[0]) and self._is_news(state, at, events):
             events.append(self._event(EventKind.SET, at, state=state))
@@ -139,7 +144,7 @@ def stored_events(session: Session, entry_ids: Sequence[int]) -> dict[int, list[
     return found
 
 
-def _matched(reviews: Sequence[Review], past: list[Event]) -> tuple[list[Review], list[Event]]:
+def _matched(reviews: Sequence[Review], past: Sequence[Event]) -> tuple[list[Review], list[Event]]:
     """The reviews that have no event, and the events that have no review."""
     if not past:
         return list(reviews), []
