@@ -213,8 +213,9 @@ def test_any_sitting_survives_reloads_with_no_connection(session, make, phone, l
         expect(phone.locator("#face")).to_have_text(question)
     phone.wait_for_function("() => document.querySelector('#face img').naturalWidth === 120")
     line.become("up")
-    expect(phone.locator("#offline")).to_be_hidden()
+    phone.wait_for_function("() => !Object.keys(localStorage).join().includes('.outbox.')")
     assert stats(session).reviews == 2
+    expect(phone.locator("#offline")).to_be_hidden()
 
 
 def test_an_offline_answer_is_counted_or_else_listed_until_dismissed(session, make, page, line):
