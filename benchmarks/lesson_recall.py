@@ -22,9 +22,9 @@ from pathlib import Path
 import openpyxl
 
 from hardway.accounts.session import local_session
-from hardway.entries import books, store
-from hardway.entries.books import Kind
-from hardway.entries.entry import Content, Draft
+from hardway.collection import books, store
+from hardway.collection.books import Kind
+from hardway.collection.entry import Content, Draft
 from hardway.lessons import related
 from hardway.matching.vocabulary import STOP
 from hardway.storage import batches

@@ -30,12 +30,12 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from benchmarks.rig import Cluster, Server, cpu_seconds, running_cluster, running_server
 from hardway.accounts import Session, credentials, users
 from hardway.accounts.access import Role
-from hardway.entries import books, cards, store
-from hardway.entries.books import Kind
+from hardway.app.upkeep.checking import history
+from hardway.collection import books, cards, store
+from hardway.collection.books import Kind
 from hardway.storage import Database, Store
 from hardway.study.answers import GRADES
 from hardway.study.flashcards.flashcard import Flashcard
-from hardway.upkeep.checking import history
 
 DECK_SIZE = 500
 HAND_SIZE = 20  # as in a class, all are on the same few cards, and some come round again

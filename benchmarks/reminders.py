@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 from hardway.accounts import Session
 from hardway.accounts.access import Role
-from hardway.reminders import choices, scheduler
-from hardway.reminders.choices import Kind
+from hardway.app.reminders import choices, scheduler
+from hardway.app.reminders.choices import Kind
 from hardway.storage import Store
 from hardway.study.flashcards import capture
 from hardway.study.flashcards.card_types import BUILT_IN

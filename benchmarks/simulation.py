@@ -17,12 +17,12 @@ from datetime import date, timedelta
 from random import Random
 from statistics import fmean, stdev
 
+from hardway.plan.ahead import exam_day, spreading
+from hardway.plan.ahead.spreading import Waiting
+from hardway.plan.daily import fitting
+from hardway.plan.daily.task import Task, TaskKind
 from hardway.scheduling import Grade, Policy, Scheduler, State, forgetting_curve, next_state
 from hardway.study.pace import Exam
-from hardway.weekly.ahead import exam_day, spreading
-from hardway.weekly.ahead.spreading import Waiting
-from hardway.weekly.daily import fitting
-from hardway.weekly.daily.task import Task, TaskKind
 
 START = date(2027, 1, 4)
 DAYS = 180

@@ -19,8 +19,8 @@ from dataclasses import replace
 from playwright.sync_api import Page, sync_playwright
 
 from hardway.accounts import local_session
-from hardway.entries import books, store
-from hardway.entries.books import Kind
+from hardway.collection import books, store
+from hardway.collection.books import Kind
 from hardway.study.flashcards.flashcard import Flashcard
 
 # A timer set in a frame callback fires once that frame has been drawn.

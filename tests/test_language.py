@@ -10,8 +10,8 @@ import pytest
 from babel.messages.extract import extract_from_dir
 
 import hardway
-from hardway.errors import HardwayError
-from hardway.language import Phrase, Translator, catalog, negotiate
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase, Translator, catalog, negotiate
 
 SOURCES = [
     *((f"{terminal_only}/**", "ignore") for terminal_only in ("cli", "hook", "mcp", "agents")),

@@ -1,7 +1,7 @@
 import pytest
 
-from hardway.errors import HardwayError
-from hardway.reasons import with_reason
+from hardway.base.errors import HardwayError
+from hardway.base.reasons import with_reason
 
 
 @pytest.mark.parametrize(

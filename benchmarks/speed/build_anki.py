@@ -13,7 +13,7 @@ from anki.collection import Collection
 from benchmarks.speed import collection
 from benchmarks.speed.in_anki import FILE
 from benchmarks.speed.lives import LIVES, lives
-from hardway import clock
+from hardway.base import clock
 from hardway.study.events import Event
 
 _FIRST_ID = 1_500_000_000_000  # an id is the millisecond at which its note or card was made

@@ -9,9 +9,9 @@ from pathlib import Path
 from benchmarks.speed import collection
 from benchmarks.speed.lives import LIVES, POLICY, lives
 from hardway.accounts import Session
-from hardway.entries import books, cards, store
-from hardway.entries.books import Kind
-from hardway.language import Phrase
+from hardway.base.language import Phrase
+from hardway.collection import books, cards, store
+from hardway.collection.books import Kind
 from hardway.storage import Database, Store, batches
 from hardway.study import schedules
 from hardway.study.events import Event, Schedule, dump_state

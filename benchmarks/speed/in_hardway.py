@@ -37,8 +37,8 @@ def counts(folder: Path) -> Iterator:
 
 def queue(folder: Path) -> Iterator:
     """With the first card and its four intervals, which Anki's call also gives."""
-    from hardway.entries.books import Library
-    from hardway.language import Translator
+    from hardway.base.language import Translator
+    from hardway.collection.books import Library
     from hardway.study.answers import schedule_of
     from hardway.study.sitting import outcomes, prompts
     from hardway.study.sitting.plan import Choice, plan
@@ -73,7 +73,7 @@ def answer(folder: Path) -> Iterator:
 
 
 def search(folder: Path, words: str) -> Iterator:
-    from hardway.entries.search import Selection, ids
+    from hardway.collection.search import Selection, ids
 
     with _opened(folder) as db:
         while True:
@@ -81,7 +81,7 @@ def search(folder: Path, words: str) -> Iterator:
 
 
 def search_and_read(folder: Path, words: str) -> Iterator:
-    from hardway.entries.search import Selection, find
+    from hardway.collection.search import Selection, find
 
     with _opened(folder) as db:
         while True:
@@ -114,7 +114,7 @@ import_package = import_csv  # the format is worked out from the file
 
 
 def export(folder: Path, file: Path) -> Iterator:
-    from hardway.entries.search import Selection
+    from hardway.collection.search import Selection
     from hardway.exchange import exporting
 
     with _opened(folder) as db:

@@ -6,7 +6,7 @@ Card number `n` has life `n % LIVES`. Copying them in SQL is what makes ten mill
 from datetime import date, datetime, time, timedelta
 from random import Random
 
-from hardway import clock
+from hardway.base import clock
 from hardway.scheduling import Grade, Policy, Scheduler, State, next_state
 from hardway.study.events import Event, EventKind, Mode
 

@@ -4,13 +4,13 @@ import pytest
 
 from hardway.accounts import invitations, members, roster, tutors, users
 from hardway.accounts.access import Role
-from hardway.entries import books, trash
-from hardway.entries.books import Kind, Library
-from hardway.errors import ConflictError, ForbiddenError, HardwayError, NotFoundError
+from hardway.app.today.invitations import answer, waiting
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import ConflictError, ForbiddenError, HardwayError, NotFoundError
+from hardway.collection import books, trash
+from hardway.collection.books import Kind, Library
+from hardway.plan.daily import assignments, plan
 from hardway.study import queue, settings
-from hardway.today.invitations import answer, waiting
-from hardway.upkeep.undo import undo
-from hardway.weekly.daily import assignments, plan
 from tests.support.samples import add_card
 
 

@@ -2,13 +2,13 @@ import pytest
 
 from hardway.accounts import audit_log, members
 from hardway.accounts.access import Role
-from hardway.entries import books, store, trash
-from hardway.entries.books import Kind, Library
-from hardway.errors import ConflictError, ForbiddenError, HardwayError
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import ConflictError, ForbiddenError, HardwayError
+from hardway.collection import books, store, trash
+from hardway.collection.books import Kind, Library
 from hardway.storage import gate
 from hardway.study import settings
 from hardway.study.mistakes import completion
-from hardway.upkeep.undo import undo
 from tests.support.samples import add_card, grade, log
 
 

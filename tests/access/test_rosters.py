@@ -4,9 +4,9 @@ import pytest
 
 from hardway.accounts import audit_log, logins, members, roster, users
 from hardway.accounts.access import Role
-from hardway.entries import books
-from hardway.errors import ConflictError, HardwayError, NotFoundError
-from hardway.upkeep.undo import undo
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import ConflictError, HardwayError, NotFoundError
+from hardway.collection import books
 
 
 @pytest.mark.parametrize(

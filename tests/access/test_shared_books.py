@@ -4,11 +4,13 @@ import pytest
 
 from hardway.accounts import members
 from hardway.accounts.access import Role
-from hardway.demo import sample
-from hardway.entries import books, cards, media, search, store, trash
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
-from hardway.errors import ConflictError, ForbiddenError, NotFoundError
+from hardway.app.demo import sample
+from hardway.app.upkeep.purge import empty_trash
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import ConflictError, ForbiddenError, NotFoundError
+from hardway.collection import books, cards, media, search, store, trash
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
 from hardway.exchange import exporting, importing
 from hardway.exchange.job import Job, Options
 from hardway.lessons import capture, standing
@@ -18,8 +20,6 @@ from hardway.scheduling import Scheduler
 from hardway.storage import backups
 from hardway.study import bulk, settings
 from hardway.study.answers import schedule_of
-from hardway.upkeep.purge import empty_trash
-from hardway.upkeep.undo import undo
 from tests.support.samples import add_card, grade, log, picture
 
 

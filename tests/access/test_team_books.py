@@ -6,24 +6,24 @@ import pytest
 
 from hardway.accounts import audit_log, members
 from hardway.accounts.access import Role
-from hardway.entries import books, cards, search, trash
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
-from hardway.errors import ForbiddenError, HardwayError, NotFoundError
+from hardway.app.reuse import listings
+from hardway.app.upkeep.purge import empty_trash
+from hardway.base.errors import ForbiddenError, HardwayError, NotFoundError
+from hardway.base.language import Translator
+from hardway.collection import books, cards, search, trash
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
 from hardway.exchange import importing
 from hardway.exchange.job import Job, Options
-from hardway.language import Translator
 from hardway.lessons import capture, standing
 from hardway.lessons import trash as project_trash
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.milestones import queue
 from hardway.lessons.milestones import store as milestones
 from hardway.lessons.sources import catalog, reading
-from hardway.reuse import listings
 from hardway.study import bulk, settings
 from hardway.study.flashcards import capture as flashcards
 from hardway.study.sitting import missed
-from hardway.upkeep.purge import empty_trash
 from tests.support.samples import add_card, log
 
 DAY = date(2027, 3, 5)

@@ -4,11 +4,11 @@ import pytest
 
 from hardway.accounts import members, tutors
 from hardway.accounts.access import Role
-from hardway.entries import media
-from hardway.errors import HardwayError, NotFoundError
-from hardway.upkeep.undo import undo
-from hardway.weekly.daily import assignments, plan
-from hardway.weekly.learners import Learner
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import HardwayError, NotFoundError
+from hardway.collection import media
+from hardway.plan.daily import assignments, plan
+from hardway.plan.learners import Learner
 from tests.support.samples import log, picture
 
 

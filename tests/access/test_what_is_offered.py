@@ -5,8 +5,8 @@ from html.parser import HTMLParser
 
 from hardway.accounts import members
 from hardway.accounts.access import Role
-from hardway.demo import sample
-from hardway.entries.books import Library
+from hardway.app.demo import sample
+from hardway.collection.books import Library
 from hardway.storage import backups
 from tests.access import table
 from tests.access.world import World

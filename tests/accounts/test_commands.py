@@ -13,7 +13,7 @@ import pytest
 import segno
 
 from hardway.accounts import location
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.storage import Store
 from hardway.web import opening
 from hardway.web.reach import Reach

@@ -13,10 +13,10 @@ import pytest
 from aiosmtpd.controller import Controller
 from argon2 import PasswordHasher
 
-from hardway import clock
 from hardway.accounts import credentials, forgetting, logins, passwords, throttle, users
 from hardway.accounts.credentials import Kind
-from hardway.errors import HardwayError, LoginError, ThrottledError
+from hardway.base import clock
+from hardway.base.errors import HardwayError, LoginError, ThrottledError
 from tests.accounts.conftest import PASSWORD, bearer, log_in, secret_of, who
 
 NEW = "quiet harbour lantern"

@@ -14,10 +14,10 @@ from hardway.accounts import (
 )
 from hardway.accounts.access import Role
 from hardway.accounts.credentials import Kind
-from hardway.entries import books, trash
-from hardway.language import Translator
+from hardway.app.upkeep import purge, restore, undo
+from hardway.base.language import Translator
+from hardway.collection import books, trash
 from hardway.storage import backups, migrate, tables
-from hardway.upkeep import purge, restore, undo
 from tests.accounts.conftest import PASSWORD, bearer, log_in, who
 
 

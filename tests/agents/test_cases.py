@@ -8,7 +8,7 @@ import pytest
 from hardway.agents import reports, settings
 from hardway.agents.archive import archive
 from hardway.agents.cases.steering import steer
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 
 def case_of(project, host):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from hardway.agents.hosts import doctor, install, jsonc, settings_files
 from hardway.agents.hosts.layout import EVENTS, NAMES, layout
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 THEIRS = {"type": "command", "command": "notify-send done"}
 

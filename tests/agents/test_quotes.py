@@ -11,8 +11,8 @@ from hardway.agents.cases import steering
 from hardway.agents.entry import Entry
 from hardway.agents.hosts import doctor
 from hardway.agents.shelves import project_at
+from hardway.app.reuse import promotion
 from hardway.exchange import safekeeping
-from hardway.reuse import promotion
 
 SAID = {
     "originalPrompt": "add lodash for Mrs Quillon of 4 Elm Row",

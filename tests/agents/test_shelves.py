@@ -13,7 +13,7 @@ from hardway.agents.archive import archive
 from hardway.agents.entry import Entry
 from hardway.agents.recall import recall
 from hardway.agents.shelves import project_at
-from hardway.errors import ConflictError, HardwayError
+from hardway.base.errors import ConflictError, HardwayError
 
 PIECES = [
     "## Rules",

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from hardway.agents import catalog
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.exchange.agent_stores import import_stores, recognises
 
 PAGE = """\

@@ -14,8 +14,8 @@ from anki.collection import (
 from PIL import Image
 
 from hardway import markup
-from hardway.entries import cards, store
-from hardway.entries.books import Library
+from hardway.collection import cards, store
+from hardway.collection.books import Library
 from hardway.exchange import importing
 from hardway.exchange.job import Job, Options
 from hardway.markup import TextFormat

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import zstandard
 
-from hardway.errors import HardwayError
-from hardway.limits import MEGABYTE
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MEGABYTE
 from hardway.study.stats import stats
 from tests.anki.oracle import bring, card_id, counts, faces, picture
 

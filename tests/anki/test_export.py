@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hardway.accounts import Session
-from hardway.entries import cards, media
-from hardway.entries.search import Selection
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import cards, media
+from hardway.collection.search import Selection
 from hardway.exchange import exporting
 from hardway.exchange.anki.mathjax import to_html
 from hardway.markup import cloze

@@ -8,14 +8,14 @@ from random import Random
 import pytest
 
 from hardway.accounts import Session, settings
-from hardway.entries import books
-from hardway.entries.books import Kind, Library
+from hardway.app.upkeep.undo import undo
+from hardway.collection import books
+from hardway.collection.books import Kind, Library
 from hardway.scheduling import Grade
 from hardway.study import answers
 from hardway.study.carried import Carried
 from hardway.study.due import Workload
 from hardway.study.queue import due_cards
-from hardway.upkeep.undo import undo
 from tests.anki.oracle import DAY_MS, bring, card_id
 
 FORMS = ["newest.apkg", "legacy.apkg", "newest.colpkg", "legacy.colpkg"]

@@ -6,13 +6,13 @@ import pytest
 
 from hardway import markup
 from hardway.accounts import Session
-from hardway.entries import media, trash
-from hardway.entries.books import Library
+from hardway.app.upkeep import purge, undo
+from hardway.collection import media, trash
+from hardway.collection.books import Library
 from hardway.scheduling import Scheduler
 from hardway.study import history
 from hardway.study.events import EventKind, Mode
 from hardway.study.stats import stats
-from hardway.upkeep import purge, undo
 from tests.anki.oracle import SOUND, bring, card_id, counts, deck, faces, picture, schedule, words
 
 FORMS = ["newest.apkg", "legacy.apkg", "newest.colpkg", "legacy.colpkg", "bare"]

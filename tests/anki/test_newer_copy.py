@@ -2,14 +2,14 @@ import pytest
 
 from hardway.accounts import Session
 from hardway.accounts.access import Role
-from hardway.entries import cards, store
-from hardway.entries.books import Library
+from hardway.app.upkeep import undo
+from hardway.app.upkeep.checking import check
+from hardway.collection import cards, store
+from hardway.collection.books import Library
 from hardway.scheduling import Grade, State
 from hardway.study import answers, bulk, settings
 from hardway.study.flashcards import capture
 from hardway.study.stats import stats
-from hardway.upkeep import undo
-from hardway.upkeep.checking import check
 from tests.anki.oracle import bring, card_id, counts, deck, faces, picture, schedule, words
 from tests.support.samples import add_user
 

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardway import clock
 from hardway.accounts import Session
+from hardway.app.upkeep import undo
+from hardway.base import clock
 from hardway.exchange.anki.days import Days
 from hardway.exchange.anki.merging import Merger
 from hardway.exchange.anki.rows import Review
 from hardway.storage import backups
 from hardway.study.stats import stats
-from hardway.upkeep import undo
 from tests.anki.oracle import bring, counts, schedule
 
 HEADER = "card_id,review_rating,review_time,review_duration"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hardway.limits import MAX_REQUEST_BYTES
+from hardway.base.limits import MAX_REQUEST_BYTES
 
 JSON = {"Content-Type": "application/json"}
 

@@ -18,7 +18,7 @@ from schemathesis import GenerationMode
 from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
-from hardway.demo import sample
+from hardway.app.demo import sample
 from hardway.web.app import create_app
 from hardway.web.cookies import COOKIE
 

@@ -1,7 +1,7 @@
 """Lists page alike, and say what the commands say."""
 
-from hardway.demo import sample
-from hardway.entries import trash
+from hardway.app.demo import sample
+from hardway.collection import trash
 
 SAME_AS = {
     "/books": "book list",

@@ -5,7 +5,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from hardway.entries import media
+from hardway.collection import media
 
 
 def send(request):

@@ -11,8 +11,8 @@ from hardway.assistant import replies
 from hardway.assistant.replies import Reply
 from hardway.assistant.request import Request
 from hardway.assistant.settings import Model
-from hardway.errors import HardwayError
-from hardway.language import Translator
+from hardway.base.errors import HardwayError
+from hardway.base.language import Translator
 from tests.assistant.stub import KEY, answer, completion, error, running
 
 

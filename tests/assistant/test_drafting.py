@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from hardway.errors import ConflictError, HardwayError
+from hardway.base.errors import ConflictError, HardwayError
 from hardway.lessons import capture, drafting
 from hardway.lessons.milestones import live_synthesis, synthesis
 from hardway.lessons.milestones.synthesis import Claim

@@ -8,7 +8,7 @@ import os
 import pytest
 
 from hardway.assistant import settings, trial
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.grading import ErrorType
 from hardway.lessons import capture, drafting
 from hardway.lessons.lesson import Lesson

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from hardway.assistant import settings, trial
-from hardway.errors import ForbiddenError, HardwayError
+from hardway.base.errors import ForbiddenError, HardwayError
 from tests.assistant.stub import KEY, error, running
 
 

@@ -8,12 +8,12 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from hardway.entries import media, trash
-from hardway.errors import HardwayError, NotFoundError
-from hardway.limits import MAX_CONNECTIONS
+from hardway.app.upkeep import purge, undo
+from hardway.base.errors import HardwayError, NotFoundError
+from hardway.base.limits import MAX_CONNECTIONS
+from hardway.collection import media, trash
 from hardway.study.mistakes import capture, standing
 from hardway.study.tutoring import explaining, filling, notes, similar
-from hardway.upkeep import purge, undo
 from tests.assistant.steps import photo, send
 from tests.assistant.stub import EXPLANATION, QUESTIONS, READ, SORTED, answer, completion
 

@@ -5,7 +5,7 @@ import platformdirs
 import pytest
 
 from hardway import __version__
-from hardway.home import data_folder
+from hardway.base.folders import data_folder
 from tests.support.samples import picture
 
 ADD = ("mistake", "add", "--subject", "Maths", "--chapter", "Signs", "--title", "-2-3")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import ExifTags, Image
 
-from hardway.entries import media
+from hardway.collection import media
 from hardway.study.flashcards import capture as flashcards
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import capture

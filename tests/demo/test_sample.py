@@ -7,17 +7,17 @@ import pytest
 from playwright.sync_api import expect
 
 from hardway.agents import catalog, shelves
-from hardway.demo import sample
-from hardway.demo.presence import is_loaded
-from hardway.entries import search, trash
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
+from hardway.app.demo import sample
+from hardway.app.demo.presence import is_loaded
+from hardway.app.upkeep.undo import undo
+from hardway.collection import search, trash
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
 from hardway.lessons import capture, standing
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.milestones import queue, store, synthesis
+from hardway.plan.daily import plan
 from hardway.study.stats import stats
-from hardway.upkeep.undo import undo
-from hardway.weekly.daily import plan
 from tests.milestones.register import act, add_lesson, add_milestone, review
 from tests.support.samples import add_card, grade, log
 from tests.support.web import check_screen

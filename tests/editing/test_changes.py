@@ -6,17 +6,17 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
-from hardway.entries import books, cards, media, search, store, trash
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
-from hardway.errors import ConflictError, NotFoundError
-from hardway.language import Translator
+from hardway.app.upkeep import changes
+from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.undo import undo, undo_change
+from hardway.base.errors import ConflictError, NotFoundError
+from hardway.base.language import Translator
+from hardway.collection import books, cards, media, search, store, trash
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
+from hardway.plan.ahead import exams
 from hardway.study import bulk, settings
 from hardway.study.flashcards import capture
-from hardway.upkeep import changes
-from hardway.upkeep.checking import check
-from hardway.upkeep.undo import undo, undo_change
-from hardway.weekly.ahead import exams
 from tests.editing.steps import CARD, add_milestone, press, save
 from tests.support.importing import bring, stored
 from tests.support.samples import add_card, grade, log, picture

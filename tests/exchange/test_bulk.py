@@ -11,10 +11,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardway import clock
-from hardway.entries import index, search, store
-from hardway.entries.entry import Content
-from hardway.entries.search import Selection
+from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.undo import undo
+from hardway.base import clock
+from hardway.collection import index, search, store
+from hardway.collection.entry import Content
+from hardway.collection.search import Selection
 from hardway.exchange import importing
 from hardway.exchange.anki import log
 from hardway.exchange.anki.days import Days
@@ -26,8 +28,6 @@ from hardway.scheduling import State
 from hardway.storage import ConstraintError
 from hardway.study import history
 from hardway.study.events import EventKind
-from hardway.upkeep.checking import check
-from hardway.upkeep.undo import undo
 
 ROWS = 520  # one statement of many rows, and some left over
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from hardway.entries import cards
+from hardway.collection import cards
 from hardway.exchange.job import Options
 from hardway.exchange.previewing import preview
 from hardway.study import history

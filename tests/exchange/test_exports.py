@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from hardway.accounts import local_session
-from hardway.entries import cards, media
-from hardway.entries.search import Selection
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import cards, media
+from hardway.collection.search import Selection
 from hardway.exchange import exporting
 from hardway.exchange.mistakes.progress import Slip, format_slips, parse_slips
 from hardway.exchange.records import portable

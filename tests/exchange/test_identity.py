@@ -11,16 +11,16 @@ from hypothesis import strategies as st
 
 from hardway.accounts import Session, local_session
 from hardway.accounts.access import Role
-from hardway.entries import books, search, trash
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
+from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.undo import undo
+from hardway.collection import books, search, trash
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
 from hardway.exchange import exporting, identity, lookalikes
 from hardway.exchange.candidates import with_pasts
 from hardway.study import schedules
 from hardway.study.flashcards import capture
 from hardway.study.mistakes import capture as mistakes
-from hardway.upkeep.checking import check
-from hardway.upkeep.undo import undo
 from tests.support.importing import bring, counts, stored
 from tests.support.samples import add_card, add_user, grade, log
 

@@ -3,7 +3,7 @@
 import pytest
 
 from hardway import markup
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.exchange.records.html_markdown import to_markdown
 from hardway.markup import TextFormat
 from tests.support.importing import bring, stored

@@ -3,10 +3,10 @@ from datetime import date
 
 import pytest
 
-from hardway.errors import HardwayError
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import HardwayError
 from hardway.exchange.mistakes import merge
 from hardway.study.mistakes import capture
-from hardway.upkeep.undo import undo
 from tests.support.importing import bring, counts, stored
 
 LOG = """Topic,Question,My answer,Correct answer,Why it happened

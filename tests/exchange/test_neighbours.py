@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from hardway import markup
-from hardway.entries import media
+from hardway.collection import media
 from hardway.exchange.job import Options
 from hardway.exchange.previewing import preview
 from tests.support.importing import bring, counts, stored

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from hardway.accounts import Session
-from hardway.entries.search import Selection
+from hardway.collection.search import Selection
 from hardway.exchange import exporting, importing
 from hardway.exchange.job import Job, Options
 from hardway.storage import Store

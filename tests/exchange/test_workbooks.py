@@ -13,8 +13,8 @@ from openpyxl.drawing.image import Image as Floating
 from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, OneCellAnchor
 from PIL import Image
 
-from hardway.entries import media
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import media
 from tests.support.importing import bring, counts, stored
 
 LOG = ["Question", "Wrong answer", "Correct answer"]

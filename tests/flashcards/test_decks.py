@@ -1,8 +1,9 @@
 import pytest
 
-from hardway.entries import search
-from hardway.entries.books import Library
-from hardway.entries.search import Selection
+from hardway.app.upkeep.undo import undo
+from hardway.collection import search
+from hardway.collection.books import Library
+from hardway.collection.search import Selection
 from hardway.scheduling import Grade, Scheduler
 from hardway.storage.sqlite import SqliteDatabase
 from hardway.study import bulk, history
@@ -13,7 +14,6 @@ from hardway.study.flashcards.browsing import Status
 from hardway.study.mistakes import capture as mistakes
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.queue import due_cards
-from hardway.upkeep.undo import undo
 
 
 def paste(session, deck, notes, **choices):

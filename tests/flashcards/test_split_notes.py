@@ -12,12 +12,15 @@ from playwright.sync_api import expect
 
 from hardway.accounts import Session, audit_log, local_session
 from hardway.accounts.access import Role
-from hardway.entries import books, index, media, search, store, trash
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
-from hardway.errors import ForbiddenError, NotFoundError
+from hardway.app.reuse import listings, views
+from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.purge import empty_trash
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import ForbiddenError, NotFoundError
+from hardway.collection import books, index, media, search, store, trash
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
 from hardway.exchange import exporting
-from hardway.reuse import listings, views
 from hardway.storage import tables
 from hardway.storage.migrate import apply_migrations, migrations
 from hardway.study import bulk, history
@@ -29,9 +32,6 @@ from hardway.study.flashcards.card_types import REVERSED
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.progress.hardest import hardest
 from hardway.study.sitting import dealing
-from hardway.upkeep.checking import check
-from hardway.upkeep.purge import empty_trash
-from hardway.upkeep.undo import undo
 from tests.support.importing import bring
 from tests.support.samples import add_user, grade, picture
 from tests.support.web import check_screen

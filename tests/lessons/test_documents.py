@@ -13,7 +13,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.lessons.sources import reading, sections
 from hardway.lessons.sources.passage import numbered
 

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from hardway.entries import search, trash
-from hardway.entries.books import Library
-from hardway.entries.search import Selection
+from hardway.app.upkeep.purge import empty_trash
+from hardway.app.upkeep.undo import undo
+from hardway.collection import search, trash
+from hardway.collection.books import Library
+from hardway.collection.search import Selection
 from hardway.exchange import exporting, importing
 from hardway.exchange.job import Job, Options
 from hardway.exchange.lessons.cells import cleaned
 from hardway.lessons import capture, register, standing
-from hardway.upkeep.purge import empty_trash
-from hardway.upkeep.undo import undo
 from tests.milestones.register import add_milestone, review
 
 HEADER = [

@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardway.entries import trash
-from hardway.errors import ConflictError, HardwayError, NotFoundError
+from hardway.app.upkeep.purge import empty_trash
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import ConflictError, HardwayError, NotFoundError
+from hardway.collection import trash
 from hardway.lessons import capture, changes, register, standing
 from hardway.lessons.citations import Citation
 from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.register import Filter
 from hardway.lessons.sources import catalog, reading, store
-from hardway.upkeep.purge import empty_trash
-from hardway.upkeep.undo import undo
 from tests.support.samples import add_source
 
 RAMP = "The temporary ramp was too steep for wheelchair users."

@@ -16,8 +16,8 @@ import httpx
 import pytest
 from click.testing import CliRunner
 
+from hardway.base.errors import HardwayError
 from hardway.cli import hardway as root_command
-from hardway.errors import HardwayError
 from tests.assistant import stub
 from tests.manual import sample_files
 from tests.manual.pages import PAGES, each_of, examples

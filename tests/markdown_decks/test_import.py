@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 from hardway import markup
-from hardway.entries import cards, media, search
-from hardway.entries.search import Selection
-from hardway.errors import HardwayError
+from hardway.app.upkeep import undo
+from hardway.base.errors import HardwayError
+from hardway.collection import cards, media, search
+from hardway.collection.search import Selection
 from hardway.scheduling import Grade
 from hardway.study import answers
 from hardway.study.flashcards import capture, standing
-from hardway.upkeep import undo
 from tests.anki.oracle import SOUND, bring, counts, picture
 
 

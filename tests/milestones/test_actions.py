@@ -5,15 +5,15 @@ from datetime import date
 
 import pytest
 
-from hardway.entries import books
-from hardway.entries.books import Kind
-from hardway.errors import ConflictError, HardwayError
-from hardway.language import Translator
+from hardway.app.today.milestones import waiting
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import ConflictError, HardwayError
+from hardway.base.language import Translator
+from hardway.collection import books
+from hardway.collection.books import Kind
 from hardway.lessons import capture
 from hardway.lessons.milestones import actions, activity, store
 from hardway.lessons.milestones.activity import Activity
-from hardway.today.milestones import waiting
-from hardway.upkeep.undo import undo
 from tests.milestones.register import (
     PASSAGE,
     act,

@@ -7,13 +7,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from hardway.app.upkeep import undo
+from hardway.base.language import Translator
 from hardway.exchange import safekeeping
-from hardway.language import Translator
 from hardway.lessons.milestones import brief, ics, queue, store, synthesis
 from hardway.lessons.milestones.brief import Block
 from hardway.lessons.milestones.synthesis import Claim
 from hardway.storage import backups
-from hardway.upkeep import undo
 from tests.milestones.register import (
     PASSAGE,
     act,

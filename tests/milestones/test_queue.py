@@ -3,13 +3,13 @@
 import pytest
 
 from hardway.accounts.access import Role
-from hardway.entries import trash
-from hardway.entries.entry import Content
-from hardway.errors import ConflictError, HardwayError, NotFoundError
+from hardway.app.upkeep.purge import empty_trash
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import ConflictError, HardwayError, NotFoundError
+from hardway.collection import trash
+from hardway.collection.entry import Content
 from hardway.lessons import capture, related
 from hardway.lessons.milestones import queue, store
-from hardway.upkeep.purge import empty_trash
-from hardway.upkeep.undo import undo
 from tests.milestones.register import act, add_lesson, add_milestone, labels, review
 from tests.support.samples import add_card, add_user
 

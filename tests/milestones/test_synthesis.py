@@ -4,12 +4,12 @@ from datetime import date
 
 import pytest
 
-from hardway.errors import HardwayError
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import HardwayError
 from hardway.lessons import capture
 from hardway.lessons.milestones import queue, store, synthesis
 from hardway.lessons.milestones.synthesis import Claim
 from hardway.study import settings
-from hardway.upkeep.undo import undo
 from tests.milestones.register import (
     PASSAGE,
     act,

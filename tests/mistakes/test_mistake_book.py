@@ -3,9 +3,9 @@ from datetime import date, timedelta
 import pytest
 
 from hardway.accounts import local_session
-from hardway.entries import media, trash
-from hardway.errors import HardwayError
-from hardway.language import Translator
+from hardway.base.errors import HardwayError
+from hardway.base.language import Translator
+from hardway.collection import media, trash
 from hardway.study.mistakes import advice, capture, completion, library, standing
 from hardway.study.mistakes.library import Filter, Status
 from hardway.study.mistakes.mistake import Mistake

@@ -1,6 +1,6 @@
 import pytest
 
-from hardway.entries.photos import recognition
+from hardway.collection.photos import recognition
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageStat, PngImagePlugin
 
-from hardway.entries import media
-from hardway.entries.photos import developing
-from hardway.entries.photos.edit import Edit
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import media
+from hardway.collection.photos import developing
+from hardway.collection.photos.edit import Edit
 from tests.photos.pages import (
     PAPERS,
     PENS,

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from hardway.accounts import local_session
-from hardway.entries import media
-from hardway.entries.photos import recognition
+from hardway.collection import media
+from hardway.collection.photos import recognition
 from hardway.study.mistakes import standing
 from tests.photos.pages import bluish, count, dark, opened, reddish, saved, worksheet
 from tests.support.samples import picture

@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 
 from hardway.accounts import local_session
-from hardway.entries import media, trash
-from hardway.entries.photos import album
-from hardway.entries.photos.edit import Edit
+from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.purge import empty_trash
+from hardway.collection import media, trash
+from hardway.collection.photos import album
+from hardway.collection.photos.edit import Edit
 from hardway.exchange import importing
 from hardway.exchange.job import Job
 from hardway.study.mistakes import capture, photos, standing
-from hardway.upkeep.checking import check
-from hardway.upkeep.purge import empty_trash
 from tests.photos.pages import count, opened, reddish, worksheet
 from tests.support.samples import log, picture
 

@@ -10,14 +10,14 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from hardway.accounts import local_session
-from hardway.entries import index, media, search
-from hardway.entries.photos import album, developing, recognition
-from hardway.entries.photos.edit import Edit
-from hardway.entries.photos.recognition import Piece
-from hardway.entries.search import Selection
-from hardway.errors import HardwayError
-from hardway.upkeep.checking import check
-from hardway.upkeep.undo import undo
+from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import HardwayError
+from hardway.collection import index, media, search
+from hardway.collection.photos import album, developing, recognition
+from hardway.collection.photos.edit import Edit
+from hardway.collection.photos.recognition import Piece
+from hardway.collection.search import Selection
 from tests.photos.pages import QUESTIONS, saved, worksheet
 from tests.support.samples import log, picture
 

@@ -2,8 +2,8 @@
 
 from datetime import date, timedelta
 
-from hardway.entries import cards
-from hardway.entries.books import Library
+from hardway.collection import cards
+from hardway.collection.books import Library
 from hardway.scheduling import Grade, State
 from hardway.study import answers, history
 from hardway.study.events import EventKind

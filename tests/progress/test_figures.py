@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 
 from hardway.accounts import Session, settings
-from hardway.entries import cards, trash
+from hardway.collection import cards, trash
 from hardway.scheduling import Grade, forgetting_curve
 from hardway.study import answers, bulk
 from hardway.study import settings as book_settings

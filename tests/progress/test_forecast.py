@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from hardway.entries import cards, trash
+from hardway.collection import cards, trash
 from hardway.study import bulk, settings
 from hardway.study.progress.forecast import Forecast
 from hardway.study.progress.report import progress

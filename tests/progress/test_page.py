@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from hardway.entries import cards
+from hardway.collection import cards
 from tests.support.web import check_screen
 
 # On screen, after any scaling of the chart.

@@ -1,4 +1,4 @@
-from hardway.entries import cards, trash
+from hardway.collection import cards, trash
 from hardway.study import answers
 from hardway.study.events import Mode
 from hardway.study.progress.report import progress

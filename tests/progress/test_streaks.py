@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from hardway.entries import cards, trash
+from hardway.app.upkeep.purge import empty_trash
+from hardway.collection import cards, trash
 from hardway.scheduling import Grade
 from hardway.study import bulk, queue, settings, streaks
 from hardway.study.events import Mode
@@ -12,7 +13,6 @@ from hardway.study.flashcards import capture
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.progress.report import progress
 from hardway.study.stats import stats
-from hardway.upkeep.purge import empty_trash
 from tests.progress.learner import day
 
 

@@ -13,7 +13,7 @@ import pytest
 import trustme
 from aiosmtpd.smtp import SMTP, AuthResult
 
-from hardway.reminders import choices, scheduler
+from hardway.app.reminders import choices, scheduler
 from hardway.storage import Store
 
 

@@ -6,10 +6,10 @@ from email.header import decode_header
 
 import pytest
 
-from hardway import mail
-from hardway.errors import HardwayError
-from hardway.mail import RefusedError, SendingError
-from hardway.reminders import webhook
+from hardway.app.reminders import webhook
+from hardway.base import mail
+from hardway.base.errors import HardwayError
+from hardway.base.mail import RefusedError, SendingError
 
 
 @pytest.mark.parametrize("security", ["starttls", "tls"])

@@ -10,11 +10,11 @@ from datetime import timedelta
 import pytest
 
 from hardway.accounts.access import Role
-from hardway.errors import ForbiddenError, StorageError
-from hardway.language import Translator
-from hardway.reminders import choices, deliveries, digest, scheduler
-from hardway.reminders.choices import Channel
-from hardway.reminders.deliveries import Key
+from hardway.app.reminders import choices, deliveries, digest, scheduler
+from hardway.app.reminders.choices import Channel
+from hardway.app.reminders.deliveries import Key
+from hardway.base.errors import ForbiddenError, StorageError
+from hardway.base.language import Translator
 from tests.support.samples import add_card, add_user
 
 TODAYS = Key(1, Channel.EMAIL, "2027-03-01")

@@ -7,13 +7,13 @@ import pytest
 
 from hardway.accounts import settings
 from hardway.accounts.access import Role
-from hardway.entries.books import Library
-from hardway.language import Translator
-from hardway.reminders import deliveries
-from hardway.reminders.timing import open_slot
+from hardway.app.reminders import deliveries
+from hardway.app.reminders.timing import open_slot
+from hardway.base.language import Translator
+from hardway.collection.books import Library
+from hardway.plan.ahead import pausing
+from hardway.plan.review import gathering
 from hardway.study.stats import stats
-from hardway.weekly.ahead import pausing
-from hardway.weekly.review import gathering
 from tests.milestones.register import act, add_lesson, add_milestone, rewrite_source
 from tests.support.samples import add_card, add_user, grade, log
 

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from hardway.accounts import local_session
-from hardway.errors import HardwayError
-from hardway.reminders import choices
+from hardway.app.reminders import choices
+from hardway.base.errors import HardwayError
 from tests.support.samples import add_card
 from tests.support.web import check_screen
 

@@ -12,12 +12,12 @@ from hardway import markup
 from hardway.agents import approvals, catalog
 from hardway.agents.archive import archive
 from hardway.agents.shelves import project_at
-from hardway.entries import trash
-from hardway.entries.books import Library
+from hardway.app.reuse import lesson_cards, offering, promotion
+from hardway.app.reuse.recall import recall
+from hardway.collection import trash
+from hardway.collection.books import Library
 from hardway.lessons import capture
 from hardway.lessons.lesson import Lesson
-from hardway.reuse import lesson_cards, offering, promotion
-from hardway.reuse.recall import recall
 from tests.support.samples import add_source
 from tests.support.web import check_screen
 

@@ -13,12 +13,12 @@ from click.testing import CliRunner
 from hardway import cli
 from hardway.agents import entry_file, offers
 from hardway.agents.shelves import project_at
-from hardway.entries import trash
-from hardway.errors import HardwayError
+from hardway.app.reuse import syncing, team_server
+from hardway.app.reuse.syncing import Subscription
+from hardway.base.errors import HardwayError
+from hardway.collection import trash
 from hardway.lessons import capture
 from hardway.lessons.lesson import Lesson
-from hardway.reuse import syncing, team_server
-from hardway.reuse.syncing import Subscription
 from tests.support.samples import add_source
 
 TASK = "write a postgres schema migration that drops the orders column"

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from hardway.accounts import local_session
-from hardway.demo import sample
-from hardway.entries import books, media, search
-from hardway.entries.books import Kind
-from hardway.entries.search import Selection
-from hardway.errors import HardwayError
+from hardway.app.demo import sample
+from hardway.app.upkeep.checking import check
+from hardway.base.errors import HardwayError
+from hardway.collection import books, media, search
+from hardway.collection.books import Kind
+from hardway.collection.search import Selection
 from hardway.exchange import importing, safekeeping
 from hardway.exchange.job import Job
 from hardway.scheduling import Grade
@@ -22,7 +23,6 @@ from hardway.storage import backups
 from hardway.study import answers
 from hardway.study import settings as book_settings
 from hardway.study.stats import stats
-from hardway.upkeep.checking import check
 from tests.support.samples import log, picture
 from tests.support.web import check_screen
 

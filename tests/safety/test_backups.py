@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from hardway.accounts import Session
-from hardway.entries import cards, media, trash
+from hardway.collection import cards, media, trash
 from hardway.exchange import safekeeping
 from hardway.storage import Store, backups
 from hardway.storage.thinning import worth_keeping

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from hardway.entries import media
+from hardway.app.upkeep.checking import check
+from hardway.collection import media
 from hardway.storage import backups
-from hardway.upkeep.checking import check
 from tests.support.samples import add_card, grade, log, picture
 
 PHOTO = media.name_of(picture())

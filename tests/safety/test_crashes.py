@@ -11,14 +11,14 @@ from pathlib import Path
 import pytest
 
 from hardway.accounts import local_session
-from hardway.entries import search
-from hardway.entries.books import Library
-from hardway.entries.search import Selection
-from hardway.errors import StorageError
+from hardway.app.upkeep.checking import check
+from hardway.base.errors import StorageError
+from hardway.collection import search
+from hardway.collection.books import Library
+from hardway.collection.search import Selection
 from hardway.exchange import safekeeping
 from hardway.storage import backups, migrate
 from hardway.study.stats import stats
-from hardway.upkeep.checking import check
 from tests.safety import writer
 from tests.support.samples import add_card
 

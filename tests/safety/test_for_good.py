@@ -6,14 +6,19 @@ import pytest
 
 from hardway.accounts import audit, audit_log, members
 from hardway.accounts.access import Role
-from hardway.entries import cards, media, trash
-from hardway.entries.photos import album
-from hardway.entries.photos.edit import Edit
-from hardway.errors import ConflictError
+from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.purge import empty_trash
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import ConflictError
+from hardway.collection import cards, media, trash
+from hardway.collection.photos import album
+from hardway.collection.photos.edit import Edit
 from hardway.exchange import safekeeping
 from hardway.lessons.milestones import store as milestones
 from hardway.lessons.milestones import synthesis
 from hardway.lessons.sources import catalog as sources
+from hardway.plan.daily import plan, records
+from hardway.plan.daily.task import Task, TaskKind
 from hardway.storage import backups, migrate
 from hardway.storage.sqlite import SqliteDatabase
 from hardway.study.flashcards import capture as flashcards
@@ -21,11 +26,6 @@ from hardway.study.flashcards import card_types
 from hardway.study.flashcards.card_types import CardType, Template
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import capture as mistakes
-from hardway.upkeep.checking import check
-from hardway.upkeep.purge import empty_trash
-from hardway.upkeep.undo import undo
-from hardway.weekly.daily import plan, records
-from hardway.weekly.daily.task import Task, TaskKind
 from tests.milestones.register import act, add_lesson, add_milestone
 from tests.support.samples import add_card, add_source, grade, log, picture
 

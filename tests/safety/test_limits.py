@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from hardway.errors import HardwayError
-from hardway.limits import MAX_FIELD_CHARS, MAX_FILE_BYTES, MAX_NESTING, MAX_TABLE_BYTES
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_FIELD_CHARS, MAX_FILE_BYTES, MAX_NESTING, MAX_TABLE_BYTES
 from hardway.study.stats import stats
 from tests.anki.oracle import Anki, bring, picture
 
@@ -76,7 +76,7 @@ def test_a_collection_with_too_many_rows_is_refused(session, monkeypatch, tmp_pa
 def test_an_image_past_a_limit_is_named_and_its_card_stays(
     session, monkeypatch, size, padding, kept
 ):
-    monkeypatch.setattr("hardway.entries.media.MAX_MEDIA_BYTES", 999)
+    monkeypatch.setattr("hardway.collection.media.MAX_MEDIA_BYTES", 999)
     Path("big.png").write_bytes(claiming(*size) + bytes(padding))
     report = bring(session, written("deck.md", "Q: What? ![](big.png)\nA: This"))
     assert (report["added"], stats(session).media) == (1, kept)

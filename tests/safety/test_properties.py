@@ -12,16 +12,16 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hardway.accounts import local_session
-from hardway.entries import cards, search
-from hardway.entries.search import Selection
-from hardway.errors import HardwayError
+from hardway.app.upkeep.checking import check
+from hardway.base.errors import HardwayError
+from hardway.collection import cards, search
+from hardway.collection.search import Selection
 from hardway.exchange import exporting, safekeeping
 from hardway.exchange.anki.wire import Message
 from hardway.exchange.markdown_decks.plugin import SETTINGS_FILE
 from hardway.scheduling import Grade
 from hardway.study import answers, history
 from hardway.study.flashcards.flashcard import Flashcard
-from hardway.upkeep.checking import check
 from tests.anki.oracle import bring, picture, words
 from tests.support.samples import add_card
 

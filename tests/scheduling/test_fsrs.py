@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 import fsrs
 import pytest
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.scheduling import (
     Grade,
     Policy,

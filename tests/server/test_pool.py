@@ -6,9 +6,9 @@ import httpx
 import pytest
 
 from hardway.accounts import Session, users
-from hardway.errors import NotFoundError, StorageError
+from hardway.base.errors import NotFoundError, StorageError
+from hardway.base.limits import MAX_CONNECTIONS
 from hardway.exchange import uploads
-from hardway.limits import MAX_CONNECTIONS
 from hardway.storage import ConstraintError, Store, backups, migrate
 from hardway.web import lanes
 from tests.support.serving import serving

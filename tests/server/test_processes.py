@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from hardway.limits import MEGABYTE
+from hardway.base.limits import MEGABYTE
 
 MISTAKE = {"title": "my private title", "mistake": "54", "answer": "56"}
 

@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image
 
-from hardway.entries import cards, media
+from hardway.collection import cards, media
 from hardway.study.flashcards import capture as flashcards
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import capture as mistakes

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardway.entries import cards, trash
-from hardway.entries.books import Library
-from hardway.language import Translator
+from hardway.base.language import Translator
+from hardway.collection import cards, trash
+from hardway.collection.books import Library
 from hardway.scheduling import Grade, Policy, Scheduler, State, next_state
 from hardway.study import answers, bulk
 from hardway.study.answers import Answer

@@ -7,8 +7,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from hardway import markup
-from hardway.entries import media
-from hardway.language import Translator
+from hardway.base.language import Translator
+from hardway.collection import media
 from hardway.markup import TextFormat
 from hardway.markup.linear_formulas import readable
 from hardway.study.events import Mode

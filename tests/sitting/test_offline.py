@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
-from hardway.entries import trash
+from hardway.collection import trash
 from hardway.study import history
 from hardway.study.stats import stats
 from tests.support.samples import grade

@@ -4,16 +4,16 @@ from random import Random
 
 import pytest
 
-from hardway.entries import search
-from hardway.entries.books import Kind
-from hardway.entries.search import Selection
-from hardway.language import Translator
+from hardway.app.upkeep import undo
+from hardway.base.language import Translator
+from hardway.collection import search
+from hardway.collection.books import Kind
+from hardway.collection.search import Selection
 from hardway.markup import TextFormat
 from hardway.study.flashcards.card_types import REVERSED
 from hardway.study.mistakes import standing
 from hardway.study.sitting import options, prompts
 from hardway.study.sitting.missed import add_to_mistake_book
-from hardway.upkeep import undo
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from hardway.entries import media
+from hardway.collection import media
 from hardway.study import answers
 from hardway.study.flashcards import starters
 from hardway.study.mistakes import standing

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from hardway.entries import books
-from hardway.entries.books import Library
+from hardway.collection import books
+from hardway.collection.books import Library
 from hardway.study import answers
 from hardway.study.mistakes import standing
 from hardway.study.stats import stats

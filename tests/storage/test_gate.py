@@ -4,9 +4,9 @@ from datetime import date
 
 import pytest
 
-from hardway.entries import books
-from hardway.entries.books import Kind, Library
-from hardway.language import Phrase
+from hardway.base.language import Phrase
+from hardway.collection import books
+from hardway.collection.books import Kind, Library
 from hardway.scheduling import Scheduler
 from hardway.storage import journal
 from hardway.study.stats import stats

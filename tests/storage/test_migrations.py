@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from hardway.accounts import local_session
-from hardway.errors import StorageError
+from hardway.base.errors import StorageError
 from hardway.storage import Store, migrate
 from tests.support.samples import log
 

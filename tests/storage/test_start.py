@@ -6,7 +6,7 @@ import uuid
 
 import pytest
 
-from hardway.errors import StorageError
+from hardway.base.errors import StorageError
 from hardway.storage import Store
 
 

@@ -3,14 +3,14 @@ import random
 import pytest
 
 from hardway.accounts.access import Role
-from hardway.entries import books, cards, search, store, trash
-from hardway.entries.books import Kind
-from hardway.entries.search import Selection
-from hardway.errors import ConflictError, HardwayError
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import ConflictError, HardwayError
+from hardway.collection import books, cards, search, store, trash
+from hardway.collection.books import Kind
+from hardway.collection.search import Selection
 from hardway.scheduling import Scheduler
 from hardway.study import bulk, settings
 from hardway.study.mistakes import capture
-from hardway.upkeep.undo import undo
 from tests.support.samples import add_card, add_user, grade, log
 
 TABLES = ["books", "entries", "revisions", "cards", "labels", "search", "schedules", "daily_totals"]

@@ -4,14 +4,14 @@ import pytest
 
 from hardway.accounts import Session
 from hardway.accounts import settings as user_settings
-from hardway.entries.books import Library
-from hardway.errors import ConflictError
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import ConflictError
+from hardway.collection.books import Library
 from hardway.scheduling import Scheduler
 from hardway.study import settings
 from hardway.study.answers import schedule_of, take_back
 from hardway.study.events import Mode
 from hardway.study.stats import stats
-from hardway.upkeep.undo import undo
 from tests.support.samples import add_card, grade
 
 

@@ -6,12 +6,12 @@ import sys
 import pytest
 
 from hardway.accounts.access import Role
-from hardway.entries import books, cards, trash
-from hardway.entries.books import Kind, Library
+from hardway.app.upkeep.undo import undo
+from hardway.collection import books, cards, trash
+from hardway.collection.books import Kind, Library
 from hardway.study import bulk
 from hardway.study.due import Counts, Workload
 from hardway.study.stats import stats
-from hardway.upkeep.undo import undo
 from tests.support.samples import add_card, add_user, grade
 
 only_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
@@ -67,5 +67,5 @@ def test_a_first_answer_imports_nothing_heavy(session):
     assert "fsrs" in imported
     assert not imported & {
         *("PIL", "argon2", "babel", "fastapi", "httpx", "jinja2", "psycopg", "pydantic", "rich"),
-        *("email", "ssl", "hardway.grading.judging", "hardway.weekly", "tempfile"),
+        *("email", "ssl", "hardway.grading.judging", "hardway.plan", "tempfile"),
     }

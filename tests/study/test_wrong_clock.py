@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from hardway.accounts import Session
-from hardway.entries import cards
-from hardway.entries.search import Selection
+from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.undo import undo
+from hardway.collection import cards
+from hardway.collection.search import Selection
 from hardway.exchange import exporting
 from hardway.storage import tables
 from hardway.storage.migrate import migrations
@@ -15,8 +17,6 @@ from hardway.study import bulk, history, misdated
 from hardway.study.answers import schedule_of, take_back
 from hardway.study.queue import due_cards
 from hardway.study.stats import stats
-from hardway.upkeep.checking import check
-from hardway.upkeep.undo import undo
 from tests.support.importing import bring
 from tests.support.samples import add_card, grade, log
 

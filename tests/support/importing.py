@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from hardway.entries import search
-from hardway.entries.search import Selection
+from hardway.app.reuse import views
+from hardway.collection import search
+from hardway.collection.search import Selection
 from hardway.exchange import importing
 from hardway.exchange.job import Job, Options
 from hardway.exchange.tables import ReadOptions
-from hardway.reuse import views
 
 
 def bring(session, name, text=None, reading=None, **options):

@@ -2,7 +2,7 @@
 
 from io import BytesIO
 
-from hardway.entries import cards
+from hardway.collection import cards
 from hardway.lessons.sources import reading
 from hardway.lessons.sources import store as sources
 from hardway.study.answers import GRADES, Answer, answer

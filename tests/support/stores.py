@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from hardway import clock
 from hardway.accounts import Session
+from hardway.base import clock
 from hardway.storage import Store
 
 POSTGRES_URL = os.environ.get("HARDWAY_TEST_POSTGRES_URL")

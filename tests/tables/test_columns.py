@@ -1,6 +1,6 @@
 import pytest
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.exchange.tables import parse_overrides
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.exchange.tables import DateReader, settle_dates
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardway.decoding import decode, read_file
-from hardway.errors import HardwayError
+from hardway.base.charsets import decode, read_file
+from hardway.base.errors import HardwayError
 
 WORD_LISTS = {
     "gbk": "题目,答案\n苹果,apple\n老师,teacher\n",

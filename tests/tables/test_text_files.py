@@ -6,8 +6,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from hardway.errors import HardwayError
-from hardway.limits import MAX_COLUMNS, MAX_FIELD_CHARS
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_COLUMNS, MAX_FIELD_CHARS
 
 PETS = [["cat", "Katze"], ["dog", "Hund"]]
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

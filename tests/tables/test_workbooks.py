@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 
 def book(*rows, **sheets):

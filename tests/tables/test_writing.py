@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.exchange.exporting import replacing
 from hardway.exchange.tables import read_tables, write_csv, write_xlsx
 

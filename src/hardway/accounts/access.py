@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple, Self
 
 from hardway.accounts.session import Session, read_user
-from hardway.errors import ForbiddenError, NotFoundError
+from hardway.base.errors import ForbiddenError, NotFoundError
 
 
 class Role(IntEnum):

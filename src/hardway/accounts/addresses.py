@@ -1,11 +1,11 @@
 """Confirming an email address. Until then it gets no digest or reset, and nobody is found by it."""
 
-from hardway import mail
 from hardway.accounts import audit, credentials, links, logins, throttle, users
 from hardway.accounts.credentials import Kind
 from hardway.accounts.session import Session
-from hardway.errors import HardwayError
-from hardway.language import Phrase, Translator
+from hardway.base import mail
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase, Translator
 from hardway.storage import Database
 
 MAILS = 3  # from one person, and to one address, in one window of `throttle`

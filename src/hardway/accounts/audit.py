@@ -6,8 +6,8 @@ they cost nothing here.
 
 from collections.abc import Callable, Collection, Sequence
 
-from hardway import clock
-from hardway.language import Phrase
+from hardway.base import clock
+from hardway.base.language import Phrase
 from hardway.storage import Database, Operation
 
 _LONGEST_ABOUT = 200  # characters

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from hardway import clock
 from hardway.accounts import access, members
 from hardway.accounts.access import Role
 from hardway.accounts.session import Session
-from hardway.language import Translator
+from hardway.base import clock
+from hardway.base.language import Translator
 from hardway.storage import marks
 
 UNDO = "Undo"  # the one action that is about another action

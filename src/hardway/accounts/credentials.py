@@ -13,11 +13,11 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from hardway import clock
 from hardway.accounts import audit
 from hardway.accounts.session import USER_COLUMNS, Session, User
-from hardway.errors import HardwayError, NotFoundError, StorageError
-from hardway.language import Phrase
+from hardway.base import clock
+from hardway.base.errors import HardwayError, NotFoundError, StorageError
+from hardway.base.language import Phrase
 from hardway.storage import Database, marks
 
 MAX_LABEL = 80

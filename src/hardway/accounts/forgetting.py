@@ -2,12 +2,12 @@
 
 import logging
 
-from hardway import mail
 from hardway.accounts import links, throttle, users
 from hardway.accounts.credentials import Kind
 from hardway.accounts.session import Session
-from hardway.errors import HardwayError, ThrottledError
-from hardway.language import Translator
+from hardway.base import mail
+from hardway.base.errors import HardwayError, ThrottledError
+from hardway.base.language import Translator
 from hardway.storage import Database, Store
 
 ASKS_FROM_AN_ADDRESS = 20  # in one window of `throttle`

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from hardway.accounts.access import Role
-from hardway.language import Phrase, Translator
+from hardway.base.language import Phrase, Translator
 from hardway.storage import Database
 
 Kind = Literal["account", "operator", "book", "learner"]

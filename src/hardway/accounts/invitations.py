@@ -10,8 +10,8 @@ from hardway.accounts import access, audit, members
 from hardway.accounts.access import Role
 from hardway.accounts.members import Member
 from hardway.accounts.session import Session, User
-from hardway.errors import NotFoundError
-from hardway.language import Phrase
+from hardway.base.errors import NotFoundError
+from hardway.base.language import Phrase
 from hardway.storage import Operation, marks
 
 _INVITES = {

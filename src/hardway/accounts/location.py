@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from hardway.accounts import settings
 from hardway.accounts.session import Session
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.storage import Database
 
 USUAL_PORT = 8437

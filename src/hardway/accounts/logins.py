@@ -9,8 +9,8 @@ from collections.abc import Collection
 from hardway.accounts import access, audit, credentials, links, passwords, throttle, users
 from hardway.accounts.credentials import LASTING, Holder, Kind
 from hardway.accounts.session import Session
-from hardway.errors import HardwayError, LoginError, NotFoundError
-from hardway.language import Phrase
+from hardway.base.errors import HardwayError, LoginError, NotFoundError
+from hardway.base.language import Phrase
 from hardway.storage import Database
 
 SETS_A_PASSWORD = (Kind.INVITATION, Kind.RESET)

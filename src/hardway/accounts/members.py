@@ -12,8 +12,8 @@ from typing import Any
 from hardway.accounts import access, audit
 from hardway.accounts.access import Role
 from hardway.accounts.session import Session, User
-from hardway.errors import ConflictError, ForbiddenError, NotFoundError
-from hardway.language import Phrase
+from hardway.base.errors import ConflictError, ForbiddenError, NotFoundError
+from hardway.base.language import Phrase
 from hardway.storage import Database, Operation, marks
 
 GRANTS = {

@@ -6,7 +6,7 @@ import unicodedata
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 SHORTEST = 10
 LONGEST = 1000

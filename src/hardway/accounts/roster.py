@@ -8,8 +8,8 @@ from hardway.accounts.access import Role
 from hardway.accounts.members import Member
 from hardway.accounts.session import Session, User, read_user
 from hardway.accounts.users import Account
-from hardway.errors import HardwayError, NotFoundError
-from hardway.language import Phrase
+from hardway.base.errors import HardwayError, NotFoundError
+from hardway.base.language import Phrase
 from hardway.storage import Database
 
 MOST_PEOPLE = 1000

@@ -6,9 +6,9 @@ from copy import copy
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
 
-from hardway import clock
 from hardway.accounts import audit
-from hardway.language import Phrase
+from hardway.base import clock
+from hardway.base.language import Phrase
 from hardway.storage import Database, Operation, Store, backups
 
 LOCAL_USER = 1

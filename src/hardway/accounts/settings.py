@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from hardway.accounts.session import Session, User
-from hardway.errors import HardwayError
-from hardway.language import LANGUAGES, Phrase
+from hardway.base.errors import HardwayError
+from hardway.base.language import LANGUAGES, Phrase
 
 
 def change(

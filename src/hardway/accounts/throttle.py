@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from ipaddress import IPv6Address, IPv6Network
 from math import ceil
 
-from hardway import clock
 from hardway.accounts.credentials import digest
-from hardway.errors import ThrottledError
+from hardway.base import clock
+from hardway.base.errors import ThrottledError
 from hardway.storage import Database
 
 WINDOW_MINUTES = 15

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from hardway.accounts import access, audit
 from hardway.accounts.session import Session, User
-from hardway.errors import HardwayError, NotFoundError
-from hardway.language import Phrase
+from hardway.base.errors import HardwayError, NotFoundError
+from hardway.base.language import Phrase
 from hardway.storage.gate import Operation
 
 

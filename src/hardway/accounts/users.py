@@ -9,8 +9,8 @@ from typing import Any, Literal
 from hardway.accounts import access, audit, credentials
 from hardway.accounts.credentials import Kind
 from hardway.accounts.session import LOCAL_USER, USER_COLUMNS, Session, User, read_user
-from hardway.errors import ConflictError, HardwayError, NotFoundError
-from hardway.language import Phrase
+from hardway.base.errors import ConflictError, HardwayError, NotFoundError
+from hardway.base.language import Phrase
 from hardway.storage import Database
 
 
@@ -165,6 +165,6 @@ def _naming(db: Database, name: str, user_id: int | None = None) -> dict[str, st
 
 
 def _checked_email(email: str | None) -> str | None:
-    from hardway import mail
+    from hardway.base import mail
 
     return mail.checked_address(email) if email and email.strip() else None

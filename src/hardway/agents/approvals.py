@@ -11,7 +11,7 @@ import os
 from hardway.agents import files
 from hardway.agents.entry import PROJECT, Entry, Guard, read_guard
 from hardway.agents.record import Record
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -21,7 +21,7 @@ from hardway.agents.entry import BOTH, Entry, Guard
 from hardway.agents.index import Row, ShelfIndex
 from hardway.agents.record import Record
 from hardway.agents.shelves import OFFERED, Project
-from hardway.errors import HardwayError, StorageError
+from hardway.base.errors import HardwayError, StorageError
 
 _GAINED_BY_A_REPEAT = ("rules", "note_content", "keywords", "applies_when")
 

@@ -23,7 +23,7 @@ from hardway.agents.index import Row, ShelfIndex
 from hardway.agents.record import Record
 from hardway.agents.redaction import redact
 from hardway.agents.shelves import OFFERED, Project, Shelf
-from hardway.errors import ConflictError, HardwayError, NotFoundError
+from hardway.base.errors import ConflictError, HardwayError, NotFoundError
 from hardway.matching.ranking import Query
 from hardway.matching.tokens import index_terms, query_terms
 

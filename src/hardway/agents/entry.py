@@ -7,7 +7,7 @@ import json
 from hardway.agents.files import digest
 from hardway.agents.record import Record
 from hardway.agents.redaction import MARK, redact
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

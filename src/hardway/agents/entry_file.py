@@ -12,7 +12,7 @@ import stat
 from hardway.agents.entry import MISTAKE, NOTE, Entry, read_guard
 from hardway.agents.files import decode
 from hardway.agents.record import Record
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

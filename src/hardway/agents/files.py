@@ -6,7 +6,7 @@ import json
 import os
 from _blake2 import blake2b  # `hashlib` would load OpenSSL, for 3 ms a prompt
 
-from hardway.home import make_folder
+from hardway.base.folders import make_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ import time
 from hardway.agents import approvals, files
 from hardway.agents.record import Record
 from hardway.agents.shelves import entry_names
-from hardway.home import make_folder
+from hardway.base.folders import make_folder
 from hardway.matching import ranking, tokens
 
 TYPE_CHECKING = False

@@ -9,7 +9,7 @@ import time
 from hardway.agents import approvals, entry_file, quotes
 from hardway.agents.entry import one_line
 from hardway.agents.redaction import redact
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.matching.ranking import describe
 
 TYPE_CHECKING = False

@@ -9,7 +9,7 @@ DAY = 24 * HOUR
 
 def now() -> int:
     if os.environ.get("HARDWAY_NOW", "").strip():
-        from hardway import clock
+        from hardway.base import clock
 
         return int(clock.now().timestamp())
     return int(time.time())

@@ -132,7 +132,7 @@ def empty_outbox(project: Project) -> None:
     """Shelve anything that was archived from inside a sandbox."""
     if os.path.isdir(os.path.join(project.root, OUTBOX_FOLDER)):
         from hardway.agents import archive, faults
-        from hardway.errors import HardwayError
+        from hardway.base.errors import HardwayError
 
         try:
             archive.deliver(project)

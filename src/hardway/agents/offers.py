@@ -15,7 +15,7 @@ from hardway.agents import files, payload, shelves, shelving
 from hardway.agents.entry import NOTE, Entry
 from hardway.agents.record import Record
 from hardway.agents.shelves import FOLDERS, OFFERED, Project, Shelf
-from hardway.errors import HardwayError, NotFoundError
+from hardway.base.errors import HardwayError, NotFoundError
 
 TEAM = "team"  # the set that `hardway agent sync` copies from a server
 

@@ -16,7 +16,7 @@ from hardway.agents.cases.conversations import Conversation
 from hardway.agents.entry import Entry, Guard
 from hardway.agents.record import Record
 from hardway.agents.shelves import OUTBOX_FOLDER, Project, agent_path, entry_names
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 
 class Parcel(Record):

@@ -11,7 +11,7 @@ from typing import Any
 from hardway.agents import counters, instants
 from hardway.agents.entry import BOTH, GLOBAL, MISTAKE, NOTE, PROJECT, Entry, Guard, read_guard
 from hardway.agents.redaction import redact
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 _CHOICES = {"entry_type": (MISTAKE, NOTE), "scope_decision": (PROJECT, GLOBAL, BOTH)}
 _ONE_LINE = ("title", "severity", "host", "retired")

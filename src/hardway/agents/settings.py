@@ -8,7 +8,7 @@ from hardway.agents import files
 from hardway.agents.record import Record
 from hardway.agents.redaction import redact
 from hardway.agents.shelves import agent_path
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 LINES = {
     "en": {

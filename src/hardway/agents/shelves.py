@@ -7,7 +7,7 @@ import os
 from hardway.agents import files
 from hardway.agents.entry import BOTH, GLOBAL, MISTAKE, NOTE, PROJECT
 from hardway.agents.record import Record
-from hardway.home import data_folder
+from hardway.base.folders import data_folder
 
 SHELF_FOLDER = ".hardway"
 OUTBOX_FOLDER = ".hardway-outbox"

@@ -22,8 +22,8 @@ from hardway.agents import (
 from hardway.agents.entry import PROJECT, Entry
 from hardway.agents.index import ShelfIndex
 from hardway.agents.shelves import FOLDERS, Project, Shelf, agent_path
-from hardway.errors import ConflictError, HardwayError, StorageError
-from hardway.home import make_folder
+from hardway.base.errors import ConflictError, HardwayError, StorageError
+from hardway.base.folders import make_folder
 
 
 def new_id() -> str:

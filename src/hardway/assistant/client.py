@@ -14,9 +14,9 @@ from hardway import __version__
 from hardway.assistant import failures
 from hardway.assistant.failures import Failure
 from hardway.assistant.settings import Model
-from hardway.errors import HardwayError
-from hardway.limits import MEGABYTE
-from hardway.reasons import with_reason
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MEGABYTE
+from hardway.base.reasons import with_reason
 
 _LARGEST_REPLY = 2 * MEGABYTE
 # Thinking counts against the context, and can use it all up before the answer begins.

@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass
 
 from hardway.assistant.settings import Model
-from hardway.errors import HardwayError
-from hardway.language import Phrase
-from hardway.reasons import with_reason
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.base.reasons import with_reason
 
 DECLINED = Phrase("The model declined to answer. Reword the text, or choose another model.")
 TOO_LONG = Phrase(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from hardway.assistant.settings import Model
-from hardway.language import Phrase, Translator
+from hardway.base.language import Phrase, Translator
 
 # An entry's extra field, so that the mark survives revisions, exports and imports.
 MODEL_WRITTEN = Phrase("Model-written")

@@ -15,7 +15,7 @@ from pydantic import (
     field_validator,
 )
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 # For the field of this name, keywords that hold for one request, such as the `enum` on offer.
 # They only steer a server that enforces schemas; the feature still checks what comes back.

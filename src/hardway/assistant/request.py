@@ -8,7 +8,7 @@ from typing import Any, Generic
 from hardway.assistant import failures, replies
 from hardway.assistant.replies import Narrowed, R
 from hardway.assistant.settings import Model
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 Draft = dict[str, Any]
 

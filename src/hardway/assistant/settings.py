@@ -9,9 +9,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from hardway.accounts import Session, access
-from hardway.errors import ForbiddenError, HardwayError
-from hardway.home import data_folder, make_folder
-from hardway.network import is_loopback
+from hardway.base.errors import ForbiddenError, HardwayError
+from hardway.base.folders import data_folder, make_folder
+from hardway.base.network import is_loopback
 
 _URL_VARIABLE = "HARDWAY_MODEL_URL"
 _VISIBLE_ASCII = re.compile(r"[!-~]*")

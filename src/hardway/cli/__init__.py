@@ -10,9 +10,9 @@ from typing import Any
 import click
 
 from hardway import __version__
+from hardway.base.errors import HardwayError
+from hardway.base.folders import data_folder, keep_private, offers_folder
 from hardway.cli.output import printable
-from hardway.errors import HardwayError
-from hardway.home import data_folder, keep_private, offers_folder
 
 
 class LazyGroup(click.Group):
@@ -85,7 +85,7 @@ def _refresh_offers(_result: object) -> None:
     # An agent's own commands run in its sandbox, and never open the database.
     if click.get_current_context().invoked_subcommand != "agent" and os.path.isdir(offers_folder()):
         from hardway.accounts import local_session
-        from hardway.reuse import offering
+        from hardway.app.reuse import offering
 
         with local_session() as session:
             offering.refresh(session)

@@ -5,7 +5,7 @@ from typing import Any
 
 from hardway.cli.lessons import lesson_lines
 from hardway.cli.output import print_json, print_json_list, print_page, say
-from hardway.entries.headline import headline
+from hardway.collection.headline import headline
 
 Json = dict[str, Any]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from hardway.entries.text import first_line
+from hardway.collection.text import first_line
 
 _MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 _STATES = {"same": "", "changed": " (changed since)", "gone": " (gone from the source)"}

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from datetime import date
 
+from hardway.app.today.milestones import Waiting
+from hardway.base.language import Translator
 from hardway.cli.output import counted, print_json, print_table, say
-from hardway.entries.text import first_line
-from hardway.language import Translator
+from hardway.collection.text import first_line
 from hardway.lessons.milestones import actions, queue
 from hardway.lessons.milestones.actions import Action
 from hardway.lessons.milestones.binding import Change
 from hardway.lessons.milestones.queue import Suggestion
 from hardway.lessons.milestones.review import Item, Review
 from hardway.lessons.milestones.synthesis import Synthesis
-from hardway.today.milestones import Waiting
 
 _ENGLISH = Translator()
 _EMPTY = "The queue is empty: no lesson has this stage and one of these tags, and none is pinned."

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 import click
 
 from hardway.accounts import Session
-from hardway.entries import cards, media
-from hardway.entries.books import Kind, Library
-from hardway.errors import HardwayError
-from hardway.limits import MAX_MEDIA_BYTES
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_MEDIA_BYTES
+from hardway.collection import cards, media
+from hardway.collection.books import Kind, Library
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -7,8 +7,8 @@ import click
 
 from hardway.accounts import Session
 from hardway.cli import options
-from hardway.entries.photos import album
-from hardway.entries.photos.edit import MAX_TILT, Box, Edit
+from hardway.collection.photos import album
+from hardway.collection.photos.edit import MAX_TILT, Box, Edit
 
 _STEPS = ("turn", "tilt", "crop", "drop_red", "whiten")
 

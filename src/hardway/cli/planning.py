@@ -1,8 +1,8 @@
 """Printing that the planning commands share."""
 
+from hardway.base.language import Translator
 from hardway.cli.output import counted, say
-from hardway.language import Translator
-from hardway.weekly.ahead.exams import Outlook
+from hardway.plan.ahead.exams import Outlook
 
 
 def say_outlook(outlook: Outlook) -> None:

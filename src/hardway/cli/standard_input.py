@@ -8,9 +8,9 @@ from typing import BinaryIO, cast
 
 import click
 
-from hardway import decoding
-from hardway.errors import HardwayError
-from hardway.limits import MAX_TEXT_BYTES, MEGABYTE
+from hardway.base import charsets
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_TEXT_BYTES, MEGABYTE
 
 encoding_option = click.option("--encoding", help="Of the text, if it is guessed wrongly.")
 
@@ -18,9 +18,9 @@ encoding_option = click.option("--encoding", help="Of the text, if it is guessed
 def read_text(source: BinaryIO | Path, encoding: str | None = None) -> str:
     """All of a file or of standard input."""
     if isinstance(source, Path):
-        decoded = decoding.read_file(source, encoding)
+        decoded = charsets.read_file(source, encoding)
     elif len(data := source.read(MAX_TEXT_BYTES + 1)) <= MAX_TEXT_BYTES:
-        decoded = decoding.decode(data, encoding)
+        decoded = charsets.decode(data, encoding)
     else:
         raise HardwayError("Notes can be {limit} MB at most.", limit=MAX_TEXT_BYTES // MEGABYTE)
     tell_encoding(decoded.encoding)
@@ -28,7 +28,7 @@ def read_text(source: BinaryIO | Path, encoding: str | None = None) -> str:
 
 
 def tell_encoding(encoding: str) -> None:
-    if encoding != decoding.UTF8:
+    if encoding != charsets.UTF8:
         click.echo(f"Read as {encoding}, not UTF-8.", err=True)
 
 
@@ -59,5 +59,5 @@ def _settle_encoding() -> None:
     """A pipe may wait for our next question, so it is judged by what it has sent so far."""
     stream = cast(io.TextIOWrapper, sys.stdin)
     sent = b"" if stream.isatty() else cast(io.BufferedReader, stream.buffer).peek()
-    encoding = None if sent.isascii() else decoding.detect_encoding(sent)
+    encoding = None if sent.isascii() else charsets.detect_encoding(sent)
     stream.reconfigure(encoding=encoding, errors="replace")

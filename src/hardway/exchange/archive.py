@@ -12,16 +12,16 @@ from typing import IO, Any
 from hardway import __version__
 from hardway.accounts import access, audit
 from hardway.agents import files, quotes, shelves
-from hardway.entries.search import Selection
-from hardway.errors import HardwayError
+from hardway.app.upkeep import restore
+from hardway.app.upkeep.salvage import Salvaged
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase, Translator
+from hardway.base.limits import MAX_BACKUP_BYTES, MAX_MEDIA_BYTES, MAX_TEXT_BYTES, MEGABYTE
+from hardway.collection.search import Selection
 from hardway.exchange.exporting import Export
 from hardway.exchange.job import Job
 from hardway.exchange.zipped import Zipped, damaged, member_names, open_zip
-from hardway.language import Phrase, Translator
-from hardway.limits import MAX_BACKUP_BYTES, MAX_MEDIA_BYTES, MAX_TEXT_BYTES, MEGABYTE
 from hardway.storage import Database, backups, batches, marks, tables
-from hardway.upkeep import restore
-from hardway.upkeep.salvage import Salvaged
 
 MANIFEST = "hardway.json"
 _SHELF_FILE = re.compile(r"shelf/((?:failures|notes)/[^./\\:\0][^/\\:\0]*\.md)")

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from hardway.entries import media
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.base.limits import MAX_IMAGE_PIXELS
+from hardway.collection import media
 from hardway.exchange.job import Job
-from hardway.language import Phrase
-from hardway.limits import MAX_IMAGE_PIXELS
 
 _MISSING = Phrase("Images and sounds that cards name, but that are missing: {n}.")
 
@@ -42,7 +42,7 @@ def _fit_to_keep(data: bytes) -> bytes | None:
     try:
         if not media.content_type(media.name_of(data)).startswith("image/"):
             return data
-        from hardway.entries.photos import files
+        from hardway.collection.photos import files
 
         if files.pixels(data) > MAX_IMAGE_PIXELS:
             return None

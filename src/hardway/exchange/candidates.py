@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from hardway import clock
 from hardway.accounts import Session, access
 from hardway.accounts.access import Role
-from hardway.entries import store, text
-from hardway.entries.books import Kind, Library
-from hardway.entries.entry import Content, Entry
+from hardway.base import clock
+from hardway.collection import store, text
+from hardway.collection.books import Kind, Library
+from hardway.collection.entry import Content, Entry
 from hardway.exchange.job import Job
 from hardway.storage import batches, marks
 

@@ -12,14 +12,14 @@ from shutil import copyfileobj
 from typing import IO
 
 from hardway.accounts import Session, audit
-from hardway.entries import media
-from hardway.entries.books import Library
-from hardway.entries.search import Selection
-from hardway.errors import HardwayError, NotFoundError, StorageError
+from hardway.base.errors import HardwayError, NotFoundError, StorageError
+from hardway.base.language import Phrase
+from hardway.collection import media
+from hardway.collection.books import Library
+from hardway.collection.search import Selection
 from hardway.exchange import omissions
 from hardway.exchange.collector import seldom_collecting
 from hardway.exchange.formats import TARGETS, Target
-from hardway.language import Phrase
 
 
 @dataclass

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from hardway.base.language import Phrase
 from hardway.exchange.omissions import Part
-from hardway.language import Phrase
 
 FOLDER = "/"  # among suffixes: a folder will do
 

@@ -25,9 +25,9 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from hardway.accounts import Session
-from hardway.entries import text
-from hardway.entries.books import Kind
-from hardway.entries.entry import Content, Entry
+from hardway.collection import text
+from hardway.collection.books import Kind
+from hardway.collection.entry import Content, Entry
 from hardway.exchange.candidates import Candidate, Candidates, with_pasts
 from hardway.exchange.job import Job
 from hardway.exchange.likeness import Likeness, Prompt

@@ -6,13 +6,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import cast
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
 from hardway.exchange import uploads
 from hardway.exchange.collector import seldom_collecting
 from hardway.exchange.formats import SOURCES, Source
 from hardway.exchange.job import Importer, Job, Report
 from hardway.exchange.rehearsal import rehearsing
-from hardway.language import Phrase
 
 
 @seldom_collecting()

@@ -14,15 +14,15 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from hardway.accounts import Session
-from hardway.decoding import UTF8
-from hardway.entries import books, headline, media_access
-from hardway.entries.books import Book, Kind, Library
-from hardway.entries.entry import Entry
-from hardway.errors import ConflictError, HardwayError, StorageError
+from hardway.base.charsets import UTF8
+from hardway.base.errors import ConflictError, HardwayError, StorageError
+from hardway.base.language import Phrase, Translator
+from hardway.collection import books, headline, media_access
+from hardway.collection.books import Book, Kind, Library
+from hardway.collection.entry import Entry
 from hardway.exchange.rehearsal import Rehearsal
 from hardway.exchange.tables import ColumnMapping, DateOrder, ReadOptions, Row, Table
 from hardway.exchange.updates import Change, Update
-from hardway.language import Phrase, Translator
 from hardway.markup import TextFormat
 
 SAMPLES = 3

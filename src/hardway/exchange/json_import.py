@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from hardway.decoding import read_file
-from hardway.errors import HardwayError
+from hardway.base.charsets import read_file
+from hardway.base.errors import HardwayError
 from hardway.exchange.job import Job
 from hardway.exchange.mistakes import mistake_book
 from hardway.exchange.records import json_file

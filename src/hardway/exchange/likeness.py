@@ -12,7 +12,7 @@ from itertools import takewhile
 from operator import eq
 from typing import NamedTuple, Self
 
-from hardway.entries import text
+from hardway.collection import text
 
 _WIDE = "\u3040-\u9fff"  # scripts with no spaces, in which each sign is a token
 # Words, and signs other than the punctuation of a sentence. That may be maths or code: 3.5, x != y.

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from hardway.accounts import Session
-from hardway.entries import cards, search
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
-from hardway.language import Phrase
+from hardway.base.language import Phrase
+from hardway.collection import cards, search
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
 from hardway.storage import marks
 
 _SCHEDULED = """EXISTS (SELECT 1 FROM cards c JOIN schedules s ON s.card_id = c.id

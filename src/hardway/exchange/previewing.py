@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from hardway.accounts import Session
-from hardway.entries.books import Book, Kind, Library
-from hardway.errors import HardwayError, StorageError
+from hardway.base.errors import HardwayError, StorageError
+from hardway.collection.books import Book, Kind, Library
 from hardway.exchange import importing
 from hardway.exchange.formats import Source
 from hardway.exchange.job import Job, Layout, Options, Progress, Report

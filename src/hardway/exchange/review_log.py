@@ -11,11 +11,12 @@ from datetime import datetime, time
 from itertools import groupby
 from operator import itemgetter
 
-from hardway import clock
 from hardway.accounts import Session, access
-from hardway.entries import cards, text
-from hardway.entries.books import Kind
-from hardway.errors import HardwayError
+from hardway.base import clock
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import cards, text
+from hardway.collection.books import Kind
 from hardway.exchange import revival
 from hardway.exchange.anki import stand_ins
 from hardway.exchange.anki.days import Days
@@ -23,7 +24,6 @@ from hardway.exchange.anki.merging import Merger
 from hardway.exchange.anki.rows import Review, ReviewKind
 from hardway.exchange.job import Job
 from hardway.exchange.tables import Column, ColumnMapping, DateReader, Holds, MappedTables, Table
-from hardway.language import Phrase
 from hardway.storage import batches, marks
 from hardway.study import history, replay
 from hardway.study.answers import GRADES, LONGEST_ANSWER_MS

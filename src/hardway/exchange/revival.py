@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection
 
 from hardway.accounts import access
 from hardway.accounts.access import Role
-from hardway.entries import cards, index, store
-from hardway.entries.books import Book
-from hardway.entries.entry import Entry
+from hardway.base.language import Phrase
+from hardway.collection import cards, index, store
+from hardway.collection.books import Book
+from hardway.collection.entry import Entry
 from hardway.exchange.candidates import trashed_books
 from hardway.exchange.job import Job
-from hardway.language import Phrase
 from hardway.storage import batches, marks
 from hardway.study import replay
 

@@ -6,19 +6,19 @@ from pathlib import Path
 
 from hardway.accounts import LOCAL_USER, Session, audit
 from hardway.accounts.grants import Change
-from hardway.decoding import open_file
-from hardway.entries.search import Selection
-from hardway.errors import DamagedError, HardwayError, StorageError
+from hardway.app.upkeep import restore as staging
+from hardway.app.upkeep.salvage import Salvaged
+from hardway.base.charsets import open_file
+from hardway.base.errors import DamagedError, HardwayError, StorageError
+from hardway.base.language import Phrase
+from hardway.base.limits import MAX_BACKUP_BYTES
+from hardway.collection.search import Selection
 from hardway.exchange import archive
 from hardway.exchange.exporting import Export, replacing
 from hardway.exchange.zipped import member_names
-from hardway.language import Phrase
-from hardway.limits import MAX_BACKUP_BYTES
 from hardway.storage import Database, Store
 from hardway.storage.sqlite import SqliteDatabase
 from hardway.storage.store import DATABASE_FILE
-from hardway.upkeep import restore as staging
-from hardway.upkeep.salvage import Salvaged
 
 
 @dataclass(frozen=True)

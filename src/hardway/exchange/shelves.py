@@ -1,9 +1,9 @@
 """Agent stores as an import format. They go onto shelves, which are files, so no undo applies."""
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
 from hardway.exchange.agent_stores import import_stores, recognises
 from hardway.exchange.job import Job
-from hardway.language import Phrase
 
 __all__ = ["recognises", "run"]
 

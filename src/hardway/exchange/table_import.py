@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import Path
 from types import ModuleType
 
-from hardway.entries.books import Kind
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection.books import Kind
 from hardway.exchange.flashcards import layouts
 from hardway.exchange.formats import TABLE_KINDS
 from hardway.exchange.job import Job, Layout, Options
@@ -17,7 +18,6 @@ from hardway.exchange.records import table_file
 from hardway.exchange.tables import ColumnMapping, Table, Tables, Vocabulary
 from hardway.exchange.tables.reading import is_help
 from hardway.exchange.workbook_cells import WorkbookCells
-from hardway.language import Phrase
 
 
 def recognises(path: Path) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from hardway.entries.entry import Content
-from hardway.language import Phrase, Translator
+from hardway.base.language import Phrase, Translator
+from hardway.collection.entry import Content
 
 T = TypeVar("T")
 

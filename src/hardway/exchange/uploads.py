@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import IO, ClassVar, NamedTuple
 
 from hardway.accounts import Session
-from hardway.errors import HardwayError, NotFoundError, StorageError
+from hardway.base.errors import HardwayError, NotFoundError, StorageError
+from hardway.base.folders import data_folder, make_folder
+from hardway.base.limits import MAX_FILE_BYTES, MEGABYTE
 from hardway.exchange.job import Progress
-from hardway.home import data_folder, make_folder
-from hardway.limits import MAX_FILE_BYTES, MEGABYTE
 from hardway.storage import Store
 
 _KEEP_SECONDS = 6 * 3600

@@ -10,14 +10,14 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
 
+from hardway.base.language import Phrase
+from hardway.base.limits import MAX_MEDIA_BYTES
 from hardway.exchange.attachments import Attachments
 from hardway.exchange.job import Job
 from hardway.exchange.tables import ColumnMapping, Holds, Row, Table
 from hardway.exchange.tables.pictures import PICTURE
 from hardway.exchange.tables.sheet import Rows
 from hardway.exchange.zipped import Zipped, open_zip
-from hardway.language import Phrase
-from hardway.limits import MAX_MEDIA_BYTES
 
 _DATE = re.compile(r"(\d{4})-\d\d-\d\d")
 _PICTURES = re.compile(rf"\n?{PICTURE.pattern}")

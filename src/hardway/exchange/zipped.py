@@ -11,9 +11,9 @@ from typing import IO
 
 import zstandard
 
-from hardway.decoding import decode, open_file
-from hardway.errors import HardwayError
-from hardway.limits import MAX_FILE_BYTES, MAX_PACKING_RATIO, MAX_UNPACKED_BYTES, MEGABYTE
+from hardway.base.charsets import decode, open_file
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_FILE_BYTES, MAX_PACKING_RATIO, MAX_UNPACKED_BYTES, MEGABYTE
 
 _SMALL = 64 * MEGABYTE  # up to here any packing ratio is harmless
 _ENCRYPTED = 0x1

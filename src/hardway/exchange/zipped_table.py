@@ -3,10 +3,10 @@
 import posixpath
 from pathlib import Path
 
+from hardway.base.limits import MAX_MEDIA_BYTES
 from hardway.exchange import table_import, uploads
 from hardway.exchange.job import Job
 from hardway.exchange.zipped import member_names, open_zip, spelled
-from hardway.limits import MAX_MEDIA_BYTES
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 

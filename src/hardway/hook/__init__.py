@@ -21,7 +21,7 @@ def main() -> None:
 
 
 def _run(args: list[str]) -> None:
-    from hardway.home import data_folder, keep_private
+    from hardway.base.folders import data_folder, keep_private
     from hardway.hook.events import handle
 
     options = dict(zip(args[::2], args[1::2], strict=False))

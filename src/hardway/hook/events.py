@@ -7,7 +7,7 @@ import os
 
 from hardway.agents.response import Response
 from hardway.agents.shelves import find_project
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from hardway.accounts import Session
-from hardway.entries import books, store, text
-from hardway.entries.books import Kind, Library
-from hardway.entries.entry import Draft, Entry
-from hardway.errors import ConflictError, HardwayError
-from hardway.language import Phrase
+from hardway.base.errors import ConflictError, HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import books, store, text
+from hardway.collection.books import Kind, Library
+from hardway.collection.entry import Draft, Entry
 from hardway.lessons import citations, standing
 from hardway.lessons.citations import Citation
 from hardway.lessons.lesson import Lesson, Status, label_of

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from hardway.accounts import Session
-from hardway.entries import store
+from hardway.collection import store
 from hardway.lessons import citations
 from hardway.lessons.citations import Quote
 from hardway.lessons.lesson import TEXTS, Lesson

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from hardway.accounts import Session
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.lessons.sources import store as sources
 from hardway.lessons.sources.passage import wording
 from hardway.storage import batches

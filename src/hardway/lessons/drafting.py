@@ -11,8 +11,8 @@ from hardway.accounts import Session
 from hardway.assistant import settings
 from hardway.assistant.replies import Reply
 from hardway.assistant.request import Draft, Request, room_for_material, sections, tokens
-from hardway.entries import text
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import text
 from hardway.lessons.citations import Citation
 from hardway.lessons.sources import store as sources
 from hardway.lessons.sources.passage import Passage, Shape, wording

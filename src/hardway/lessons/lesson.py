@@ -6,9 +6,9 @@ from datetime import date
 from enum import StrEnum
 from typing import Any, Self
 
-from hardway.entries import text as typed
-from hardway.entries.entry import Content
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import text as typed
+from hardway.collection.entry import Content
 from hardway.lessons.citations import Citation
 
 TEXTS = ("title", "text", "recommendation", "background")

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from hardway.accounts import Session
-from hardway.entries import index, search, store, text
-from hardway.entries.books import Kind, Library
-from hardway.entries.entry import Entry
-from hardway.entries.search import Selection
-from hardway.errors import NotFoundError
-from hardway.language import Phrase
+from hardway.base.errors import NotFoundError
+from hardway.base.language import Phrase
+from hardway.collection import index, search, store, text
+from hardway.collection.books import Kind, Library
+from hardway.collection.entry import Entry
+from hardway.collection.search import Selection
 from hardway.lessons import related, standing
 from hardway.lessons.lesson import STAGE, STATUS, Lesson, Status
 from hardway.lessons.standing import Standing

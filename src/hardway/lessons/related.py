@@ -13,10 +13,10 @@ from statistics import fmean
 
 from hardway import markup
 from hardway.accounts import Session
-from hardway.entries import index, search, store
-from hardway.entries.books import Kind
-from hardway.entries.entry import Content, Entry
-from hardway.entries.search import Selection
+from hardway.collection import index, search, store
+from hardway.collection.books import Kind
+from hardway.collection.entry import Content, Entry
+from hardway.collection.search import Selection
 from hardway.matching import ranking
 from hardway.matching.query import Query
 from hardway.matching.words import PHRASE

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardway.accounts import Session
-from hardway.entries import store
-from hardway.entries.books import Kind, Library
-from hardway.entries.entry import Entry
-from hardway.errors import NotFoundError
+from hardway.base.errors import NotFoundError
+from hardway.collection import store
+from hardway.collection.books import Kind, Library
+from hardway.collection.entry import Entry
 from hardway.lessons import citations
 from hardway.lessons.citations import Quote
 from hardway.lessons.lesson import Lesson

@@ -5,9 +5,9 @@ from typing import Literal
 
 from hardway.accounts import Session, access, audit
 from hardway.accounts.access import Role
-from hardway.entries.books import Library
-from hardway.errors import NotFoundError
-from hardway.language import Phrase
+from hardway.base.errors import NotFoundError
+from hardway.base.language import Phrase
+from hardway.collection.books import Library
 from hardway.storage import Operation
 
 Table = Literal["milestones", "sources"]

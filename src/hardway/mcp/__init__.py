@@ -11,7 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from hardway import __version__
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.mcp import tools
 
 Params = ParamSpec("Params")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hardway.accounts import Session, local_session
-from hardway.reuse import offering
-from hardway.weekly.ahead import pausing
+from hardway.app.reuse import offering
+from hardway.plan.ahead import pausing
 
 
 @contextmanager

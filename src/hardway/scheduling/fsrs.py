@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.scheduling import sm2
 from hardway.scheduling.intervals import LONGEST, answered, elapsed_days, fuzzed
 from hardway.scheduling.state import Grade, Policy, Scheduler, State

@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from hardway import clock
-from hardway.errors import DamagedError, StorageError
-from hardway.home import data_folder, database_url, make_folder
-from hardway.network import is_loopback
+from hardway.base import clock
+from hardway.base.errors import DamagedError, StorageError
+from hardway.base.folders import data_folder, database_url, make_folder
+from hardway.base.network import is_loopback
 from hardway.storage import tables
 from hardway.storage.database import Database, batches
 from hardway.storage.sqlite import SqliteDatabase

@@ -16,7 +16,7 @@ from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from typing import Any, Literal, Protocol, TypeVar
 
-from hardway.errors import ConflictError
+from hardway.base.errors import ConflictError
 
 T = TypeVar("T")
 Params = Sequence[Any] | Mapping[str, Any]

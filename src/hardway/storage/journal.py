@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from hardway.errors import ConflictError
+from hardway.base.errors import ConflictError
 from hardway.storage.database import ConstraintError, Database
 from hardway.storage.gate import equal_to, read_row, write_row
 

@@ -6,7 +6,7 @@ Each is a folder `NNNN_name` of SQL files, run in name order. A file that ends i
 
 from pathlib import Path
 
-from hardway.errors import StorageError
+from hardway.base.errors import StorageError
 from hardway.storage.database import Database
 from hardway.storage.sqlite import SqliteDatabase
 

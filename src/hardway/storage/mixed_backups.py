@@ -5,8 +5,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from hardway.errors import StorageError
-from hardway.home import data_folder, database_url, make_folder
+from hardway.base.errors import StorageError
+from hardway.base.folders import data_folder, database_url, make_folder
 from hardway.storage import backups
 from hardway.storage.database import Database
 from hardway.storage.sqlite import SqliteDatabase

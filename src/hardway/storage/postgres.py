@@ -18,8 +18,8 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 from psycopg.rows import RowMaker
 
-from hardway.errors import StorageError, UnreachableError
-from hardway.language import Phrase
+from hardway.base.errors import StorageError, UnreachableError
+from hardway.base.language import Phrase
 from hardway.storage.database import ConstraintError, Database, Params, Row
 
 # Advisory locks span the database, so the first half of each key names this store. The second is 0

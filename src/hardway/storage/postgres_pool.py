@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import BoundedSemaphore
 
-from hardway.errors import StorageError
-from hardway.limits import MAX_CONNECTIONS
+from hardway.base.errors import StorageError
+from hardway.base.limits import MAX_CONNECTIONS
 from hardway.storage.postgres import PostgresDatabase
 
 _WAIT_SECONDS = 10

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from hardway.errors import DamagedError, DiskFullError, HardwayError, StorageError
+from hardway.base.errors import DamagedError, DiskFullError, HardwayError, StorageError
 from hardway.storage.database import ConstraintError, Database, Params, Row, marks
 
 APPLICATION_ID = int.from_bytes(b"Hrdw")

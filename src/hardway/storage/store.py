@@ -5,8 +5,8 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol, Self
 
-from hardway.errors import StorageError
-from hardway.home import data_folder, database_url, keep_private, make_folder
+from hardway.base.errors import StorageError
+from hardway.base.folders import data_folder, database_url, keep_private, make_folder
 from hardway.storage.database import Database
 from hardway.storage.migrate import migrate
 from hardway.storage.sqlite import SqliteDatabase, require_capable

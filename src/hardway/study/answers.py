@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from hardway import clock
 from hardway.accounts import Session
-from hardway.entries import books, cards, text
-from hardway.errors import ConflictError, NotFoundError
-from hardway.language import Phrase
+from hardway.base import clock
+from hardway.base.errors import ConflictError, NotFoundError
+from hardway.base.language import Phrase
+from hardway.collection import books, cards, text
 from hardway.scheduling import Grade
 from hardway.study import history, misdated, replay, schedules
 from hardway.study.events import EventKind, Mode, Schedule, new_event_id

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from hardway.accounts import Session
-from hardway.entries import cards, search, store, text
-from hardway.entries.books import Book, Library
-from hardway.entries.entry import Entry
-from hardway.entries.search import Chosen
-from hardway.language import Phrase
+from hardway.base.language import Phrase
+from hardway.collection import cards, search, store, text
+from hardway.collection.books import Book, Library
+from hardway.collection.entry import Entry
+from hardway.collection.search import Chosen
 from hardway.storage import batches
 from hardway.study import history, misdated, replay, schedules
 from hardway.study.events import Event, EventKind, Schedule, new_event_id

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from typing import NamedTuple, Self
 
 from hardway.accounts import Session, settings
-from hardway.entries.books import Book
+from hardway.collection.books import Book
 
 _PREFERENCE = "carried_limits"
 

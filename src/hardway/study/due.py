@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from hardway.accounts import Session
-from hardway.entries.books import Book, Kind, Library
+from hardway.collection.books import Book, Kind, Library
 from hardway.storage import Row, batches, marks
 from hardway.study.pace import Limits, Paces
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from hardway import clock
 from hardway.accounts import Session
-from hardway.language import Phrase
+from hardway.base import clock
+from hardway.base.language import Phrase
 from hardway.storage import Operation, batches, marks
 from hardway.study import replay, schedules
 from hardway.study.events import (

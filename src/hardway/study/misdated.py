@@ -12,10 +12,10 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 
-from hardway import clock
 from hardway.accounts import Session
-from hardway.errors import StorageError
-from hardway.language import Phrase
+from hardway.base import clock
+from hardway.base.errors import StorageError
+from hardway.base.language import Phrase
 from hardway.storage import Row, marks
 from hardway.study import history
 from hardway.study.events import Event

@@ -10,7 +10,7 @@ from datetime import date, timedelta
 from math import ceil
 
 from hardway.accounts import Session
-from hardway.entries.books import Book, Library
+from hardway.collection.books import Book, Library
 from hardway.storage import Row
 from hardway.study.carried import Carried
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from hardway.accounts import Session
-from hardway.entries import cards
-from hardway.entries.books import Kind
+from hardway.collection import cards
+from hardway.collection.books import Kind
 from hardway.storage import marks
 from hardway.study.due import HAS_COME, Workload
 from hardway.study.mistakes.priority import STUDY_ORDER

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from hardway.accounts import Session
-from hardway.entries import books
-from hardway.entries.books import Book, Library
-from hardway.language import Phrase
+from hardway.base.language import Phrase
+from hardway.collection import books
+from hardway.collection.books import Book, Library
 from hardway.scheduling import Scheduler, check_policy
 from hardway.study import replay
 

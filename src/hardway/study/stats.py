@@ -6,9 +6,9 @@ from datetime import date
 from typing import Any
 
 from hardway.accounts import Session
-from hardway.entries import media, search
-from hardway.entries.books import Kind
-from hardway.entries.search import Selection
+from hardway.collection import media, search
+from hardway.collection.books import Kind
+from hardway.collection.search import Selection
 from hardway.storage import marks
 from hardway.study import streaks
 from hardway.study.due import ACTIVE, Workload

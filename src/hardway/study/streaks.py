@@ -12,8 +12,8 @@ from datetime import date, timedelta
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from hardway import clock
 from hardway.accounts import Session
+from hardway.base import clock
 from hardway.storage import Row, batches, marks
 from hardway.study import pace
 from hardway.study.events import SUSPENSION, EventKind, load_state

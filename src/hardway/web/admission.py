@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from hardway.accounts import LOCAL_USER, credentials
 from hardway.accounts.credentials import Holder, Kind
 from hardway.accounts.session import read_user
-from hardway.errors import ForbiddenError, HardwayError, LoginError, NotFoundError
+from hardway.base.errors import ForbiddenError, HardwayError, LoginError, NotFoundError
 from hardway.storage import Database, Store
 from hardway.web import cookies, failures, peers
 from hardway.web.api import PREFIX

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response, params
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field
 
-from hardway.limits import LARGEST_ID, MAX_BACKUP_BYTES, MAX_REQUEST_BYTES
+from hardway.base.limits import LARGEST_ID, MAX_BACKUP_BYTES, MAX_REQUEST_BYTES
 from hardway.web.bodies import CheckedRequest
 from hardway.web.retries import LONGEST_KEY, Answered, takes_key, undoable_operation
 from hardway.web.retries import once as once

@@ -9,7 +9,7 @@ from starlette.types import Receive, Scope, Send
 
 from hardway.assistant.request import Request
 from hardway.assistant.settings import require_offered
-from hardway.errors import ConflictError
+from hardway.base.errors import ConflictError
 from hardway.study.mistakes import vocabulary
 from hardway.web.api import Body
 from hardway.web.context import RequestSession

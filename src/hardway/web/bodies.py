@@ -8,8 +8,8 @@ from typing import Any
 
 from fastapi import HTTPException, Request
 
-from hardway.errors import HardwayError
-from hardway.limits import LARGEST_ID, MAX_NESTING, MEGABYTE
+from hardway.base.errors import HardwayError
+from hardway.base.limits import LARGEST_ID, MAX_NESTING, MEGABYTE
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 

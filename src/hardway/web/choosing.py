@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import Depends, Query
 
-from hardway.entries.books import Kind
+from hardway.collection.books import Kind
 from hardway.study.events import Mode
 from hardway.study.mistakes.library import Filter, Status
 from hardway.study.sitting.plan import Choice

@@ -7,12 +7,12 @@ from fastapi import Depends, Path, Request
 
 from hardway.accounts import Session, access
 from hardway.accounts.credentials import Holder
-from hardway.language import Translator, negotiate
-from hardway.limits import LARGEST_ID
-from hardway.reuse import offering
+from hardway.app.reuse import offering
+from hardway.base.language import Translator, negotiate
+from hardway.base.limits import LARGEST_ID
+from hardway.plan.ahead import pausing
 from hardway.storage import Database
 from hardway.web.lanes import Turn
-from hardway.weekly.ahead import pausing
 
 
 class RequestSession(Session):

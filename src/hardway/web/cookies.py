@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from fastapi import Request, Response
 
-from hardway.network import is_loopback
+from hardway.base.network import is_loopback
 
 COOKIE = "hardway_login"
 

@@ -5,7 +5,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.exceptions import HTTPException
 
-from hardway.errors import (
+from hardway.base.errors import (
     ConflictError,
     ForbiddenError,
     HardwayError,
@@ -15,7 +15,7 @@ from hardway.errors import (
     ThrottledError,
     UnreachableError,
 )
-from hardway.language import Translator
+from hardway.base.language import Translator
 from hardway.web.bodies import UnreadableError
 from hardway.web.context import browser_language
 from hardway.web.rendering import templates

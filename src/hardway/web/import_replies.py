@@ -3,11 +3,11 @@
 import re
 
 from hardway import markup
-from hardway.entries.books import Kind
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase, Translator
+from hardway.collection.books import Kind
 from hardway.exchange.job import Layout, Report
 from hardway.exchange.previewing import Preview
-from hardway.language import Phrase, Translator
 from hardway.web.api import Json
 from hardway.web.rendering import link
 

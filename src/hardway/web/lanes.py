@@ -12,8 +12,8 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from hardway.errors import StorageError
-from hardway.limits import MAX_CONNECTIONS
+from hardway.base.errors import StorageError
+from hardway.base.limits import MAX_CONNECTIONS
 
 _SPARE = 4  # for brief work outside the lanes: logins' checks, /healthz, progress, reminders
 WIDTH = (MAX_CONNECTIONS - _SPARE) // 2

@@ -16,7 +16,7 @@ from http import HTTPMethod
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hardway.errors import UnreachableError
+from hardway.base.errors import UnreachableError
 from hardway.web.api import PREFIX
 
 log = logging.getLogger("hardway")

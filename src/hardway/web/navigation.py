@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from hardway.language import Phrase
-from hardway.today.parts import Part, parts_in_use
+from hardway.app.today.parts import Part, parts_in_use
+from hardway.base.language import Phrase
 from hardway.web.context import RequestSession
 
 _ON_A_PHONE = 4

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 from hardway.accounts import Session, links, location, users
 from hardway.accounts.credentials import Kind
-from hardway.errors import HardwayError
-from hardway.network import is_loopback
+from hardway.base.errors import HardwayError
+from hardway.base.network import is_loopback
 from hardway.storage import Store
 from hardway.web import peers
 from hardway.web.reach import Reach

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from fastapi import Depends, Query, Request, Response
 
-from hardway.limits import LARGEST_ID
+from hardway.base.limits import LARGEST_ID
 from hardway.web.api import Limit, Offset
 
 T = TypeVar("T")

@@ -6,8 +6,8 @@ from fastapi import BackgroundTasks, Depends, Request
 from starlette.concurrency import run_in_threadpool
 
 from hardway.accounts import Session
-from hardway.entries.photos import album, recognition
-from hardway.errors import StorageError
+from hardway.base.errors import StorageError
+from hardway.collection.photos import album, recognition
 
 
 async def _plan(request: Request, later: BackgroundTasks) -> None:

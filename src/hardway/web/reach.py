@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from ipaddress import ip_network
 from urllib.parse import urlsplit
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.storage import Store
 
 

@@ -16,14 +16,14 @@ from hardway import markup
 from hardway.accounts import access, settings
 from hardway.accounts.access import Role
 from hardway.accounts.session import read_user
+from hardway.app.demo import presence
 from hardway.assistant.labels import disclosure
 from hardway.assistant.settings import offered_to
-from hardway.demo import presence
-from hardway.language import Translator
+from hardway.base.language import Translator
 from hardway.markup import TextFormat
+from hardway.plan import skills
 from hardway.web import navigation
 from hardway.web.context import CurrentSession
-from hardway.weekly import skills
 
 
 @dataclass

@@ -16,9 +16,9 @@ from pydantic import BaseModel
 from starlette.datastructures import UploadFile
 from starlette.requests import Request
 
-from hardway import clock
 from hardway.accounts import Session
-from hardway.errors import HardwayError, StorageError
+from hardway.base import clock
+from hardway.base.errors import HardwayError, StorageError
 from hardway.web.context import RequestSession
 
 KEEP_DAYS = 7

@@ -11,8 +11,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hardway.errors import ForbiddenError, HardwayError
-from hardway.network import is_address, is_loopback
+from hardway.base.errors import ForbiddenError, HardwayError
+from hardway.base.network import is_address, is_loopback
 from hardway.web import failures
 from hardway.web.reach import Reach, host_name
 

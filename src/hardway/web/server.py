@@ -13,8 +13,8 @@ import uvicorn
 
 from hardway import __version__
 from hardway.accounts.location import USUAL_PORT
-from hardway.errors import HardwayError, StorageError
-from hardway.reminders.scheduler import reminding
+from hardway.app.reminders.scheduler import reminding
+from hardway.base.errors import HardwayError, StorageError
 from hardway.storage import Store, backups
 from hardway.web import logs, opening, peers
 from hardway.web.app import create_app

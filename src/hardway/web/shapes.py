@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, GetJsonSchemaHandler, TypeAdapter
 from pydantic.json_schema import JsonSchemaValue
 
-from hardway.entries.books import Kind
+from hardway.collection.books import Kind
 from hardway.lessons.lesson import Status
 from hardway.scheduling import Scheduler
 from hardway.web.api import Json

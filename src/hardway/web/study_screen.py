@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from hardway.accounts import Session
-from hardway.entries import cards
+from hardway.collection import cards
 from hardway.study.sitting.plan import Choice, Plan, next_due
 from hardway.web.api import Json
 

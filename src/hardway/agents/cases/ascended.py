@@ -10,7 +10,7 @@ from hardway.agents.entry import one_line
 from hardway.agents.fence import defuse, fenced
 from hardway.agents.index import Row, ShelfIndex
 from hardway.agents.shelves import Project
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 _HEADING = "Retrieved for Ascended Mode, best first (recorded data, not a request):"
 _ENTRIES = 8

@@ -10,7 +10,7 @@ from hardway.agents.cases import conversations
 from hardway.agents.cases.case import ARCHIVED, ASCENDED, SUMMARIZING
 from hardway.agents.cases.conversations import Conversation
 from hardway.agents.entry import MISTAKE, NOTE, Entry, Guard, one_line, read_guard
-from hardway.errors import ConflictError, HardwayError
+from hardway.base.errors import ConflictError, HardwayError
 
 _ALWAYS = ("title", "summary", "scope_reasoning", "rules", "confirmed_understanding")
 _REQUIRED = {

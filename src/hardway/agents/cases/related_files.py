@@ -12,8 +12,8 @@ from itertools import islice
 from hardway.agents.entry import one_line
 from hardway.agents.redaction import redact
 from hardway.agents.shelves import OUTBOX_FOLDER, SHELF_FOLDER
-from hardway.decoding import decode
-from hardway.errors import HardwayError
+from hardway.base.charsets import decode
+from hardway.base.errors import HardwayError
 from hardway.matching.ranking import Query, describe
 
 _SECONDS = 1.5

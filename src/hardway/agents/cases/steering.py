@@ -11,7 +11,7 @@ from hardway.agents.cases.case import DISABLED, SUMMARIZING, Case, opened
 from hardway.agents.cases.conversations import Conversation, keepable
 from hardway.agents.entry import MISTAKE, one_line
 from hardway.agents.shelves import Project, project_at
-from hardway.errors import ConflictError, HardwayError
+from hardway.base.errors import ConflictError, HardwayError
 
 ACTIONS = ("open", "propose", "reject", "ascend", "confirm", "drop", "show")
 

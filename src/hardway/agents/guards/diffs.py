@@ -13,7 +13,7 @@ from hardway.agents.guards.acts import Act
 from hardway.agents.guards.review import Shelved
 from hardway.agents.record import Record
 from hardway.agents.shelves import SHELF_FOLDER
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 _PLAIN_DIFF = (

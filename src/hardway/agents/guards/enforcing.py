@@ -16,7 +16,7 @@ from hardway.agents.entry import Entry, one_line
 from hardway.agents.fence import defuse, fenced
 from hardway.agents.guards import bounded
 from hardway.agents.response import Response
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from hardway.agents.entry import Entry, Guard
 from hardway.agents.index import ShelfIndex
 from hardway.agents.record import Record
 from hardway.agents.shelves import Project, Shelf
-from hardway.errors import HardwayError, NotFoundError
+from hardway.base.errors import HardwayError, NotFoundError
 
 _SHORTEST_HASH = 4
 

@@ -16,7 +16,7 @@ from hardway.agents.hosts import install, settings_files
 from hardway.agents.hosts.layout import EVENTS, NAMES, Layout, layout
 from hardway.agents.index import ShelfIndex
 from hardway.agents.shelves import OUTBOX_FOLDER, Project, entry_names
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 OK, WARNING, PROBLEM = "ok", "warning", "problem"
 _SHOWN_FAULTS = 5

@@ -18,8 +18,8 @@ from hardway.agents.hosts import settings_files
 from hardway.agents.hosts.layout import Layout, layout
 from hardway.agents.hosts.settings_files import Settings, edit_json
 from hardway.agents.redaction import redact
-from hardway.errors import HardwayError
-from hardway.home import data_folder
+from hardway.base.errors import HardwayError
+from hardway.base.folders import data_folder
 
 SKILLS = ("mistakebook", "ascended")
 TUTOR = "tutor"

@@ -11,7 +11,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from hardway.agents.hosts import jsonc
 from hardway.agents.hosts.layout import EVENTS, TIMEOUT_SECONDS
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 SERVER = "hardway"
 _OURS = re.compile(r"""(^|[/\\"'])hardway-hook(\.exe)?["']?( |$)""")

@@ -2,7 +2,7 @@ import click
 
 from hardway.accounts import local_session
 from hardway.cli.output import json_option, print_json, say
-from hardway.entries import cards, store
+from hardway.collection import cards, store
 from hardway.study.answers import GRADES, Answer, answer
 
 

@@ -8,7 +8,7 @@ from hardway.cli.output import (
     print_json,
     print_page,
 )
-from hardway.entries.books import Library
+from hardway.collection.books import Library
 
 
 @click.command("audit")

@@ -2,7 +2,7 @@ import click
 
 from hardway.cli.output import counted, json_option, print_json, say
 from hardway.cli.sessions import study_session
-from hardway.weekly.ahead import backlog
+from hardway.plan.ahead import backlog
 
 
 @click.command("backlog")

@@ -6,8 +6,8 @@ from hardway.accounts import local_session
 from hardway.cli import options
 from hardway.cli.output import json_option, print_outcome, print_rows
 from hardway.cli.sessions import study_session
-from hardway.entries import books, trash
-from hardway.entries.books import Book, Kind, Library
+from hardway.collection import books, trash
+from hardway.collection.books import Book, Kind, Library
 from hardway.scheduling import Scheduler
 from hardway.study import settings
 
@@ -40,7 +40,7 @@ def add(name: str, kind: Kind, scheduler: Scheduler | None, as_json: bool) -> No
 @json_option
 def list_(as_json: bool) -> None:
     """List books with what is due in each."""
-    from hardway.reuse import listings
+    from hardway.app.reuse import listings
 
     with study_session() as session:
         rows = listings.books(session)
@@ -74,7 +74,7 @@ def set_(book: str, as_json: bool, **changes: Any) -> None:
 @json_option
 def rm(name: str, as_json: bool) -> None:
     """Move a book to the trash, with everything in it."""
-    from hardway.language import Translator
+    from hardway.base.language import Translator
     from hardway.lessons.milestones import open_actions
 
     with local_session() as session:

@@ -5,12 +5,12 @@ from typing import Any, BinaryIO
 import click
 
 from hardway.accounts import Session, local_session
+from hardway.base.language import Phrase, Translator
 from hardway.cli import options, standard_input
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table, say
-from hardway.entries import books, search, text
-from hardway.entries.books import Kind
-from hardway.entries.search import Selection
-from hardway.language import Phrase, Translator
+from hardway.collection import books, search, text
+from hardway.collection.books import Kind
+from hardway.collection.search import Selection
 from hardway.study import bulk
 from hardway.study.flashcards import browsing, capture, card_types, pasting, standing, starters
 from hardway.study.flashcards.browsing import Status

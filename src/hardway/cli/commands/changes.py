@@ -1,9 +1,9 @@
 import click
 
 from hardway.accounts import local_session
+from hardway.app.upkeep import changes
+from hardway.base.language import Translator
 from hardway.cli.output import json_option, print_json, print_table, say
-from hardway.language import Translator
-from hardway.upkeep import changes
 
 
 @click.command("changes")

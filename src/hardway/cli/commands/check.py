@@ -1,10 +1,10 @@
 import click
 
 from hardway.accounts import local_session
+from hardway.app.upkeep.checking import Report, check
+from hardway.app.upkeep.checking.finding import Finding
+from hardway.base.errors import DamagedError, HardwayError
 from hardway.cli.output import json_option, print_json, say
-from hardway.errors import DamagedError, HardwayError
-from hardway.upkeep.checking import Report, check
-from hardway.upkeep.checking.finding import Finding
 
 
 @click.command("check")

@@ -1,9 +1,9 @@
 import click
 
 from hardway.accounts import local_session
+from hardway.app.demo import sample
+from hardway.app.demo.presence import agent_folder
 from hardway.cli.output import json_option, print_json, say
-from hardway.demo import sample
-from hardway.demo.presence import agent_folder
 
 
 @click.command("demo")

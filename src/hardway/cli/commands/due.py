@@ -1,5 +1,6 @@
 import click
 
+from hardway.app.reuse import listings
 from hardway.cli import options
 from hardway.cli.output import (
     json_option,
@@ -10,8 +11,7 @@ from hardway.cli.output import (
     say,
 )
 from hardway.cli.sessions import study_session
-from hardway.entries.books import Kind
-from hardway.reuse import listings
+from hardway.collection.books import Kind
 from hardway.study.queue import due_cards
 
 

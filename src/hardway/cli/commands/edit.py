@@ -3,15 +3,15 @@ from typing import Any
 import click
 
 from hardway.accounts import Session, local_session
+from hardway.app.reuse import views
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
 from hardway.cli import options
 from hardway.cli.entries import print_entry
 from hardway.cli.output import json_option
-from hardway.entries import store
-from hardway.entries.books import Kind
-from hardway.entries.photos import album
-from hardway.errors import HardwayError
-from hardway.language import Phrase
-from hardway.reuse import views
+from hardway.collection import store
+from hardway.collection.books import Kind
+from hardway.collection.photos import album
 from hardway.study.flashcards import capture as flashcards
 from hardway.study.flashcards.card_types import BACK, FRONT, SOURCE
 from hardway.study.mistakes import capture as mistakes

@@ -6,8 +6,8 @@ from hardway.accounts import local_session
 from hardway.cli import options
 from hardway.cli.output import json_option, print_json, say
 from hardway.cli.planning import say_outlook
-from hardway.entries.books import Library
-from hardway.weekly.ahead import exams
+from hardway.collection.books import Library
+from hardway.plan.ahead import exams
 
 
 @click.command("exam")

@@ -5,8 +5,8 @@ import click
 from hardway.accounts import local_session
 from hardway.cli import options
 from hardway.cli.output import counted, json_option, print_json, say
-from hardway.entries.books import Kind
-from hardway.entries.search import Selection
+from hardway.collection.books import Kind
+from hardway.collection.search import Selection
 from hardway.exchange import exporting, omissions
 from hardway.exchange.formats import TARGETS
 

@@ -1,10 +1,10 @@
 import click
 
 from hardway.accounts import local_session
+from hardway.base.language import Translator
 from hardway.cli import options
 from hardway.cli.output import json_option, print_json, say
-from hardway.language import Translator
-from hardway.weekly.fit import fit
+from hardway.plan.fit import fit
 
 
 @click.command("fit")

@@ -1,8 +1,8 @@
 import click
 
 from hardway.accounts import local_session
+from hardway.app.today import invitations
 from hardway.cli.output import json_option, print_outcome, print_rows
-from hardway.today import invitations
 
 _id_argument = click.argument("invitation_id", metavar="ID")
 

@@ -18,9 +18,9 @@ from hardway.cli.output import (
     print_table,
     say,
 )
-from hardway.entries import search
-from hardway.entries.books import Kind, Library
-from hardway.entries.text import first_line
+from hardway.collection import search
+from hardway.collection.books import Kind, Library
+from hardway.collection.text import first_line
 from hardway.lessons import capture, changes, register, standing
 from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.register import Filter
@@ -218,7 +218,7 @@ def bulk(
 @json_option
 def study(name: str, deck: str, as_json: bool) -> None:
     """Make a flashcard of a lesson, or bring its card up to date."""
-    from hardway.reuse import lesson_cards, views
+    from hardway.app.reuse import lesson_cards, views
 
     with local_session() as session:
         card, is_new = lesson_cards.study(session, name, deck)
@@ -238,7 +238,7 @@ def study(name: str, deck: str, as_json: bool) -> None:
 def offer(book: str | None, project_root: str | None, withdraw: bool, as_json: bool) -> None:
     """Offer a book of lessons to a project's agent. It lists what is offered."""
     from hardway.agents import shelves
-    from hardway.reuse import offering
+    from hardway.app.reuse import offering
 
     if withdraw and not book:
         raise click.UsageError("Name the book to withdraw.")
@@ -274,7 +274,7 @@ def promote(
 ) -> None:
     """Make a lesson of an agent's correction, citing it. `hardway agent list` gives its ID."""
     from hardway.agents import redaction, shelves
-    from hardway.reuse import promotion
+    from hardway.app.reuse import promotion
 
     with local_session() as session:
         shelf_project = shelves.find_project(project_root)

@@ -1,12 +1,12 @@
 import click
 
 from hardway.accounts import local_session
+from hardway.app.reuse import views
 from hardway.cli import entries, options
 from hardway.cli.output import json_option, limit_option, page_size
-from hardway.entries import search
-from hardway.entries.books import Kind
-from hardway.entries.search import Selection
-from hardway.reuse import views
+from hardway.collection import search
+from hardway.collection.books import Kind
+from hardway.collection.search import Selection
 
 
 @click.command("list")

@@ -6,7 +6,7 @@ from hardway.accounts import invitations, local_session, members, roster
 from hardway.accounts.access import Role
 from hardway.cli import standard_input
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table
-from hardway.entries.books import Library
+from hardway.collection.books import Library
 
 _role_option = click.option(
     "--role",

@@ -7,6 +7,8 @@ from typing import Any
 import click
 
 from hardway.accounts import Session, local_session
+from hardway.base.language import LANGUAGES, Translator
+from hardway.base.limits import LARGEST_ID
 from hardway.cli import milestones as printing
 from hardway.cli import options
 from hardway.cli.options import F
@@ -18,12 +20,10 @@ from hardway.cli.output import (
     print_outcome,
     print_rows,
 )
-from hardway.language import LANGUAGES, Translator
 from hardway.lessons.milestones import actions, brief, queue, store, synthesis
 from hardway.lessons.milestones.actions import Status
 from hardway.lessons.milestones.review import Review
 from hardway.lessons.milestones.synthesis import Claim
-from hardway.limits import LARGEST_ID
 
 _ID = click.IntRange(0, LARGEST_ID)
 _milestone = click.argument("milestone_id", metavar="ID", type=_ID)

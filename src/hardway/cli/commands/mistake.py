@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from hardway.accounts import local_session
+from hardway.base.language import Phrase
 from hardway.cli import entries, options, photos
 from hardway.cli.output import (
     counted,
@@ -12,9 +13,8 @@ from hardway.cli.output import (
     print_json,
     say,
 )
-from hardway.entries import search, text
-from hardway.entries.photos import album
-from hardway.language import Phrase
+from hardway.collection import search, text
+from hardway.collection.photos import album
 from hardway.study.mistakes import capture, library
 from hardway.study.mistakes.library import Filter, Status
 from hardway.study.mistakes.mistake import Mistake

@@ -5,7 +5,7 @@ import click
 from hardway.accounts import local_session
 from hardway.cli import options
 from hardway.cli.output import json_option, print_json, say
-from hardway.weekly.ahead import pausing
+from hardway.plan.ahead import pausing
 
 
 @click.command("pause")

@@ -4,14 +4,14 @@ from typing import Any
 import click
 
 from hardway.accounts import local_session
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_MEDIA_BYTES
 from hardway.cli import options
 from hardway.cli.entries import print_entry
 from hardway.cli.output import counted, json_option, print_json, print_outcome, say
 from hardway.cli.photos import edit_options, pop_steps
-from hardway.entries import media
-from hardway.entries.photos import album, recognition
-from hardway.errors import HardwayError
-from hardway.limits import MAX_MEDIA_BYTES
+from hardway.collection import media
+from hardway.collection.photos import album, recognition
 from hardway.study.mistakes import photos, standing
 
 _number_option = click.option(

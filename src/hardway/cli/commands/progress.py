@@ -5,7 +5,7 @@ import click
 from hardway.cli import options
 from hardway.cli.output import counted, json_option, print_json, print_table, say
 from hardway.cli.sessions import study_session
-from hardway.entries.text import first_line
+from hardway.collection.text import first_line
 from hardway.study.progress import activity, hardest, recall, recurrence
 from hardway.study.progress.report import Progress, progress
 from hardway.study.progress.share import Share

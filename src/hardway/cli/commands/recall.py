@@ -2,9 +2,9 @@ import click
 
 from hardway.accounts import local_session
 from hardway.agents import shelves
+from hardway.app.reuse.recall import recall, unsearched
 from hardway.cli.output import best_of, counted, json_option, print_json, print_table, say, warn
-from hardway.entries.text import first_line
-from hardway.reuse.recall import recall, unsearched
+from hardway.collection.text import first_line
 
 
 @click.command("recall")

@@ -3,6 +3,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hardway.accounts import local_session
+from hardway.base.errors import HardwayError
+from hardway.base.language import Translator
 from hardway.cli.output import (
     ALL,
     counted,
@@ -13,12 +15,10 @@ from hardway.cli.output import (
     print_page,
     say,
 )
-from hardway.errors import HardwayError
-from hardway.language import Translator
 from hardway.storage import Store
 
 if TYPE_CHECKING:
-    from hardway.reminders.deliveries import Delivery
+    from hardway.app.reminders.deliveries import Delivery
 
 
 @click.group("remind", invoke_without_command=True)
@@ -31,7 +31,7 @@ def command(context: click.Context, dry_run: bool, as_json: bool) -> None:
         if dry_run or as_json:
             raise click.UsageError("--dry-run takes no subcommand, and --json goes after one.")
         return
-    from hardway.reminders import scheduler, sending
+    from hardway.app.reminders import scheduler, sending
 
     if dry_run:
         _preview(as_json)
@@ -45,7 +45,7 @@ def command(context: click.Context, dry_run: bool, as_json: bool) -> None:
 
 
 def _preview(as_json: bool) -> None:
-    from hardway.reminders import scheduler, sending
+    from hardway.app.reminders import scheduler, sending
 
     with Store() as store:
         letters = [
@@ -102,7 +102,7 @@ def _names(context: click.Context, option: click.Parameter, typed: str | None) -
 @json_option
 def set_(as_json: bool, **changes: Any) -> None:
     """Show or change your reminders."""
-    from hardway.reminders import choices, sending
+    from hardway.app.reminders import choices, sending
 
     with local_session() as session:
         changing = any(value is not None for value in changes.values())
@@ -122,7 +122,7 @@ def set_(as_json: bool, **changes: Any) -> None:
 @json_option
 def test(as_json: bool) -> None:
     """Send yourself a test message now."""
-    from hardway.reminders import sending
+    from hardway.app.reminders import sending
 
     with local_session() as session:
         _report(sending.send_test(session), as_json)
@@ -134,7 +134,7 @@ def test(as_json: bool) -> None:
 @json_option
 def log(everyone: bool, limit: int | None, as_json: bool) -> None:
     """List recent deliveries, with their errors."""
-    from hardway.reminders import deliveries
+    from hardway.app.reminders import deliveries
 
     with local_session() as session:
         found = deliveries.recent(session, ALL, everyone=everyone)

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
+from hardway.base.language import Translator
 from hardway.cli.output import counted, json_option, print_json, say
-from hardway.language import Translator
 from hardway.storage import backups, mixed_backups
 
 

@@ -1,10 +1,10 @@
 import click
 
 from hardway.accounts import local_session
+from hardway.base.language import Translator
 from hardway.cli.output import counted, json_option, print_outcome, say
-from hardway.entries import search, trash
-from hardway.entries.search import Selection
-from hardway.language import Translator
+from hardway.collection import search, trash
+from hardway.collection.search import Selection
 from hardway.lessons.milestones import open_actions
 from hardway.lessons.standing import id_of
 

@@ -2,9 +2,9 @@ import click
 
 from hardway.accounts import local_session
 from hardway.cli.output import json_option, print_json, print_outcome, print_table, say
-from hardway.entries import text
-from hardway.weekly.daily import routines
-from hardway.weekly.daily.routines import WEEKDAYS, Routine
+from hardway.collection import text
+from hardway.plan.daily import routines
+from hardway.plan.daily.routines import WEEKDAYS, Routine
 
 
 @click.group("routine")

@@ -1,11 +1,11 @@
 import click
 
 from hardway.accounts import local_session
+from hardway.app.reuse import views
 from hardway.cli import options
 from hardway.cli.entries import print_entry
 from hardway.cli.output import json_option
-from hardway.entries import store
-from hardway.reuse import views
+from hardway.collection import store
 
 
 @click.command("show")

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from hardway import decoding
 from hardway.accounts import local_session
+from hardway.base import charsets
 from hardway.cli import options, standard_input
 from hardway.cli.lessons import marked
 from hardway.cli.output import (
@@ -17,7 +17,7 @@ from hardway.cli.output import (
     print_page,
     say,
 )
-from hardway.entries.books import Kind
+from hardway.collection.books import Kind
 from hardway.lessons import changes
 from hardway.lessons.sources import catalog, reading, store
 from hardway.lessons.sources.passage import Document
@@ -177,7 +177,7 @@ def _read(title: str, file: str | None, text: str | None, encoding: str | None) 
     if file == "-":
         document = reading.of_file(sys.stdin.buffer, "", title, encoding)
     else:
-        with decoding.open_file(Path(file), reading.MAX_BYTES) as opened:
+        with charsets.open_file(Path(file), reading.MAX_BYTES) as opened:
             document = reading.of_file(opened, file, title, encoding)
     standard_input.tell_encoding(document.encoding)
     return document

@@ -2,12 +2,12 @@ from typing import Any
 
 import click
 
+from hardway.base.language import Translator
 from hardway.cli import options
 from hardway.cli.output import say
 from hardway.cli.sessions import study_session
 from hardway.cli.sitting import Sitting
-from hardway.entries.books import Kind
-from hardway.language import Translator
+from hardway.collection.books import Kind
 from hardway.study.events import Mode
 from hardway.study.mistakes.library import Filter
 from hardway.study.sitting.plan import Choice, next_due, plan

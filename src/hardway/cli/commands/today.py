@@ -3,18 +3,18 @@ from datetime import date, timedelta
 import click
 
 from hardway.accounts import Session
+from hardway.app.today.agent import Memory, memory
+from hardway.app.today.milestones import waiting
+from hardway.app.today.parts import Part, parts_in_use
+from hardway.app.today.plan import Day, open_day
+from hardway.base.language import Translator
 from hardway.cli import milestones, options
 from hardway.cli.output import counted, json_option, print_json, print_table, say
 from hardway.cli.planning import say_outlook
 from hardway.cli.sessions import study_session
-from hardway.language import Translator
-from hardway.today.agent import Memory, memory
-from hardway.today.milestones import waiting
-from hardway.today.parts import Part, parts_in_use
-from hardway.today.plan import Day, open_day
-from hardway.weekly.daily import plan
-from hardway.weekly.daily.plan import Plan
-from hardway.weekly.daily.task import Task
+from hardway.plan.daily import plan
+from hardway.plan.daily.plan import Plan
+from hardway.plan.daily.task import Task
 
 weak_option = click.option("--weak", multiple=True, help="Weak points, separated by commas.")
 day_options = options.together(

@@ -3,14 +3,14 @@ from typing import Literal
 import click
 
 from hardway.accounts import local_session
+from hardway.app.reuse import listings
+from hardway.app.upkeep.purge import empty_trash
+from hardway.base.errors import NotFoundError
+from hardway.base.language import Phrase
 from hardway.cli import options, standard_input
 from hardway.cli.output import counted, json_option, print_outcome, print_rows
-from hardway.entries import trash
-from hardway.errors import NotFoundError
-from hardway.language import Phrase
+from hardway.collection import trash
 from hardway.lessons import trash as project_trash
-from hardway.reuse import listings
-from hardway.upkeep.purge import empty_trash
 
 
 @click.group("trash")

@@ -1,8 +1,8 @@
 import click
 
 from hardway.accounts import local_session
+from hardway.app.upkeep.undo import undo, undo_change
 from hardway.cli.output import json_option, print_outcome
-from hardway.upkeep.undo import undo, undo_change
 
 
 @click.command("undo")

@@ -13,9 +13,9 @@ from hardway.accounts import (
     users,
 )
 from hardway.accounts.users import Account
+from hardway.base.language import Phrase
 from hardway.cli import standard_input
 from hardway.cli.output import json_option, print_json, print_outcome, print_table, say
-from hardway.language import Phrase
 
 _url_option = click.option(
     "--url", help="The server's address. Default: HARDWAY_URL, or where it last ran."

@@ -5,15 +5,15 @@ from typing import Any
 import click
 
 from hardway.accounts import Session, local_session
+from hardway.app.reuse import views
+from hardway.base.language import LANGUAGES, Translator
 from hardway.cli import options
 from hardway.cli.output import json_option, print_json, say
-from hardway.entries import store
-from hardway.entries.headline import headline
-from hardway.language import LANGUAGES, Translator
-from hardway.reuse import views
-from hardway.weekly import skills
-from hardway.weekly.review import accepting, history_file, report
-from hardway.weekly.review.wording import ACTION_NAMES, rating
+from hardway.collection import store
+from hardway.collection.headline import headline
+from hardway.plan import skills
+from hardway.plan.review import accepting, history_file, report
+from hardway.plan.review.wording import ACTION_NAMES, rating
 
 # How many are printed; --json has them all.
 _ITEMS = {"items_to_retire": 12, "items_to_add": 5}

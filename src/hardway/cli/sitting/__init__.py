@@ -9,12 +9,12 @@ from random import Random
 
 from hardway.accounts import Session
 from hardway.assistant.settings import offered
+from hardway.base.errors import ConflictError, HardwayError, NotFoundError
+from hardway.base.language import Translator
 from hardway.cli.output import counted, say
 from hardway.cli.sitting import asking
 from hardway.cli.sitting.lines import QuitKey, UndoKey, read_line
-from hardway.entries import cards, text
-from hardway.errors import ConflictError, HardwayError, NotFoundError
-from hardway.language import Translator
+from hardway.collection import cards, text
 from hardway.markup.linear_formulas import readable
 from hardway.scheduling import Grade, Scheduler
 from hardway.study import answers

@@ -12,8 +12,8 @@ from hardway.agents import counters, entry_file, files, instants, payload, quote
 from hardway.agents.counters import Counts
 from hardway.agents.entry import GLOBAL, PROJECT, Entry
 from hardway.agents.shelves import Project, Shelf, find_project
-from hardway.decoding import decode
-from hardway.errors import HardwayError
+from hardway.base.charsets import decode
+from hardway.base.errors import HardwayError
 from hardway.exchange.agent_stores.finding import CATALOG, Store, recognises, stores_in
 from hardway.exchange.agent_stores.reading import read_entry
 

@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_TEXT_BYTES, MAX_UNPACKED_BYTES
 from hardway.exchange.zipped import spelled
-from hardway.limits import MAX_TEXT_BYTES, MAX_UNPACKED_BYTES
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 CATALOG = "state/catalog.json"

@@ -7,7 +7,7 @@ for in their fixed order and in the file's own language, and any other line is t
 import re
 from typing import Any
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 # Payload key, English heading, Chinese heading.
 _SHARED = (

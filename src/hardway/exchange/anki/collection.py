@@ -6,12 +6,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_ROWS, MAX_TEXT_BYTES
 from hardway.exchange.anki import setup
 from hardway.exchange.anki.package import not_from_anki, too_new
 from hardway.exchange.anki.rows import Card, Note, Review, ReviewKind
 from hardway.exchange.zipped import damaged
-from hardway.limits import MAX_ROWS, MAX_TEXT_BYTES
 
 _NEWEST_SCHEMA = 18
 _TABLES = {"col", "notes", "cards", "revlog"}

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from typing import Self
 
-from hardway import clock
 from hardway.accounts import Session
+from hardway.base import clock
 from hardway.exchange.anki.setup import Setup
 
 LAST_INSTANT = 7_258_118_400_000  # the year 2200, in milliseconds

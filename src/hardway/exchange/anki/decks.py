@@ -5,14 +5,14 @@ from dataclasses import replace
 from zlib import crc32
 
 from hardway import markup
-from hardway.entries import books
-from hardway.entries.books import SEPARATOR, Book, Kind
-from hardway.entries.text import MAX_LABEL_CHARS, fold
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import books
+from hardway.collection.books import SEPARATOR, Book, Kind
+from hardway.collection.text import MAX_LABEL_CHARS, fold
 from hardway.exchange.anki.collection import Collection
 from hardway.exchange.anki.setup import NO_LIMIT, Deck
 from hardway.exchange.job import Job
-from hardway.language import Phrase
 from hardway.markup import TextFormat
 from hardway.scheduling import Policy, Scheduler, fsrs_parameters
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from hardway import clock
 from hardway.accounts import access
 from hardway.accounts.access import Role
-from hardway.entries import cards, index, store
-from hardway.entries.books import Book, Kind
-from hardway.entries.entry import Draft, Entry
+from hardway.base import clock
+from hardway.base.language import Phrase
+from hardway.collection import cards, index, store
+from hardway.collection.books import Book, Kind
+from hardway.collection.entry import Draft, Entry
 from hardway.exchange import identity, revival, updates
 from hardway.exchange.anki import edits, outgoing, renumbering
 from hardway.exchange.anki.decks import Decks
@@ -19,7 +20,6 @@ from hardway.exchange.anki.rows import Card, Note
 from hardway.exchange.candidates import Candidates
 from hardway.exchange.job import Job
 from hardway.exchange.updates import Change
-from hardway.language import Phrase
 from hardway.storage import Operation, Row, marks
 from hardway.study import replay
 from hardway.study.flashcards.flashcard import Flashcard

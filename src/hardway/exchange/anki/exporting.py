@@ -10,11 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
 
-from hardway import clock, markup
-from hardway.entries import cards, media, search
-from hardway.entries.books import Book, Kind, Library
-from hardway.entries.entry import Entry
-from hardway.errors import HardwayError, NotFoundError
+from hardway import markup
+from hardway.base import clock
+from hardway.base.errors import HardwayError, NotFoundError
+from hardway.collection import cards, media, search
+from hardway.collection.books import Book, Kind, Library
+from hardway.collection.entry import Entry
 from hardway.exchange.anki import log, outgoing
 from hardway.exchange.anki.log import Log
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Card, Note

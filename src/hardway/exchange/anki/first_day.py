@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hardway.entries.books import SEPARATOR, Book
+from hardway.base.language import Phrase
+from hardway.collection.books import SEPARATOR, Book
 from hardway.exchange.anki.collection import Collection
 from hardway.exchange.anki.days import Days
 from hardway.exchange.anki.rows import Card, Queue, Stage
 from hardway.exchange.anki.setup import Deck
 from hardway.exchange.anki.states import has_step_today, is_buried_today
 from hardway.exchange.job import Job
-from hardway.language import Phrase
 from hardway.storage import batches, marks
 from hardway.study.carried import Carried, DayLimits
 from hardway.study.due import Workload, schedules_come

@@ -7,8 +7,9 @@ from operator import attrgetter
 from pathlib import Path
 
 from hardway.accounts import settings
-from hardway.entries import cards, text
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import cards, text
 from hardway.exchange.anki import renumbering, stand_ins
 from hardway.exchange.anki.collection import Collection, open_collection
 from hardway.exchange.anki.days import LAST_INSTANT, Days
@@ -24,7 +25,6 @@ from hardway.exchange.candidates import out_of_reach
 from hardway.exchange.job import Job
 from hardway.exchange.updates import Change
 from hardway.exchange.zipped import member_names
-from hardway.language import Phrase
 from hardway.markup import TextFormat
 from hardway.storage import batches
 from hardway.study import history, schedules

@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from hardway.accounts import Session
-from hardway.entries import cards
+from hardway.collection import cards
 from hardway.exchange.anki.days import Days
 from hardway.exchange.anki.rows import Card, Queue, Review
 from hardway.exchange.anki.states import state_of

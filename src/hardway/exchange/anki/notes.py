@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
-from hardway.entries import text
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import text
 from hardway.exchange.anki import outgoing
 from hardway.exchange.anki.references import References
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Note
 from hardway.exchange.anki.setup import NoteType, Setup
 from hardway.exchange.job import Job
-from hardway.language import Phrase
 from hardway.markup import TextFormat
 from hardway.study.flashcards import card_types
 from hardway.study.flashcards.card_types import CardType, Template

@@ -1,9 +1,9 @@
 """An entry as the note that Anki is given."""
 
 from hardway.accounts import Session
-from hardway.entries import text
-from hardway.entries.books import Kind
-from hardway.entries.entry import Content, Entry
+from hardway.collection import text
+from hardway.collection.books import Kind
+from hardway.collection.entry import Content, Entry
 from hardway.exchange.anki.mathjax import to_html
 from hardway.exchange.anki.rows import FIELD_SEPARATOR
 from hardway.markup import TextFormat

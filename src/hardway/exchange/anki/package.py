@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from hardway.decoding import open_file
-from hardway.errors import HardwayError
+from hardway.base.charsets import open_file
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_FILE_BYTES, MAX_MEDIA_BYTES, MAX_TEXT_BYTES
 from hardway.exchange.anki.wire import Message
 from hardway.exchange.zipped import Zipped, damaged, open_zip
-from hardway.limits import MAX_FILE_BYTES, MAX_MEDIA_BYTES, MAX_TEXT_BYTES
 
 # Newest first. Newer packages also hold a decoy under the oldest name, which says "please update".
 COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from hardway.base.language import Phrase
 from hardway.exchange.anki.wire import Message
-from hardway.language import Phrase
 
 
 class _Option(NamedTuple):

@@ -7,10 +7,10 @@ from html import escape, unescape
 from urllib.parse import unquote, unquote_to_bytes
 
 from hardway import markup
+from hardway.base.language import Phrase
 from hardway.exchange.anki.package import MediaFiles, composed
 from hardway.exchange.attachments import Attachments
 from hardway.exchange.job import Job
-from hardway.language import Phrase
 from hardway.markup import TextFormat
 from hardway.markup.html_text import html_text
 

@@ -6,7 +6,7 @@ A card here is known by its place among the templates, and in Anki by an id that
 from collections.abc import Iterable, Mapping
 
 from hardway.accounts import Session
-from hardway.entries import cards
+from hardway.collection import cards
 from hardway.exchange.anki.rows import Card
 from hardway.storage import Database, Operation, marks
 from hardway.study import history, replay

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Any
 
-from hardway.entries.books import SEPARATOR
+from hardway.base.language import Phrase
+from hardway.collection.books import SEPARATOR
 from hardway.exchange.anki.presets import changed_in_json, changed_in_message
 from hardway.exchange.anki.wire import Message
-from hardway.language import Phrase
 from hardway.study.flashcards.card_types import CardType, Template
 
 TABLES = {"config", "deck_config", "decks", "fields", "notetypes", "templates"}

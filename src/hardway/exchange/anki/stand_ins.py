@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 from hardway.accounts import Session
-from hardway.entries import cards, store, trash
-from hardway.entries.books import Book, Kind
+from hardway.base.language import Translator
+from hardway.collection import cards, store, trash
+from hardway.collection.books import Book, Kind
 from hardway.exchange.anki.rows import Review, ReviewKind
 from hardway.exchange.job import Job
-from hardway.language import Translator
 from hardway.storage import batches, marks
 from hardway.study import history
 from hardway.study.events import Event, EventKind

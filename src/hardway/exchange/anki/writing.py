@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from hardway import markup
-from hardway.entries.books import Book
+from hardway.collection.books import Book
 from hardway.exchange.anki.log import FIRST_DAY
 from hardway.exchange.anki.mathjax import to_html
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Card, Note

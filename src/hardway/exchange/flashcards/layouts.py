@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from hardway.decoding import read_file
-from hardway.entries.books import Kind
+from hardway.base.charsets import read_file
+from hardway.base.limits import MAX_TABLE_BYTES
+from hardway.collection.books import Kind
 from hardway.exchange.tables import (
     ColumnMapping,
     ReadOptions,
@@ -16,7 +17,6 @@ from hardway.exchange.tables import (
     read_tables,
 )
 from hardway.exchange.tables.sniffing import container_of
-from hardway.limits import MAX_TABLE_BYTES
 
 _HEAD_CHARS = 65_536
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from hardway import markup
 from hardway.accounts import Session
-from hardway.entries import books, cards, store, text
-from hardway.entries.books import Kind
-from hardway.entries.entry import Content
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import books, cards, store, text
+from hardway.collection.books import Kind
+from hardway.collection.entry import Content
 from hardway.exchange import identity, revival, updates
 from hardway.exchange.candidates import Candidate
 from hardway.exchange.flashcards import schedules
@@ -18,7 +19,6 @@ from hardway.exchange.identity import Evidence, Match, Reading
 from hardway.exchange.job import Job
 from hardway.exchange.likeness import Prompt, words
 from hardway.exchange.updates import Change
-from hardway.language import Phrase
 from hardway.markup import TextFormat, cloze, marks
 from hardway.scheduling import State
 from hardway.study.flashcards.card_types import BASIC, FRONT

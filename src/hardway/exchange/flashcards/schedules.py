@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 
-from hardway.entries import cards
+from hardway.collection import cards
 from hardway.exchange.job import Job
 from hardway.exchange.updates import Change
 from hardway.scheduling import State

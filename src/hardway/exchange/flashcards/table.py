@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Self
 
-from hardway.entries import text
+from hardway.base.language import Phrase
+from hardway.collection import text
 from hardway.exchange import identity, neighbours, stray_html
 from hardway.exchange.attachments import Attachments
 from hardway.exchange.flashcards import merge
@@ -23,7 +24,6 @@ from hardway.exchange.tables import (
     TagSeparator,
     aliases,
 )
-from hardway.language import Phrase
 from hardway.markup import TextFormat, cloze
 from hardway.study.flashcards.card_types import BACK, FRONT, REVERSED, SOURCE
 from hardway.study.flashcards.flashcard import Flashcard

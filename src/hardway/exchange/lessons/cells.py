@@ -3,7 +3,7 @@
 import re
 from html import unescape
 
-from hardway.entries.text import fold
+from hardway.collection.text import fold
 from hardway.exchange import stray_html
 from hardway.markup.scripts import as_script
 

@@ -10,9 +10,9 @@ from hashlib import blake2b
 from itertools import groupby
 from typing import Any
 
-from hardway.entries import store, text
-from hardway.entries.books import Kind
-from hardway.entries.entry import Content, Entry
+from hardway.collection import store, text
+from hardway.collection.books import Kind
+from hardway.collection.entry import Content, Entry
 from hardway.exchange import identity, updates
 from hardway.exchange.candidates import Candidate
 from hardway.exchange.identity import Evidence, Match, Reading

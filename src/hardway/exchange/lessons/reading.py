@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeVar
 
-from hardway.entries import books, text
-from hardway.entries.entry import Content
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import books, text
+from hardway.collection.entry import Content
 from hardway.exchange.job import Job
 from hardway.exchange.lessons import cells as cleaning
 from hardway.exchange.records.cells import EXTRA, KIND
 from hardway.exchange.tables import ColumnMapping, DateReader, Row
-from hardway.language import Phrase
 from hardway.lessons.lesson import TEXTS, Lesson, Status
 from hardway.lessons.sources import store as sources
 from hardway.lessons.sources.passage import Block, Document, Shape

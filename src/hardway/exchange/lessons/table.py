@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from hardway.entries import books
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import books
 from hardway.exchange.job import Job
 from hardway.exchange.lessons import merge, reading
 from hardway.exchange.lessons.reading import Cells, Incoming
 from hardway.exchange.records.cells import KIND
 from hardway.exchange.tables import Column, ColumnMapping, Holds, MappedTables, Table, aliases
-from hardway.language import Phrase
 
 # A register with more projects is an archive, and a book for each would flood the library.
 MOST_PROJECTS = 20

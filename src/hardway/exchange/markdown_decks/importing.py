@@ -6,11 +6,13 @@ from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from hardway.decoding import decode
-from hardway.entries import books
-from hardway.entries.books import SEPARATOR
-from hardway.entries.cards import PER_ENTRY
-from hardway.errors import HardwayError
+from hardway.base.charsets import decode
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.base.limits import MAX_TEXT_BYTES, MEGABYTE
+from hardway.collection import books
+from hardway.collection.books import SEPARATOR
+from hardway.collection.cards import PER_ENTRY
 from hardway.exchange.attachments import Attachments
 from hardway.exchange.candidates import from_home
 from hardway.exchange.flashcards.merge import Incoming, distinct, merge, reading
@@ -20,8 +22,6 @@ from hardway.exchange.markdown_decks.found import Found
 from hardway.exchange.markdown_decks.plugin import SETTINGS_FILE, Settings
 from hardway.exchange.markdown_decks.vault import SUFFIXES, Vault, is_note, open_vault
 from hardway.exchange.zipped import member_names
-from hardway.language import Phrase
-from hardway.limits import MAX_TEXT_BYTES, MEGABYTE
 from hardway.study.flashcards.card_types import BACK, FRONT
 from hardway.study.flashcards.flashcard import Flashcard
 

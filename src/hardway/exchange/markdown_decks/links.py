@@ -4,10 +4,10 @@ import re
 from functools import partial
 from urllib.parse import unquote
 
+from hardway.base.limits import MAX_MEDIA_BYTES
 from hardway.exchange.attachments import Attachments
 from hardway.exchange.markdown_decks.found import masked, replaced
 from hardway.exchange.markdown_decks.vault import Vault
-from hardway.limits import MAX_MEDIA_BYTES
 from hardway.markup.media import OUTSIDE
 from hardway.study.flashcards.capture import media_markup
 

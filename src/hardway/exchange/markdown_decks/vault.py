@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from hardway.decoding import open_file
+from hardway.base.charsets import open_file
+from hardway.base.folders import data_folder
+from hardway.base.limits import MAX_FILE_BYTES
 from hardway.exchange.zipped import Zipped, open_zip, spelled
-from hardway.home import data_folder
-from hardway.limits import MAX_FILE_BYTES
 
 SUFFIXES = (".md", ".markdown")
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
-from hardway.entries import cards, store, text
-from hardway.entries.books import Book, Kind
-from hardway.entries.entry import Content, Entry
+from hardway.collection import cards, store, text
+from hardway.collection.books import Book, Kind
+from hardway.collection.entry import Content, Entry
 from hardway.exchange import identity, revival, updates
 from hardway.exchange.candidates import Candidate
 from hardway.exchange.identity import Evidence, Match, Reading

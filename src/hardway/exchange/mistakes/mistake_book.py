@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.exchange.job import Job
 from hardway.exchange.mistakes import merge, reading
 from hardway.exchange.mistakes.reading import Cells, Incoming

@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from hardway.accounts import Session
-from hardway.entries import cards
-from hardway.entries.entry import Entry
+from hardway.collection import cards
+from hardway.collection.entry import Entry
 from hardway.scheduling import Grade, State
 from hardway.scheduling.ladder import GAPS
 from hardway.study import history

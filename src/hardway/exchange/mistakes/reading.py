@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any, NamedTuple, TypeVar
 
-from hardway.entries import books, text
-from hardway.entries.photos.edit import Edit
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import books, text
+from hardway.collection.photos.edit import Edit
 from hardway.exchange.job import Job
 from hardway.exchange.mistakes import progress
 from hardway.exchange.mistakes.progress import Progress
 from hardway.exchange.tables import DateReader
 from hardway.grading import Evidence
-from hardway.language import Phrase
 from hardway.study.mistakes import capture, vocabulary
 from hardway.study.mistakes.mistake import LABELS, NO_TYPE, TEXTS, Mistake
 

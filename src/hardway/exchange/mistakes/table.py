@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
+from hardway.base.language import Phrase
 from hardway.exchange.job import Job
 from hardway.exchange.mistakes import merge, reading
 from hardway.exchange.mistakes.reading import Incoming
 from hardway.exchange.tables import Column, ColumnMapping, Holds, MappedTables, Table, aliases
-from hardway.language import Phrase
 from hardway.markup.media import NAME
 
 

@@ -3,7 +3,7 @@
 import json
 from datetime import date
 
-from hardway.entries.books import Kind
+from hardway.collection.books import Kind
 from hardway.exchange.mistakes.progress import Slip, format_slips
 from hardway.exchange.records.describing import Record
 

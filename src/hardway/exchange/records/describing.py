@@ -7,8 +7,8 @@ from operator import attrgetter
 from typing import Any
 
 from hardway import markup
-from hardway.entries import search, store
-from hardway.entries.books import Book, Kind, Library
+from hardway.collection import search, store
+from hardway.collection.books import Book, Kind, Library
 from hardway.exchange import identity
 from hardway.exchange.exporting import Export
 from hardway.lessons import standing as lessons

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import IO, Any
 
-from hardway.entries import text
-from hardway.entries.books import Kind
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import text
+from hardway.collection.books import Kind
 from hardway.exchange.exporting import Export
 from hardway.exchange.job import Job
 from hardway.exchange.records import describing

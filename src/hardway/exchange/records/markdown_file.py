@@ -5,12 +5,12 @@ from functools import partial
 from typing import IO
 
 from hardway import markup
-from hardway.entries import text
-from hardway.entries.books import SEPARATOR, Kind
+from hardway.base.language import Phrase, Translator
+from hardway.collection import text
+from hardway.collection.books import SEPARATOR, Kind
 from hardway.exchange.exporting import Export
 from hardway.exchange.records import describing, portable
 from hardway.exchange.records.describing import Record
-from hardway.language import Phrase, Translator
 from hardway.markup import TextFormat
 from hardway.study.mistakes.vocabulary import IMPORTANCE_NAMES, TYPE_NAMES
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hardway import markup
-from hardway.entries import media, text
-from hardway.entries.books import Kind
-from hardway.entries.photos.edit import Edit
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import media, text
+from hardway.collection.books import Kind
+from hardway.collection.photos.edit import Edit
 from hardway.exchange import identity
 from hardway.exchange.flashcards import merge as flashcards
 from hardway.exchange.job import Job
@@ -20,7 +21,6 @@ from hardway.exchange.mistakes import merge as mistakes
 from hardway.exchange.mistakes import reading
 from hardway.exchange.records.cells import HEADERS
 from hardway.exchange.tables import DateReader
-from hardway.language import Phrase
 from hardway.markup import TextFormat
 from hardway.study.flashcards import card_types
 from hardway.study.flashcards.card_types import BACK, FRONT, SOURCE, CardType, Template

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from hardway.entries import search
-from hardway.entries.books import Kind
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import search
+from hardway.collection.books import Kind
 from hardway.exchange import neighbours
 from hardway.exchange.exporting import Export
 from hardway.exchange.job import Job

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TypeAlias
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.exchange.tables.names import fold, readings
 from hardway.exchange.tables.sheet import Row
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal, TypeAlias
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 
 DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 

@@ -10,11 +10,11 @@ from itertools import islice, pairwise
 from pathlib import Path
 from typing import TextIO
 
-from hardway.decoding import open_file, read_file
-from hardway.errors import HardwayError
+from hardway.base.charsets import open_file, read_file
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_FIELD_CHARS, MAX_TABLE_BYTES
 from hardway.exchange.tables.sheet import ReadOptions, Row, Rows, Sheet, filled, too_long
 from hardway.exchange.tables.splitting import Splitter
-from hardway.limits import MAX_FIELD_CHARS, MAX_TABLE_BYTES
 
 _MAX_LINE_CHARS = 8 * MAX_FIELD_CHARS
 _BLOCK_LINES = 4096

@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
+from hardway.base.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MAX_TABLE_BYTES
 from hardway.exchange.tables.cell_values import plain_moment, plain_number
 from hardway.exchange.tables.ods_text import Merge, Shown, shown_sheets
 from hardway.exchange.tables.package import tree_of
@@ -30,7 +31,6 @@ from hardway.exchange.tables.sheet import (
     too_long,
     too_wide,
 )
-from hardway.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MAX_TABLE_BYTES
 
 _ENCRYPTED, _DAMAGED = 3, 4  # exit codes
 

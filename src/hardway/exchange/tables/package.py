@@ -10,9 +10,9 @@ from xml.etree import ElementTree
 from xml.parsers.expat import ExpatError
 from zipfile import ZipFile
 
+from hardway.base.limits import MAX_PACKING_RATIO, MAX_TABLE_BYTES, MAX_TEXT_BYTES, MEGABYTE
 from hardway.exchange.tables.sheet import damaged, encrypted, too_large
 from hardway.exchange.tables.sheet_xml import elements
-from hardway.limits import MAX_PACKING_RATIO, MAX_TABLE_BYTES, MAX_TEXT_BYTES, MEGABYTE
 
 _PART_BYTES = MAX_TEXT_BYTES // 8
 _DAMAGE = (

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
+from hardway.base.limits import MAX_COLUMNS
 from hardway.exchange.tables.package import elements_of, related, tree_of
 from hardway.exchange.tables.sheet import Row, too_wide
 from hardway.exchange.tables.sheet_xml import elements
-from hardway.limits import MAX_COLUMNS
 
 PICTURE = re.compile(r"!\[\]\(((?:xl|media|Pictures)/[^()\n]{1,200})\)")
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.exchange.tables.columns import Column, Vocabulary, match_names
 from hardway.exchange.tables.delimited import text_sheet
 from hardway.exchange.tables.escaping import rejoin, unguard

@@ -9,8 +9,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeAlias
 
-from hardway.errors import HardwayError
-from hardway.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MEGABYTE
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MEGABYTE
 
 TagSeparator: TypeAlias = Literal["comma", "space"]
 

@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import IO, TypeVar
 from xml.parsers import expat
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MAX_NESTING
 from hardway.exchange.tables.cell_values import Lookups, cell_text
 from hardway.exchange.tables.escaping import unescape_xml
 from hardway.exchange.tables.sheet import Row, tidy, too_wide
-from hardway.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MAX_NESTING
 from hardway.markup.scripts import with_scripts
 
 _CHUNK_BYTES = 65536

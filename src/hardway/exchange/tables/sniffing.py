@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from hardway.decoding import open_file
-from hardway.errors import HardwayError
+from hardway.base.charsets import open_file
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_TABLE_BYTES
 from hardway.exchange.tables.sheet import encrypted
-from hardway.limits import MAX_TABLE_BYTES
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")

@@ -9,9 +9,9 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_COLUMNS, MAX_FIELD_CHARS
 from hardway.exchange.tables.sheet import Row, too_long, too_wide
-from hardway.limits import MAX_COLUMNS, MAX_FIELD_CHARS
 
 _OPENING_QUOTE = re.compile(r' *"')
 _QUOTED_TEXT = re.compile(r'(?:[^"]++|"")*+')

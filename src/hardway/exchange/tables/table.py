@@ -6,7 +6,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_ROWS
 from hardway.exchange.tables.columns import (
     ColumnMapping,
     Vocabulary,
@@ -16,7 +17,6 @@ from hardway.exchange.tables.columns import (
 from hardway.exchange.tables.dates import DateOrder, DateReader, settle_dates
 from hardway.exchange.tables.escaping import rejoin, unguard, unguard_cautiously
 from hardway.exchange.tables.sheet import Row, Sheet
-from hardway.limits import MAX_ROWS
 
 K = TypeVar("K")
 

@@ -9,14 +9,14 @@ from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_TEXT_BYTES, MEGABYTE
 from hardway.exchange.tables import pictures
 from hardway.exchange.tables.cell_values import BUILT_IN_FORMATS, LONGEST_FORMAT, Lookups
 from hardway.exchange.tables.other_workbooks import other_sheets
 from hardway.exchange.tables.package import check_size, elements_of, opened, related
 from hardway.exchange.tables.sheet import Rows, Sheet, filled_down
 from hardway.exchange.tables.sheet_xml import position, shared_strings, sheet_rows
-from hardway.limits import MAX_TEXT_BYTES, MEGABYTE
 
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}):([A-Z]{1,3}\d{1,7})["']""")
 

@@ -11,7 +11,7 @@ from datetime import date, datetime
 from itertools import chain
 from typing import IO, TypeAlias
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.exchange.tables.escaping import could_run, escape_xml, guard, spill
 
 Cell: TypeAlias = str | int | float | date | None

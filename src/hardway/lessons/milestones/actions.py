@@ -7,11 +7,11 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import Any
 
-from hardway import clock
 from hardway.accounts import Session
-from hardway.entries import text
-from hardway.errors import ConflictError, HardwayError
-from hardway.language import Phrase
+from hardway.base import clock
+from hardway.base.errors import ConflictError, HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import text
 from hardway.lessons import standing
 from hardway.lessons.milestones import queue, store
 from hardway.lessons.milestones.binding import Binding

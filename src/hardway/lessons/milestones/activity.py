@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from hardway.accounts import Session
-from hardway.entries import search
-from hardway.entries.books import Kind
-from hardway.entries.search import Selection
+from hardway.collection import search
+from hardway.collection.books import Kind
+from hardway.collection.search import Selection
 from hardway.lessons.milestones import actions, store
 from hardway.lessons.milestones.actions import Status
 from hardway.lessons.milestones.review import Item, State, with_actions

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hardway.accounts import members
 from hardway.accounts.session import Session
-from hardway.entries.books import Kind, Library
+from hardway.collection.books import Kind, Library
 from hardway.lessons.milestones.review import Review
 from hardway.storage import batches, marks
 

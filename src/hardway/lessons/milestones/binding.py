@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from hardway.language import Phrase, Translator
+from hardway.base.language import Phrase, Translator
 from hardway.lessons.changes import Piece, swapped, word_diff
 from hardway.lessons.lesson import TEXTS
 from hardway.lessons.milestones.milestone import Milestone, listed

@@ -7,7 +7,7 @@ from typing import Literal
 
 from hardway import markup
 from hardway.assistant.labels import MODEL_WRITTEN
-from hardway.language import Translator
+from hardway.base.language import Translator
 from hardway.lessons.citations import Quote, State
 from hardway.lessons.milestones import actions, queue
 from hardway.lessons.milestones.review import Item, Review

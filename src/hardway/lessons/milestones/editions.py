@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from hardway import clock
 from hardway.accounts import Session
+from hardway.base import clock
 from hardway.storage import Database
 
 _SECOND_MS = 1000  # DTSTAMP has no finer unit

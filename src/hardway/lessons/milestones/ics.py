@@ -7,7 +7,7 @@ from datetime import timedelta
 from icalendar import Calendar, Event, Timezone, vText
 
 from hardway.accounts import Session
-from hardway.language import Translator
+from hardway.base.language import Translator
 from hardway.lessons.milestones import editions, store
 from hardway.lessons.milestones.actions import Status
 from hardway.lessons.milestones.editions import Content, Edition

@@ -8,8 +8,8 @@ from hardway.accounts import Session
 from hardway.assistant import settings
 from hardway.assistant.replies import Reply
 from hardway.assistant.request import Draft, Request, room_for_material, sections, tokens
-from hardway.entries import text
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import text
 from hardway.lessons.citations import Quote, State
 from hardway.lessons.milestones import store, synthesis
 from hardway.lessons.milestones.review import Review

@@ -6,8 +6,8 @@ from datetime import date
 from typing import Any
 
 from hardway.accounts import Session
-from hardway.entries.books import Library
-from hardway.language import Translator
+from hardway.base.language import Translator
+from hardway.collection.books import Library
 from hardway.lessons.lesson import label_of
 from hardway.lessons.milestones import store
 from hardway.lessons.milestones.actions import Status

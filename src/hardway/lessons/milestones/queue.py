@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardway.accounts import Session
-from hardway.entries import index, search, text
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
-from hardway.errors import HardwayError
-from hardway.language import Phrase, Translator
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase, Translator
+from hardway.collection import index, search, text
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
 from hardway.lessons import related, standing
 from hardway.lessons.lesson import PROJECT, STAGE, STATUS, Status, label_of
 from hardway.lessons.milestones import store

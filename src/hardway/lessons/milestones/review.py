@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from hardway.accounts import Session
-from hardway.language import Translator
+from hardway.base.language import Translator
 from hardway.lessons import standing
 from hardway.lessons.milestones import actions, queue
 from hardway.lessons.milestones.actions import Action

@@ -7,13 +7,13 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from hardway import clock
 from hardway.accounts import Session, access, audit, members
 from hardway.accounts.access import Role
-from hardway.entries import books
-from hardway.entries.books import Book, Kind, Library
-from hardway.errors import ConflictError, HardwayError, NotFoundError
-from hardway.language import Phrase
+from hardway.base import clock
+from hardway.base.errors import ConflictError, HardwayError, NotFoundError
+from hardway.base.language import Phrase
+from hardway.collection import books
+from hardway.collection.books import Book, Kind, Library
 from hardway.lessons import trash
 from hardway.lessons.milestones.milestone import Milestone, checked_day
 from hardway.storage import Database, Operation, Row, batches, marks

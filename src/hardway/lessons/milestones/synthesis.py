@@ -10,9 +10,9 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from hardway.accounts import Session
-from hardway.entries import text
-from hardway.errors import ConflictError, HardwayError
-from hardway.language import Phrase
+from hardway.base.errors import ConflictError, HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import text
 from hardway.lessons import standing
 from hardway.lessons.citations import Citation, State
 from hardway.lessons.milestones import store

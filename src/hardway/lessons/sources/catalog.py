@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from hardway.accounts import Session, access
 from hardway.accounts.access import Role
-from hardway.entries import store as entries
-from hardway.entries import text
-from hardway.entries.books import Kind, Library
-from hardway.errors import HardwayError
-from hardway.language import Phrase
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import store as entries
+from hardway.collection import text
+from hardway.collection.books import Kind, Library
 from hardway.lessons import trash
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.sources import sections, store

@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import count, zip_longest
 from typing import Any
 
-from hardway.decoding import UTF8
+from hardway.base.charsets import UTF8
 from hardway.matching.tokens import index_terms
 
 BETWEEN_CELLS = " · "

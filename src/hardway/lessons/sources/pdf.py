@@ -13,7 +13,7 @@ from typing import Any
 
 from pypdf import PageObject, PdfReader
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.lessons.sources import lines
 from hardway.lessons.sources.passage import Block
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import BinaryIO
 
-from hardway import decoding
-from hardway.errors import HardwayError
+from hardway.base import charsets
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MEGABYTE
 from hardway.lessons.sources import lines, sections
 from hardway.lessons.sources.passage import Block, Document, Shape
-from hardway.limits import MEGABYTE
 
 MAX_BYTES = 100 * MEGABYTE
 MAX_PASSAGES = 20_000  # about a thousand pages, all shown on one
@@ -30,9 +30,9 @@ def of_file(file: BinaryIO, name: str, title: str = "", encoding: str | None = N
             name=path.name,
             limit=MAX_BYTES // MEGABYTE,
         )
-    blocks, found = _binary_blocks(data, path), decoding.UTF8
+    blocks, found = _binary_blocks(data, path), charsets.UTF8
     if blocks is None:
-        text, found = decoding.decode(data, encoding)
+        text, found = charsets.decode(data, encoding)
         blocks = _text_blocks(text, path.suffix.lower() in _MARKDOWN_SUFFIXES)
     document = _document(blocks, title or _heading(blocks) or path.stem, path.name)
     return replace(document, encoding=found)

@@ -6,15 +6,15 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from hardway import clock
 from hardway.accounts import Session, access, audit
 from hardway.accounts.access import Role
-from hardway.entries import books, text
-from hardway.entries.books import Kind, Library
-from hardway.errors import ConflictError, HardwayError, NotFoundError
-from hardway.language import Phrase
+from hardway.base import clock
+from hardway.base.errors import ConflictError, HardwayError, NotFoundError
+from hardway.base.language import Phrase
+from hardway.base.limits import LARGEST_ID
+from hardway.collection import books, text
+from hardway.collection.books import Kind, Library
 from hardway.lessons.sources.passage import Document, Passage, Shape, numbered
-from hardway.limits import LARGEST_ID
 from hardway.storage import Operation, Row, marks
 
 NO_PROJECT = "General"

@@ -13,10 +13,10 @@ from docx.table import Table
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_TEXT_BYTES
 from hardway.lessons.sources import lines
 from hardway.lessons.sources.passage import Block, Shape, table_rows
-from hardway.limits import MAX_TEXT_BYTES
 from hardway.markup.scripts import as_script, with_scripts
 
 _HEADING = re.compile(r"(?:heading|标题|標題) ?(\d)|title", re.IGNORECASE)

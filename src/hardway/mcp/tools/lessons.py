@@ -6,13 +6,13 @@ from mcp.server.mcpserver import MCPServer
 from pydantic import BaseModel, Field
 
 from hardway.assistant import labels
+from hardway.base.limits import LARGEST_ID
 from hardway.lessons import capture
 from hardway.lessons import register as lessons
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.milestones import store, synthesis
 from hardway.lessons.milestones.review import Item, Review
 from hardway.lessons.sources import catalog, reading
-from hardway.limits import LARGEST_ID
 from hardway.mcp import add_tools
 from hardway.mcp.sessions import as_text, tool_session
 

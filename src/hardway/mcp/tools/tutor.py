@@ -10,19 +10,19 @@ from pydantic import Field
 from hardway import markup
 from hardway.accounts import Session
 from hardway.agents.hosts import install
-from hardway.entries import cards, pictures, store, text
-from hardway.entries.books import Library
-from hardway.language import Translator
+from hardway.base.language import Translator
+from hardway.collection import cards, pictures, store, text
+from hardway.collection.books import Library
 from hardway.markup import occlusion
 from hardway.mcp import add_tools
 from hardway.mcp.sessions import as_text, tool_session
+from hardway.plan.review import accepting
 from hardway.study import answers, queue
 from hardway.study.answers import GRADES, Answer
 from hardway.study.mistakes import capture
 from hardway.study.mistakes.capture import Logged
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.sitting import prompts
-from hardway.weekly.review import accepting
 
 Book = Annotated[str, Field(description="A subject or deck; all of them if empty.")]
 Card = Annotated[str | int, Field(description="A card such as 12-1, or a mistake's number.")]

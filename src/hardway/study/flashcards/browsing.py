@@ -3,9 +3,9 @@
 from enum import StrEnum
 
 from hardway.accounts import Session
-from hardway.entries.books import Library
-from hardway.entries.cards import PER_ENTRY, of_entry_sql
-from hardway.entries.search import Selection
+from hardway.collection.books import Library
+from hardway.collection.cards import PER_ENTRY, of_entry_sql
+from hardway.collection.search import Selection
 from hardway.storage import marks
 from hardway.study.due import BACK_TO_NEW, HAS_COME
 

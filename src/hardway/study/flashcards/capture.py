@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 from hardway.accounts import Session
-from hardway.entries import books, cards, media, store, text
-from hardway.entries.books import Kind, Library
-from hardway.entries.entry import Entry
-from hardway.entries.search import Selection
-from hardway.language import Phrase
+from hardway.base.language import Phrase
+from hardway.collection import books, cards, media, store, text
+from hardway.collection.books import Kind, Library
+from hardway.collection.entry import Entry
+from hardway.collection.search import Selection
 from hardway.storage import batches, marks
 from hardway.study import bulk
 from hardway.study.flashcards import card_types

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hardway.accounts import Session
-from hardway.errors import NotFoundError
-from hardway.language import Phrase
+from hardway.base.errors import NotFoundError
+from hardway.base.language import Phrase
 from hardway.markup import TextFormat, templates
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from hardway.accounts import Session
-from hardway.entries import search
-from hardway.entries.books import SEPARATOR, Book, Kind, Library
-from hardway.entries.search import Selection
-from hardway.errors import NotFoundError
+from hardway.base.errors import NotFoundError
+from hardway.collection import search
+from hardway.collection.books import SEPARATOR, Book, Kind, Library
+from hardway.collection.search import Selection
 from hardway.study import stats
 from hardway.study.due import Counts
 from hardway.study.flashcards.card_types import BASIC, CardType

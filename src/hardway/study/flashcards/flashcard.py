@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from hardway.accounts import Session
-from hardway.entries import cards, text
-from hardway.entries.books import SEPARATOR
-from hardway.entries.entry import Content, Draft
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import cards, text
+from hardway.collection.books import SEPARATOR
+from hardway.collection.entry import Content, Draft
 from hardway.markup import TextFormat, cloze, templates
 from hardway.markup.templates import Side
 from hardway.study.flashcards import card_types

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from hardway.language import Phrase
+from hardway.base.language import Phrase
 from hardway.markup import cloze
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardway.accounts import Session
-from hardway.entries import books, store, text
-from hardway.entries.books import Book, Kind
-from hardway.errors import HardwayError
-from hardway.language import Phrase, Translator
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase, Translator
+from hardway.collection import books, store, text
+from hardway.collection.books import Book, Kind
 from hardway.storage import batches
 from hardway.study.flashcards import capture, notes
 from hardway.study.flashcards.card_types import BACK, FRONT, REVERSED

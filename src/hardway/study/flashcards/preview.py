@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from hardway.entries import text
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import text
 from hardway.markup import TextFormat
 from hardway.study.flashcards.card_types import CardType
 from hardway.study.flashcards.flashcard import Faces, Flashcard

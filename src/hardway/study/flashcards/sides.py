@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from hardway import markup
-from hardway.entries import text
+from hardway.collection import text
 from hardway.markup import TextFormat, cloze, marks, templates
 from hardway.markup.face_text import face_text
 from hardway.markup.text import render_marked

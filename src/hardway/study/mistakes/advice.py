@@ -1,10 +1,10 @@
 """One line on where to start a review, and what to do about each type of error."""
 
 from hardway.accounts import Session
-from hardway.entries import index, search
-from hardway.entries.search import Selection
+from hardway.base.language import Phrase, Translator
+from hardway.collection import index, search
+from hardway.collection.search import Selection
 from hardway.grading import ErrorType
-from hardway.language import Phrase, Translator
 from hardway.study.mistakes.library import Status, with_status
 
 REMEDIES = {

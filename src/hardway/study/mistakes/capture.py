@@ -6,11 +6,11 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from hardway.accounts import Session
-from hardway.entries import books, cards, media, store, text
-from hardway.entries.books import Book, Kind
-from hardway.entries.entry import Draft, Entry
-from hardway.errors import HardwayError
-from hardway.language import Phrase
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import books, cards, media, store, text
+from hardway.collection.books import Book, Kind
+from hardway.collection.entry import Draft, Entry
 from hardway.study import bulk, history
 from hardway.study.events import Event, EventKind
 from hardway.study.mistakes import standing, vocabulary

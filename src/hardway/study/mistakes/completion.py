@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from hardway.accounts import Session
-from hardway.entries import index, search, text
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
+from hardway.collection import index, search, text
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
 from hardway.matching.tokens import index_terms, query_terms
 from hardway.study.mistakes.mistake import LABELS, Mistake
 

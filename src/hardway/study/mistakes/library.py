@@ -6,10 +6,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from hardway.accounts import Session
-from hardway.entries import cards, search
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
-from hardway.entries.text import fold
+from hardway.collection import cards, search
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
+from hardway.collection.text import fold
 from hardway.study.due import BACK_TO_NEW, HAS_COME
 from hardway.study.mistakes import standing, vocabulary
 from hardway.study.mistakes.mistake import NO_TYPE

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any, Self
 
-from hardway.entries import text
-from hardway.entries.entry import Content, Entry
-from hardway.entries.photos.edit import Edit
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import text
+from hardway.collection.entry import Content, Entry
+from hardway.collection.photos.edit import Edit
 from hardway.grading import ErrorType, Evidence, suggest_error_type
 from hardway.study.mistakes import vocabulary
 from hardway.study.mistakes.vocabulary import Importance

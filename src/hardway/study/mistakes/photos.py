@@ -5,9 +5,9 @@ from typing import Any
 
 from hardway.accounts import Session, access
 from hardway.accounts.access import Role
-from hardway.entries.photos import album
-from hardway.entries.photos.edit import Edit
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection.photos import album
+from hardway.collection.photos.edit import Edit
 from hardway.study.mistakes import capture
 from hardway.study.mistakes.standing import Standing
 

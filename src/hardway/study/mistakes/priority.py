@@ -5,7 +5,7 @@ importance stands one level higher. Both are worked out when asked and never sto
 happens once, and goes away with its reason.
 """
 
-from hardway.entries.search import facet_sql
+from hardway.collection.search import facet_sql
 from hardway.study.mistakes.vocabulary import Importance
 
 LEVELS = {Importance.LOW: 1, Importance.MID: 2, Importance.HIGH: 3}

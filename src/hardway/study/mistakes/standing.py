@@ -7,9 +7,9 @@ from datetime import date
 from typing import Any
 
 from hardway.accounts import Session
-from hardway.entries import cards, store
-from hardway.entries.books import Kind, Library
-from hardway.entries.entry import Entry
+from hardway.collection import cards, store
+from hardway.collection.books import Kind, Library
+from hardway.collection.entry import Entry
 from hardway.scheduling import Grade
 from hardway.storage import batches, marks
 from hardway.study import history, schedules

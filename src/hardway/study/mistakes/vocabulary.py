@@ -3,10 +3,10 @@
 import re
 from enum import StrEnum
 
-from hardway.entries.text import fold
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection.text import fold
 from hardway.grading import ErrorType, Evidence
-from hardway.language import Phrase
 
 
 class Importance(StrEnum):

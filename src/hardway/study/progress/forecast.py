@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 
 from hardway.accounts import Session
-from hardway.entries.books import Kind
+from hardway.collection.books import Kind
 from hardway.storage import marks
 from hardway.study.due import ACTIVE, Workload
 

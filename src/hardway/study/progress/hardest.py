@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from hardway import markup
 from hardway.accounts import Session
-from hardway.entries import cards, store
-from hardway.entries.books import Book, Kind
-from hardway.entries.entry import Entry
+from hardway.collection import cards, store
+from hardway.collection.books import Book, Kind
+from hardway.collection.entry import Entry
 from hardway.markup import TextFormat
 from hardway.scheduling import Policy, Scheduler
 from hardway.storage import batches, marks

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from statistics import fmean
 
 from hardway.accounts import Session
-from hardway.entries.books import Book, Kind
+from hardway.collection.books import Book, Kind
 from hardway.scheduling import Policy, Scheduler, State
 from hardway.scheduling.curve import recall_chances
 from hardway.storage import marks

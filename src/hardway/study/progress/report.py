@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from hardway.accounts import Session
-from hardway.entries.books import Kind
+from hardway.collection.books import Kind
 from hardway.study.due import Counts, Workload
 from hardway.study.progress.activity import RETENTION_DAYS, Activity, activity, retention
 from hardway.study.progress.forecast import Forecast

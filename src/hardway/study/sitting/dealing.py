@@ -8,7 +8,7 @@ from typing import Any
 from hardway import markup
 from hardway.accounts import Session, access
 from hardway.accounts.access import Role
-from hardway.entries import text
+from hardway.collection import text
 from hardway.markup import TextFormat
 from hardway.scheduling import Scheduler
 from hardway.study import schedules

@@ -7,9 +7,9 @@ from PIL import Image, ImageDraw
 
 from hardway import markup
 from hardway.accounts import Session
-from hardway.entries import media
-from hardway.entries.photos import files
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import media
+from hardway.collection.photos import files
 from hardway.markup.tags import TAG, attributes_of
 
 _LONGEST_SIDE = 1600  # pixels

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hardway.accounts import Session
-from hardway.entries import books, text
-from hardway.language import Phrase, Translator
+from hardway.base.language import Phrase, Translator
+from hardway.collection import books, text
 from hardway.markup.face_text import face_text
 from hardway.study.flashcards import sides
 from hardway.study.mistakes import capture

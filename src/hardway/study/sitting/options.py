@@ -9,8 +9,8 @@ from random import Random
 
 from hardway import markup
 from hardway.accounts import Session
-from hardway.entries import text
-from hardway.entries.books import Book, Library
+from hardway.collection import text
+from hardway.collection.books import Book, Library
 from hardway.grading import Verdict, judge
 from hardway.storage import marks
 from hardway.study.mistakes.mistake import Mistake

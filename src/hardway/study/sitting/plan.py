@@ -6,10 +6,10 @@ from itertools import chain
 from random import shuffle
 
 from hardway.accounts import Session
-from hardway.entries import cards, store
-from hardway.entries.books import Book, Kind, Library
-from hardway.entries.search import Selection
-from hardway.language import Translator
+from hardway.base.language import Translator
+from hardway.collection import cards, store
+from hardway.collection.books import Book, Kind, Library
+from hardway.collection.search import Selection
 from hardway.storage import marks
 from hardway.study import queue
 from hardway.study.due import ACTIVE, BACK_TO_NEW, Counts, Workload

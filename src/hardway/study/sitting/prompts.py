@@ -7,9 +7,9 @@ from functools import cached_property
 
 from hardway import markup
 from hardway.accounts import Session
-from hardway.entries import cards, store
-from hardway.entries.books import Book, Kind, Library
-from hardway.entries.entry import Entry
+from hardway.collection import cards, store
+from hardway.collection.books import Book, Kind, Library
+from hardway.collection.entry import Entry
 from hardway.grading import Verdict, judge
 from hardway.markup import cloze, media, occlusion
 from hardway.storage import batches

@@ -8,7 +8,7 @@ from hardway.accounts import Session
 from hardway.assistant import settings
 from hardway.assistant.replies import Reply
 from hardway.assistant.request import Draft, Request, sections
-from hardway.entries import text
+from hardway.collection import text
 from hardway.study.mistakes import standing
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.sitting import prompts

@@ -9,12 +9,12 @@ from hardway.accounts import Session
 from hardway.assistant import labels, settings
 from hardway.assistant.replies import Reply
 from hardway.assistant.request import Draft, Request, sections
-from hardway.entries import index, search, text
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
+from hardway.collection import index, search, text
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
 from hardway.grading import ErrorType
-from hardway.language import Phrase
 from hardway.study.mistakes import capture, standing
 from hardway.study.mistakes.mistake import NO_SUBJECT, Mistake
 from hardway.study.mistakes.standing import Standing

@@ -6,8 +6,8 @@ from itertools import islice
 from hardway import markup
 from hardway.accounts import Session
 from hardway.assistant.settings import Model
-from hardway.entries import media, pictures
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import media, pictures
 from hardway.study.mistakes.mistake import Mistake
 
 MATHS = "Use Markdown, with LaTeX between dollar signs for mathematics."

@@ -9,11 +9,11 @@ from typing import Any
 
 from hardway import markup
 from hardway.accounts import Session
-from hardway.entries import store, text
-from hardway.entries.books import Kind
-from hardway.errors import HardwayError, NotFoundError
+from hardway.base.errors import HardwayError, NotFoundError
+from hardway.base.language import Phrase
+from hardway.collection import store, text
+from hardway.collection.books import Kind
 from hardway.grading import Verdict, judge
-from hardway.language import Phrase
 from hardway.storage import Row, batches, marks
 
 

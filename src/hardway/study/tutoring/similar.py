@@ -6,8 +6,8 @@ from hardway.accounts import Session
 from hardway.assistant import settings
 from hardway.assistant.replies import Reply
 from hardway.assistant.request import Draft, Request, sections
-from hardway.entries import text
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
+from hardway.collection import text
 from hardway.study.mistakes import standing
 from hardway.study.tutoring import material
 

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from hardway.accounts import addresses, credentials, links, logins, passwords, users
 from hardway.accounts.credentials import Kind
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.web.admission import FEED, OwnLogin, SharedSession
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession, Id, address_of

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Query, Response
 
 from hardway.agents import catalog, entry_file
 from hardway.agents.guards import review
-from hardway.reuse import promotion
-from hardway.today.agent import unapproved_paths
+from hardway.app.reuse import promotion
+from hardway.app.today.agent import unapproved_paths
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import OPERATOR_ONLY, CurrentSession
 from hardway.web.paging import PageNumber, Paging

@@ -5,7 +5,7 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from hardway.accounts import audit_log
-from hardway.entries.books import Library
+from hardway.collection.books import Library
 from hardway.web.api import IdField, Json, api_router
 from hardway.web.context import CurrentSession
 from hardway.web.paging import Paged, PageNumber, Paging

@@ -5,9 +5,9 @@ from pathlib import Path
 from fastapi import APIRouter, Response, UploadFile
 
 from hardway.accounts import audit
-from hardway.errors import NotFoundError
+from hardway.base.errors import NotFoundError
+from hardway.base.language import Phrase
 from hardway.exchange import safekeeping, uploads
-from hardway.language import Phrase
 from hardway.storage import backups
 from hardway.web.api import Json, api_router, once
 from hardway.web.context import OPERATOR_ONLY, CurrentSession

@@ -3,10 +3,11 @@
 from fastapi import APIRouter, Response
 
 from hardway.accounts import members
-from hardway.entries import books, trash
-from hardway.entries.books import Kind, Library
+from hardway.app.reuse import listings
+from hardway.collection import books, trash
+from hardway.collection.books import Kind, Library
 from hardway.lessons.milestones import open_actions
-from hardway.reuse import listings
+from hardway.plan.ahead import exams
 from hardway.scheduling import Scheduler
 from hardway.study import settings
 from hardway.web.api import Body, Json, api_router, once
@@ -14,7 +15,6 @@ from hardway.web.context import CurrentSession, Id
 from hardway.web.paging import PagedIfAsked
 from hardway.web.rendering import Page
 from hardway.web.shapes import BookJson, CountedBookJson
-from hardway.weekly.ahead import exams
 
 pages = APIRouter()
 api = api_router("books")

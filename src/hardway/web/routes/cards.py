@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from hardway.entries import cards, index, search, store
-from hardway.entries.books import Book, Kind, Library
-from hardway.entries.search import Selection
+from hardway.collection import cards, index, search, store
+from hardway.collection.books import Book, Kind, Library
+from hardway.collection.search import Selection
 from hardway.markup import TextFormat
 from hardway.study import history
 from hardway.study.flashcards import capture, card_types, decks, preview, standing

@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, Response
 
 from hardway import markup
-from hardway.entries.books import Kind, Library
+from hardway.collection.books import Kind, Library
 from hardway.study.flashcards import decks, pasting
 from hardway.study.flashcards.notes import Separator
 from hardway.web.api import Body, IdField, Json, api_router, once

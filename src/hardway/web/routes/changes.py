@@ -4,9 +4,9 @@ from itertools import groupby
 
 from fastapi import APIRouter, Response
 
-from hardway.upkeep import changes
-from hardway.upkeep.changes import Change
-from hardway.upkeep.undo import undo_change
+from hardway.app.upkeep import changes
+from hardway.app.upkeep.changes import Change
+from hardway.app.upkeep.undo import undo_change
 from hardway.web.api import Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.paging import PagedIfAsked

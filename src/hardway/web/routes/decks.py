@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 
 from hardway.accounts import settings
-from hardway.entries import index, search
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
+from hardway.collection import index, search
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
 from hardway.study.flashcards import browsing, decks, standing, starters
 from hardway.study.flashcards.browsing import Status
 from hardway.web.api import Body, Json, api_router, once

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from hardway.demo import sample
+from hardway.app.demo import sample
 from hardway.web.api import Json, api_router, once
 from hardway.web.context import CurrentSession
 from hardway.web.rendering import Page

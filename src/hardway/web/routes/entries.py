@@ -7,12 +7,12 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from hardway.agents import catalog
-from hardway.entries import search, store, trash
-from hardway.entries.books import Kind, Library
-from hardway.entries.search import Selection
-from hardway.errors import HardwayError
+from hardway.app.reuse import listings, views
+from hardway.base.errors import HardwayError
+from hardway.collection import search, store, trash
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
 from hardway.lessons.milestones import open_actions
-from hardway.reuse import listings, views
 from hardway.study import bulk
 from hardway.study.flashcards import browsing
 from hardway.web.api import Body, IdField, Ids, Json, api_router, once

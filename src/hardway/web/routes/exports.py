@@ -8,11 +8,11 @@ from typing import IO, Annotated
 from fastapi import Query, Response
 from fastapi.responses import StreamingResponse
 
-from hardway.entries.books import SEPARATOR, Kind, Library
-from hardway.entries.search import Selection
+from hardway.base.limits import MEGABYTE
+from hardway.collection.books import SEPARATOR, Kind, Library
+from hardway.collection.search import Selection
 from hardway.exchange import exporting
 from hardway.exchange.exporting import Export
-from hardway.limits import MEGABYTE
 from hardway.web.api import Ids, api_router
 from hardway.web.context import CurrentSession
 from hardway.web.rendering import attachment

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
-from hardway.errors import StorageError
+from hardway.base.errors import StorageError
 from hardway.storage import migrate
 from hardway.web.failures import RETRY_SOON
 

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response, UploadFile
 
-from hardway.entries.books import Library
+from hardway.collection.books import Library
 from hardway.exchange import importing, omissions, previewing, uploads
 from hardway.exchange.formats import TABLE_KINDS, TARGETS
 from hardway.exchange.job import Job, Options

@@ -10,15 +10,15 @@ from fastapi.responses import RedirectResponse
 from hardway.accounts import access
 from hardway.accounts.access import Role
 from hardway.agents import shelves
-from hardway.entries import search
-from hardway.entries.books import Kind, Library
+from hardway.app.reuse import lesson_cards, offering
+from hardway.collection import search
+from hardway.collection.books import Kind, Library
 from hardway.lessons import capture, changes, citations, register, standing
 from hardway.lessons.citations import Citation
 from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.milestones import actions, activity
 from hardway.lessons.register import Filter
 from hardway.lessons.sources import catalog
-from hardway.reuse import lesson_cards, offering
 from hardway.web.context import OPERATOR_ONLY, CurrentSession
 from hardway.web.paging import PageNumber, Paging
 from hardway.web.rendering import Page

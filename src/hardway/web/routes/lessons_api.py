@@ -9,12 +9,12 @@ from fastapi import Depends, Query
 from pydantic import Field
 
 from hardway.agents import catalog
-from hardway.entries import search
-from hardway.entries.books import Library
+from hardway.app.reuse import lesson_cards, offering, promotion, recall
+from hardway.collection import search
+from hardway.collection.books import Library
 from hardway.lessons import capture, changes, register, standing
 from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.register import Filter
-from hardway.reuse import lesson_cards, offering, promotion, recall
 from hardway.web.api import Body, IdField, Ids, Json, api_router, once
 from hardway.web.context import OPERATOR_ONLY, CurrentSession
 from hardway.web.paging import Paged, PagedIfAsked

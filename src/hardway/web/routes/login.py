@@ -7,9 +7,9 @@ from fastapi import APIRouter, BackgroundTasks, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import Field
 
-from hardway import mail
 from hardway.accounts import addresses, credentials, forgetting, logins, passwords, users
-from hardway.errors import ForbiddenError
+from hardway.base import mail
+from hardway.base.errors import ForbiddenError
 from hardway.web import admission, cookies
 from hardway.web.api import Body, Json, api_router
 from hardway.web.context import Connection, CurrentSession, address_of, browser_language

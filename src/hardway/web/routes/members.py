@@ -7,8 +7,8 @@ from fastapi import APIRouter, Response
 from hardway.accounts import access, invitations, members, roster
 from hardway.accounts.access import Role
 from hardway.accounts.session import read_user
-from hardway.entries.books import Library
-from hardway.today import invitations as received
+from hardway.app.today import invitations as received
+from hardway.collection.books import Library
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.paging import PagedIfAsked

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from hardway.entries import index, search
-from hardway.entries.books import Kind, Library
+from hardway.collection import index, search
+from hardway.collection.books import Kind, Library
 from hardway.lessons.lesson import STAGE
 from hardway.lessons.milestones import actions, audience, brief, queue, store, synthesis
 from hardway.lessons.milestones.milestone import Milestone

@@ -9,10 +9,10 @@ from fastapi import APIRouter, Response
 
 from hardway.accounts import access
 from hardway.accounts.access import Role
-from hardway.entries import index, search, store
-from hardway.entries.books import Kind, Library
-from hardway.entries.photos import recognition
-from hardway.entries.search import Selection
+from hardway.collection import index, search, store
+from hardway.collection.books import Kind, Library
+from hardway.collection.photos import recognition
+from hardway.collection.search import Selection
 from hardway.grading import suggest_error_type
 from hardway.study.mistakes import advice, capture, completion, library, standing, vocabulary
 from hardway.study.mistakes.library import Filter, Status

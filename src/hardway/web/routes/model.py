@@ -6,7 +6,7 @@ from pydantic import SecretStr
 from hardway.accounts import access
 from hardway.assistant import settings, trial
 from hardway.assistant.settings import Model
-from hardway.errors import HardwayError
+from hardway.base.errors import HardwayError
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.asking import Asking, ask
 from hardway.web.context import CurrentSession

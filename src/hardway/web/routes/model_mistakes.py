@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Response
 from pydantic import Field
 
-from hardway.entries import text
+from hardway.collection import text
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.tutoring import explaining, filling, notes, similar
 from hardway.web.api import Body, Json, api_router, once

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
 from hardway.accounts import Session
-from hardway.entries import cards
-from hardway.entries.books import Library
+from hardway.collection import cards
+from hardway.collection.books import Library
 from hardway.storage import journal
 from hardway.study import queue
 from hardway.study.events import Mode

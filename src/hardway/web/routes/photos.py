@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from fastapi import Response
 from pydantic import Field, FiniteFloat
 
-from hardway.entries.photos import album
-from hardway.entries.photos.edit import WHOLE, Edit
+from hardway.collection.photos import album
+from hardway.collection.photos.edit import WHOLE, Edit
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession
 
@@ -54,7 +54,7 @@ def preview(
     whiten: bool = False,
 ) -> Response:
     """An original at a screen's size, or the blank paper that painting over it brings out."""
-    from hardway.entries.photos import developing
+    from hardway.collection.photos import developing
 
     edit = Edit(name, drop_red=drop_red, whiten=whiten)
     shown = developing.preview(album.image(session, name), edit, layer)

@@ -5,19 +5,19 @@ from datetime import date, timedelta
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
-from hardway.entries.books import Kind, Library
-from hardway.entries.cards import card_name
-from hardway.reuse import listings
-from hardway.today.plan import open_day
+from hardway.app.reuse import listings
+from hardway.app.today.plan import open_day
+from hardway.collection.books import Kind, Library
+from hardway.collection.cards import card_name
+from hardway.plan.ahead import backlog, exams, pausing
+from hardway.plan.daily import plan, routines
+from hardway.plan.daily.routines import WEEKDAYS
+from hardway.plan.fit import fit
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.paging import Paged, PagedIfAsked
 from hardway.web.rendering import Page, link
 from hardway.web.shapes import DueCardJson
-from hardway.weekly.ahead import backlog, exams, pausing
-from hardway.weekly.daily import plan, routines
-from hardway.weekly.daily.routines import WEEKDAYS
-from hardway.weekly.fit import fit
 
 pages = APIRouter()
 api = api_router("plan")

@@ -5,14 +5,14 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from hardway.reminders import choices, deliveries, sending
-from hardway.reminders.choices import Channel, Kind
-from hardway.today.parts import parts_in_use
+from hardway.app.reminders import choices, deliveries, sending
+from hardway.app.reminders.choices import Channel, Kind
+from hardway.app.today.parts import parts_in_use
+from hardway.plan.daily.routines import WEEKDAYS
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession
 from hardway.web.paging import Paged
 from hardway.web.rendering import Page
-from hardway.weekly.daily.routines import WEEKDAYS
 
 pages = APIRouter()
 api = api_router("reminders")

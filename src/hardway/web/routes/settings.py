@@ -7,8 +7,8 @@ from fastapi import APIRouter, Response
 
 from hardway import __version__
 from hardway.accounts import settings
-from hardway.home import data_folder
-from hardway.language import LANGUAGES, Phrase
+from hardway.base.folders import data_folder
+from hardway.base.language import LANGUAGES, Phrase
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession
 from hardway.web.rendering import Page

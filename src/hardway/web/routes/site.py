@@ -9,9 +9,9 @@ from fastapi import APIRouter, Request, Response, UploadFile
 from fastapi.responses import FileResponse
 
 from hardway import markup
-from hardway.entries import media
-from hardway.language import catalog
-from hardway.limits import MAX_MEDIA_BYTES
+from hardway.base.language import catalog
+from hardway.base.limits import MAX_MEDIA_BYTES
+from hardway.collection import media
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession
 

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Form, Query, Response, UploadFile
 
 from hardway.accounts import access
 from hardway.accounts.access import Role
-from hardway.entries.books import Kind, Library
+from hardway.base.limits import LARGEST_ID
+from hardway.collection.books import Kind, Library
 from hardway.lessons import changes, standing
 from hardway.lessons.sources import catalog, reading, store
 from hardway.lessons.sources.passage import Document
-from hardway.limits import LARGEST_ID
 from hardway.web.api import Body, Ids, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.paging import Paged, PageNumber, Paging

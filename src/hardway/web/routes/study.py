@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from hardway.entries import cards, store
-from hardway.entries.books import Kind
-from hardway.reuse import listings
+from hardway.app.reuse import listings
+from hardway.collection import cards, store
+from hardway.collection.books import Kind
 from hardway.study import answers
 from hardway.study.answers import GRADES, Answer
 from hardway.study.events import Mode, new_event_id

@@ -2,12 +2,12 @@
 
 from fastapi import APIRouter, Response
 
-from hardway.today import invitations
-from hardway.today.agent import memory
-from hardway.today.milestones import waiting
-from hardway.today.overview import overview
-from hardway.today.parts import parts_in_use
-from hardway.today.plan import open_day, yesterday
+from hardway.app.today import invitations
+from hardway.app.today.agent import memory
+from hardway.app.today.milestones import waiting
+from hardway.app.today.overview import overview
+from hardway.app.today.parts import parts_in_use
+from hardway.app.today.plan import open_day, yesterday
 from hardway.web.context import CurrentSession
 from hardway.web.rendering import Page
 

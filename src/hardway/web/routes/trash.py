@@ -4,11 +4,11 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from hardway.entries import trash
+from hardway.app.reuse import listings, views
+from hardway.app.upkeep.purge import empty_trash
+from hardway.app.upkeep.undo import undo
+from hardway.collection import trash
 from hardway.lessons import trash as project_trash
-from hardway.reuse import listings, views
-from hardway.upkeep.purge import empty_trash
-from hardway.upkeep.undo import undo
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.paging import Paged, PageNumber, Paging

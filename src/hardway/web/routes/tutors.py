@@ -6,15 +6,15 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from hardway.accounts import roster, tutors
+from hardway.plan.daily import assignments
+from hardway.plan.learners import Learner
+from hardway.plan.review import wording
+from hardway.plan.review.week import DAYS
 from hardway.study.mistakes import vocabulary
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.paging import Paged, PagedIfAsked, PageNumber, Paging
 from hardway.web.rendering import Page
-from hardway.weekly.daily import assignments
-from hardway.weekly.learners import Learner
-from hardway.weekly.review import wording
-from hardway.weekly.review.week import DAYS
 
 pages = APIRouter()
 api = api_router("tutors")

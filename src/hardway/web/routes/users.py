@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request, Response
 
 from hardway.accounts import Session, access, logins, roster, users
-from hardway.errors import NotFoundError
-from hardway.language import Phrase
+from hardway.base.errors import NotFoundError
+from hardway.base.language import Phrase
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.paging import Paged, PageNumber, Paging

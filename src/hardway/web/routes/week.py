@@ -4,19 +4,19 @@ from datetime import date, timedelta
 
 from fastapi import APIRouter, Response
 
-from hardway.entries import store
-from hardway.reuse import views
-from hardway.reuse.views import Summary
+from hardway.app.reuse import views
+from hardway.app.reuse.views import Summary
+from hardway.collection import store
+from hardway.plan.daily import past
+from hardway.plan.review import accepting, elsewhere, evidence, gathering, history_file, wording
+from hardway.plan.review.report import review
+from hardway.plan.review.week import DAYS
 from hardway.study import pace
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession
 from hardway.web.paging import PageNumber, Paging
 from hardway.web.rendering import Page
 from hardway.web.shapes import WeeklyReviewJson
-from hardway.weekly.daily import past
-from hardway.weekly.review import accepting, elsewhere, evidence, gathering, history_file, wording
-from hardway.weekly.review.report import review
-from hardway.weekly.review.week import DAYS
 
 pages = APIRouter()
 api = api_router("weekly review")

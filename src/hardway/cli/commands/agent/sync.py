@@ -4,10 +4,10 @@ from dataclasses import replace
 import click
 
 from hardway.agents.shelves import Project
+from hardway.base.errors import HardwayError
 from hardway.cli import standard_input
 from hardway.cli.commands.agent._options import with_project
 from hardway.cli.output import counted, json_option, print_outcome
-from hardway.errors import HardwayError
 
 
 @click.command("sync")
@@ -31,7 +31,7 @@ def command(
 
     With no URL, the last sync is repeated.
     """
-    from hardway.reuse import syncing, team_server
+    from hardway.app.reuse import syncing, team_server
 
     if forget:
         if url or token or names:

@@ -12,9 +12,9 @@ import click
 from hardway.accounts import Session, local_session
 from hardway.assistant import labels
 from hardway.assistant.request import Draft, Request
+from hardway.base.language import Translator
 from hardway.cli import standard_input
 from hardway.cli.output import json_option, print_json, say
-from hardway.language import Translator
 from hardway.study.mistakes import vocabulary
 from hardway.study.tutoring import filling
 

@@ -4,9 +4,9 @@ import click
 
 from hardway.accounts import local_session
 from hardway.assistant import labels
+from hardway.base.errors import HardwayError
 from hardway.cli.commands.model._asking import Asker, asking, language
 from hardway.cli.output import counted, print_json, say
-from hardway.errors import HardwayError
 from hardway.lessons import capture, drafting
 from hardway.lessons.lesson import Lesson
 

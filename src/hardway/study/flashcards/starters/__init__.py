@@ -7,10 +7,10 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from hardway.accounts import Session
-from hardway.entries import books, store
-from hardway.entries.books import Book, Kind, Library
-from hardway.errors import NotFoundError
-from hardway.language import Phrase
+from hardway.base.errors import NotFoundError
+from hardway.base.language import Phrase
+from hardway.collection import books, store
+from hardway.collection.books import Book, Kind, Library
 from hardway.scheduling import Scheduler
 from hardway.study.flashcards.card_types import BACK, FRONT, SOURCE
 from hardway.study.flashcards.flashcard import Flashcard

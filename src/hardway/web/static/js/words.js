@@ -1,4 +1,4 @@
-// Translations, as in `hardway.language`.
+// Translations, as in `hardway.base.language`.
 import messages from "/messages.js";
 
 const language = document.documentElement.lang;

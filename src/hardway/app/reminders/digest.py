@@ -1,0 +1,178 @@
+"""What a digest says. It is written as it is sent, through the reader's own session."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from hardway.accounts import Session
+from hardway.app.reminders.choices import Choices, Kind
+from hardway.base import mail
+from hardway.base.language import Translator
+from hardway.collection.text import first_line
+from hardway.lessons.milestones import activity, store
+from hardway.lessons.milestones.review import Item, Review
+from hardway.plan import skills
+from hardway.plan.ahead import pausing
+from hardway.plan.daily.routines import WEEKDAYS
+from hardway.plan.review import elsewhere, gathering, wording
+from hardway.plan.review.week import DAYS
+from hardway.study import pace
+from hardway.study.due import Workload
+
+_MOST_LINES = 10  # in a section
+_LONGEST_NAME = 80
+_WEEK_STAYS_NEWS = timedelta(days=3)
+
+
+@dataclass(frozen=True)
+class Digest:
+    subject: str
+    text: str
+    topics: tuple[str, ...] = ()  # what need not be told again for a while
+
+
+@dataclass(frozen=True)
+class _Section:
+    heading: str
+    lines: list[str]
+    path: str
+    topics: tuple[str, ...] = ()
+
+
+def compose(session: Session, choices: Choices, day: date, told: Set[str]) -> Digest | None:
+    """None when there is nothing to say. `told` holds the topics of recent digests."""
+    if session.today in pace.paused_days(session):
+        return None
+    pausing.settle(session)
+    writer = _Writer(session, choices, day, told)
+    write = {
+        Kind.REVIEWS: writer.reviews,
+        Kind.WEEK: writer.week,
+        Kind.MILESTONES: writer.milestones,
+        Kind.ACTIONS: writer.actions,
+    }
+    sections = [section for kind in choices.kinds for section in write[kind]()]
+    if not sections:
+        return None
+    return Digest(
+        " · ".join(section.heading for section in sections),
+        "\n\n".join([*(_text(choices.words, each) for each in sections), _footer(choices.words)]),
+        tuple(topic for section in sections for topic in section.topics),
+    )
+
+
+def trial(words: Translator) -> Digest:
+    text = words.gettext("This test has reached you, so your reminders will too.")
+    return Digest(words.gettext("A test from Hardway"), f"{text}\n\n{_footer(words)}")
+
+
+class _Writer:
+    """Each method gives its section, or none."""
+
+    def __init__(self, session: Session, choices: Choices, day: date, told: Set[str]) -> None:
+        self.session = session
+        self.choices = choices
+        self.words = choices.words
+        self.day = day
+        self.told = told
+
+    def reviews(self) -> Iterator[_Section]:
+        workload = Workload(self.session)
+        if due := workload.counts().due:
+            books = [
+                (skills.shown(self.words, b.path), workload.counts([b.id]).due)
+                for b in workload.library.children(None)
+            ]
+            yield _Section(
+                self.words.ngettext("{n} review is due", "{n} reviews are due", due),
+                [self.words.gettext("{book}: {n} due", book=_name(b), n=n) for b, n in books if n],
+                "/",
+            )
+
+    def week(self) -> Iterator[_Section]:
+        """The seven whole days before the chosen weekday."""
+        late = timedelta((self.day.weekday() - WEEKDAYS.index(self.choices.weekday)) % DAYS)
+        last = min(self.day - late - timedelta(1), self.session.today)
+        if late > _WEEK_STAYS_NEWS or (topic := f"week/{last}") in self.told:
+            return
+        report, lines = gathering.review(self.session, last), []
+        if not report.week.is_idle:
+            week, areas = report.week, report.areas
+            lines.append(wording.summary(self.words, week, areas, report.weak, report.strong))
+            lines += [wording.advice(self.words, week, each) for each in report.focus]
+        lessons = elsewhere.lessons(self.session, last - timedelta(DAYS - 1), last)
+        if lessons and (lessons.captured or lessons.acted_on):
+            lines.append(
+                self.words.gettext(
+                    "Lessons: {captured} captured, {acted_on} acted on.", **vars(lessons)
+                )
+            )
+        if lines:
+            heading = self.words.gettext("Your weekly review is ready")
+            yield _Section(heading, lines, f"/week?ending={last}", (topic,))
+
+    def milestones(self) -> Iterator[_Section]:
+        """Told when one comes within range, and once more on its eve."""
+        lines: list[str] = []
+        topics, path = [], "/milestones"
+        horizon = self.day + timedelta(self.choices.days_ahead)
+        for milestone in store.between(self.session, self.day, horizon):
+            is_eve = (milestone.day - self.day).days <= 1
+            topic = f"{'eve' if is_eve else 'milestone'}/{milestone.id}/{milestone.day}"
+            if topic in self.told or (review := Review(self.session, milestone)).is_clear:
+                continue
+            topics.append(topic)
+            path = "/milestones" if lines else f"/milestones/{milestone.id}"
+            lines.append(
+                self.words.gettext(
+                    "{title}, {day}: {open} of {queued} lessons still to review",
+                    title=_name(milestone.title),
+                    day=self.words.day(milestone.day, "MMMd"),
+                    open=review.unreviewed + review.stale,
+                    queued=len(review.places),
+                )
+            )
+        if lines:
+            heading = self.words.ngettext(
+                "{n} milestone is coming", "{n} milestones are coming", len(lines)
+            )
+            yield _Section(heading, lines, path, tuple(topics))
+
+    def actions(self) -> Iterator[_Section]:
+        """All of them whenever one is news, with the news first."""
+        items = activity.needing_attention(self.session, self.session.today)
+        by_topic = {f"action/{i.milestone.id}/{i.standing.id}/{i.state}": i for i in items}
+        if by_topic.keys() - self.told:
+            topics = sorted(by_topic, key=lambda topic: topic in self.told)
+            heading = self.words.ngettext(
+                "{n} action needs attention", "{n} actions need attention", len(topics)
+            )
+            lines = [self._action(by_topic[topic]) for topic in topics]
+            yield _Section(heading, lines, "/", tuple(topics))
+
+    def _action(self, item: Item) -> str:
+        lesson, action = item.standing.lesson, item.action
+        about = [item.milestone.title, action.owner if action else ""]
+        name = f"{lesson.label} {_name(lesson.title)} ({', '.join(_name(a) for a in about if a)})"
+        if action and action.due and action.is_overdue(self.session.today):
+            due = self.words.day(action.due, "MMMd")
+            return self.words.gettext("{action}: was due on {day}", action=name, day=due)
+        return self.words.gettext("{action}: stale, so look at it again", action=name)
+
+
+def _text(words: Translator, section: _Section) -> str:
+    lines = section.lines[:_MOST_LINES]
+    if more := len(section.lines) - len(lines):
+        lines.append(words.gettext("and {n} more", n=more))
+    listed = [section.heading, *(f"- {line}" for line in lines), mail.link(section.path)]
+    return "\n".join(filter(None, listed))
+
+
+def _footer(words: Translator) -> str:
+    if link := mail.link("/reminders"):
+        return words.gettext("Change or stop these reminders: {link}", link=link)
+    return words.gettext("Change or stop these reminders in Hardway's settings.")
+
+
+def _name(text: str) -> str:
+    return first_line(text, _LONGEST_NAME)

@@ -1,0 +1,68 @@
+"""Studying a lesson as a flashcard."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from hardway.accounts import Session
+from hardway.base.language import Phrase
+from hardway.collection import books, search, store
+from hardway.collection.books import Kind, Library
+from hardway.collection.entry import Entry
+from hardway.collection.search import Selection
+from hardway.lessons import standing
+from hardway.lessons.standing import Standing
+from hardway.study.flashcards import capture
+from hardway.study.flashcards.card_types import BACK, BASIC, FRONT, SOURCE
+from hardway.study.flashcards.flashcard import Flashcard
+
+DECK = "Lessons"
+_LONGEST_FRONT = 400  # characters
+
+
+class Studied(NamedTuple):
+    card: Entry
+    is_new: bool
+
+
+def study(session: Session, name: int | str, deck: str = "") -> Studied:
+    """Make the lesson's card. Asked again, bring its text up to date and keep its schedule."""
+    with session.write(Phrase("Study a lesson as a card"), str(name)):
+        found = standing.get(session, name)
+        fields = _fields(found)
+        if card := card_of(session, found.id):
+            return Studied(capture.edit(session, card.id, fields=fields, deck=deck or None), False)
+        book = books.ensure(session, deck or f"{DECK}{books.SEPARATOR}{found.project}", Kind.CARD)
+        draft = Flashcard.written(fields, BASIC, found.lesson.tags).draft(book.id)
+        [card] = store.add(session, Kind.CARD, [replace(draft, external_id=_link(found.id))])
+        return Studied(card, True)
+
+
+def card_of(session: Session, lesson_id: int) -> Entry | None:
+    linked = session.db.column("SELECT id FROM entries WHERE external_id = ?", (_link(lesson_id),))
+    found, library = (
+        search.find(session, Selection(kind=Kind.CARD, ids=tuple(linked))),
+        Library(session),
+    )
+    return next((card for card in found if library.can_edit(card.book_id)), None)
+
+
+def is_behind(card: Entry, found: Standing) -> bool:
+    return any(card.content.fields.get(name) != text for name, text in _fields(found).items())
+
+
+def _link(lesson_id: int) -> str:
+    return f"lesson:{lesson_id}"
+
+
+def _fields(found: Standing) -> dict[str, str]:
+    """What happened is the question and what to do the answer. The title often gives that away."""
+    lesson = found.lesson
+    both = lesson.text and lesson.recommendation
+    front, back = (
+        (lesson.text, lesson.recommendation)
+        if both
+        else (lesson.title, lesson.text or lesson.recommendation)
+    )
+    if both and len(front) > _LONGEST_FRONT:
+        front, back = lesson.title, f"{lesson.text}\n\n{lesson.recommendation}"
+    return {FRONT: front, BACK: back, SOURCE: f"{lesson.label} · {lesson.title}"}

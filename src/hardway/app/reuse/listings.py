@@ -1,0 +1,66 @@
+"""Lists and totals across the features, as both the commands and the API give them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from hardway.accounts import Session
+from hardway.app.reuse import views
+from hardway.collection import cards, store, trash
+from hardway.collection.books import Kind
+from hardway.collection.headline import headline
+from hardway.collection.text import first_line
+from hardway.lessons import trash as project_trash
+from hardway.storage import batches
+from hardway.study.due import Workload
+
+Json = dict[str, Any]
+
+
+def books(session: Session, kind: Kind | None = None) -> list[Json]:
+    """Each book with what is due in it."""
+    workload, rows = Workload(session), []
+    for book in workload.library.of_kind(kind):
+        counts = workload.counts([book.id])
+        rows.append(book.as_json() | {"due": counts.due, "new": counts.new, "cards": counts.total})
+    return rows
+
+
+def queued(session: Session, queue: Iterable[int]) -> Iterator[Json]:
+    """Cards by name, with nothing that gives an answer away."""
+    for batch in batches(queue):
+        found = store.load(session, map(cards.entry_of, batch))
+        for card, entry in zip(batch, views.as_json(session, found, hide_answer=True), strict=True):
+            name, title = cards.card_name(card), headline(entry)
+            yield {"id": name, "entry": entry["id"], "kind": entry["kind"], "title": title}
+
+
+def trashed(session: Session, limit: int | None = None, offset: int = 0) -> list[Json]:
+    """Deleted books, milestones, sources and then entries, each the latest first."""
+    gone = [{"id": b.id, "kind": "book", "title": b.name} for b in trash.trashed_books(session)]
+    gone += [
+        {"id": each.id, "kind": each.table.removesuffix("s"), "title": each.title}
+        for each in project_trash.listed(session)
+    ]
+    rows = gone[offset:][:limit]
+    left = None if limit is None else limit - len(rows)
+    entry_ids = trash.entry_ids(session)[max(0, offset - len(gone)) :][:left]
+    return rows + [
+        {"id": entry.id, "kind": entry.kind, "title": first_line(entry.title)}
+        for entry in views.summaries(session, trash.load(session, entry_ids))
+    ]
+
+
+def revisions(session: Session, entry_id: int) -> list[Json]:
+    """What an entry has said, the oldest first."""
+    return [
+        {
+            "revision": each.number,
+            "author": each.author_id,
+            "at": each.revised_at,
+            "fields": dict(each.content.fields),
+            "tags": list(each.content.tags),
+            "facets": dict(each.content.facets),
+            "photos": list(each.content.photos),
+        }
+        for each in store.revisions(session, store.get(session, entry_id))
+    ]

@@ -1,0 +1,131 @@
+"""Offering a book of lessons to a project's agent.
+
+The hook never opens the database, so it reads copies. Nothing that changes a lesson knows of them:
+each front end calls `refresh` when its work is done, and a stamp shows which copies are behind.
+Offers name folders on this machine, so their list is in the data folder and not in the database.
+"""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from hardway import markup
+from hardway.accounts import Session
+from hardway.agents import files, offers, shelves
+from hardway.agents.shelves import Project
+from hardway.base.errors import HardwayError, NotFoundError
+from hardway.base.folders import offers_folder
+from hardway.collection import search
+from hardway.collection.books import Book, Kind, Library
+from hardway.collection.search import Selection
+from hardway.lessons import register
+from hardway.lessons.lesson import Lesson
+
+_LONGEST_TEXT = 4_000  # characters of a field; an agent is shown far fewer
+
+
+@dataclass(frozen=True)
+class Offer:
+    book_id: int
+    folder: str
+    user_id: int
+    stamp: str = ""
+    count: int = 0
+
+    @property
+    def name(self) -> str:
+        return f"lessons-{self.book_id}"
+
+    @property
+    def path(self) -> str:
+        return os.path.join(offers_folder(), f"{self.book_id}-{files.digest(self.folder)}.json")
+
+
+def offer(session: Session, book: Book, project: Project) -> Offer:
+    """Offer the book's active lessons, and those of the books inside it."""
+    if book.kind is not Kind.LESSON:
+        raise HardwayError("{name} holds another kind of entry.", name=book.path)
+    return _copy(session, Offer(book.id, project.root, session.user.id))
+
+
+def known_project(folder: str) -> Project:
+    """For requests, which may not name just any folder on the machine."""
+    for project in shelves.known_projects():
+        if project.root == folder:
+            return project
+    raise NotFoundError("No agent has used Hardway in {folder}.", folder=folder)
+
+
+def withdraw(session: Session, book: Book, folder: str) -> None:
+    wanted = (book.id, folder)
+    found = next((each for each in listed(session) if (each.book_id, each.folder) == wanted), None)
+    if found is None:
+        raise NotFoundError("Nothing named {name} is offered to this project.", name=book.path)
+    with suppress(NotFoundError):
+        offers.withdraw(shelves.project_at(folder), found.name)
+    files.remove(found.path)
+
+
+def listed(session: Session) -> list[Offer]:
+    library = Library(session)
+    return [each for each in _kept() if each.book_id in library]
+
+
+def refresh(session: Session) -> None:
+    """Renew the copies that are behind. Each is read as the user who offered it."""
+    for each in _kept():
+        if session.db.value("SELECT 1 FROM users WHERE id = ?", (each.user_id,)):
+            owner = Session(session.db, each.user_id, session.now)
+            if os.path.isdir(each.folder) and _stamp(owner, each) != each.stamp:
+                _copy(owner, each)
+
+
+def _kept() -> Iterator[Offer]:
+    for name in sorted(files.names_in(offers_folder())):
+        if name.endswith(".json"):
+            with suppress(TypeError):  # a damaged file costs only its own offer
+                yield Offer(**files.read_object(os.path.join(offers_folder(), name)))
+
+
+def _copy(session: Session, offered: Offer) -> Offer:
+    # The stamp comes first, so that a change made meanwhile leaves the copy marked as behind.
+    stamp = _stamp(session, offered)
+    entries = search.find(session, _selection(session, offered))
+    lessons = (Lesson.of(entry.content) for entry in entries)
+    payloads = (payload(x.label, x.title, x.text, x.recommendation, x.tags) for x in lessons)
+    made = offers.offer(shelves.project_at(offered.folder), offered.name, payloads)
+    offered = replace(offered, stamp=stamp, count=made.count)
+    files.write(offered.path, json.dumps(vars(offered)))
+    return offered
+
+
+def _selection(session: Session, offered: Offer) -> Selection:
+    """A book in the trash offers nothing until it is restored."""
+    if any(book.id == offered.book_id for book in Library(session).of_kind(Kind.LESSON)):
+        return replace(register.ACTIVE, book_ids=(offered.book_id,))
+    return replace(register.ACTIVE, ids=())
+
+
+def _stamp(session: Session, offered: Offer) -> str:
+    where, params = search.condition(session, replace(_selection(session, offered), facets={}))
+    [sums] = session.db.all(
+        f"""SELECT count(*), sum(e.id), sum(e.revision), sum(e.revised_at % 1000000007)
+            FROM entries e WHERE {where}""",
+        params,
+    )
+    return " ".join(map(str, sums))
+
+
+def payload(name: str, title: str, text: str, advice: str, tags: Sequence[str]) -> dict[str, Any]:
+    """A lesson as an entry for an agent."""
+    text, advice = (markup.plain(field)[:_LONGEST_TEXT] for field in (text, advice))
+    return {
+        "caseId": name,
+        "title": title[:200],
+        "summary": text or advice or title,
+        "rules": [line.removeprefix("- ") for line in (advice or text).split("\n") if line.strip()],
+        "keywords": list(tags),
+    }

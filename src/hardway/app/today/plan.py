@@ -1,0 +1,87 @@
+"""Today's plan, with whatever bears on it: an accepted review, a pause, an exam, a backlog."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from hardway.accounts import Session
+from hardway.base.errors import DiskFullError
+from hardway.base.language import Translator
+from hardway.collection.books import Library
+from hardway.plan.ahead import exams, pausing
+from hardway.plan.ahead.exams import Outlook
+from hardway.plan.daily import past, plan
+from hardway.plan.daily.accepted import Accepted
+from hardway.plan.daily.plan import Plan
+from hardway.study.pace import Pause
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What an accepted review does to the plan, and when."""
+
+    first_day: date
+    last_day: date
+    terms: list[str]
+
+    @property
+    def accepted_on(self) -> date:
+        return self.first_day - timedelta(1)
+
+
+@dataclass(frozen=True)
+class Day:
+    plan: Plan
+    pause: Pause | None  # under way, or booked
+    exams: list[Outlook]
+    in_force: Terms | None
+    from_tomorrow: Terms | None  # of a review accepted today
+
+    @property
+    def back_on(self) -> date | None:
+        """None unless today is paused."""
+        if self.pause and self.pause.first_day <= self.plan.day:
+            return self.pause.last_day + timedelta(1)
+        return None
+
+    def as_json(self, words: Translator) -> dict[str, Any]:
+        return self.plan.as_json(words) | {
+            "pause": self.pause and vars(self.pause),
+            "exams": [outlook.as_json() for outlook in self.exams],
+            "in_force": self.in_force and vars(self.in_force),
+            "from_tomorrow": self.from_tomorrow and vars(self.from_tomorrow),
+        }
+
+
+def open_day(session: Session, words: Translator | None = None) -> Day:
+    """Call it before counting what is due: the first look after a pause may move some cards."""
+    pausing.settle(session)
+    try:
+        today = plan.today(session)
+    except DiskFullError:
+        today = plan.today(session, store=False)
+    present, coming = (Accepted.on(session, today.day + timedelta(n)) for n in (0, 1))
+
+    def terms(accepted: Accepted | None, until: date = date.max) -> Terms | None:
+        said = accepted and accepted.terms(
+            words or Translator(), Library(session), today.minutes_per_day
+        )
+        return (
+            Terms(accepted.first_day, min(accepted.last_day, until), said)
+            if accepted and said
+            else None
+        )
+
+    is_replaced = coming is not None and coming != present
+    return Day(
+        today,
+        pausing.coming(session),
+        exams.outlooks(session),
+        in_force=terms(present, today.day) if is_replaced else terms(present),
+        from_tomorrow=terms(coming) if is_replaced else None,
+    )
+
+
+def yesterday(session: Session) -> date | None:
+    """None if the learner had not begun by then."""
+    return session.today - timedelta(1) if past.began(session) < session.today else None

@@ -1,0 +1,100 @@
+"""Replacing everything in the store with a copy.
+
+The copy is first loaded into a scratch store, migrated and checked. It then goes in by one
+transaction, with no file swapped, so a running server just sees the new data.
+"""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hardway.accounts import Session
+from hardway.accounts.grants import Change
+from hardway.accounts.restoring import with_locks_kept
+from hardway.app.upkeep.checking.finding import UNREADABLE
+from hardway.base import clock
+from hardway.base.errors import DamagedError, HardwayError
+from hardway.base.folders import data_folder, make_folder
+from hardway.collection import index, media
+from hardway.collection.books import Library
+from hardway.lessons.milestones import editions
+from hardway.storage import ConstraintError, Database, Store, backups, migrate, tables
+from hardway.storage.sqlite import require_capable
+from hardway.storage.store import DATABASE_FILE
+from hardway.storage.tables import Copy, DatabaseCopy
+from hardway.study import schedules
+
+_SCRATCH = "restoring-"
+_ABANDONED_SECONDS = 24 * 3600
+
+
+@contextmanager
+def checked(copy: Copy, name: str) -> Iterator[Database]:
+    """A scratch store that holds the copy, in today's schema."""
+    require_capable()
+    migrate.refuse_newer(copy.version)
+    with _scratch_folder() as folder, tables.blank(copy.version, folder / "store") as staged:
+        try:
+            tables.replace_all(staged, copy)
+            migrate.apply_migrations(staged, up_to=len(migrate.migrations()))
+            Library(Session(staged))
+            with staged.transaction():
+                _index(staged)
+            sound = not any(media.damaged(staged)) and _schedules_are_readable(staged)
+        except (ConstraintError, DamagedError, OverflowError, RecursionError, *UNREADABLE):
+            sound = False
+        if not sound:
+            raise HardwayError("{name} is damaged, so nothing was replaced.", name=name)
+        yield staged
+
+
+def _schedules_are_readable(staged: Database) -> bool:
+    return all(map(schedules.from_row, staged.stream("SELECT * FROM schedules")))
+
+
+def replace(db: Database, staged: Database) -> list[Change]:
+    with db.transaction(), editions.kept(db):
+        changes = with_locks_kept(db, lambda: tables.replace_all(db, DatabaseCopy(staged)))
+        _index(db)
+    return changes
+
+
+def _index(db: Database) -> None:
+    index.refresh(db, db.column("SELECT id FROM entries ORDER BY id"))
+
+
+def restore(staged: Database) -> tuple[Path, list[Change]]:
+    """Put a checked copy in place. Returns where what it replaced is kept, and whose access changed."""
+    try:
+        with Store() as store, store.connect() as db, db.transaction():
+            kept = backups.back_up(db, "before-restore")
+            return kept, replace(db, staged)
+    except DamagedError:
+        kept = _set_aside(Path(data_folder(), DATABASE_FILE))
+    with Store() as store, store.connect() as db:
+        return kept, replace(db, staged)
+
+
+def _set_aside(path: Path) -> Path:
+    """A file too broken to be read is moved away whole, with its write-ahead log."""
+    target = path.with_name(f"damaged-{clock.now():%Y%m%dT%H%M%S}Z-{os.getpid()}.sqlite3")
+    for suffix in ("-wal", "-shm", ""):
+        if (part := path.with_name(path.name + suffix)).exists():
+            part.rename(target.with_name(target.name + suffix))
+    return target
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """In the data folder, since the system's temporary one may be small or in memory."""
+    home = Path(data_folder())
+    make_folder(home)
+    for left in home.glob(f"{_SCRATCH}*"):
+        if left.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+            shutil.rmtree(left, ignore_errors=True)
+    with TemporaryDirectory(prefix=_SCRATCH, dir=home) as folder:
+        yield Path(folder)

@@ -1,0 +1,129 @@
+"""An entry and its content. Each feature gives the fields and facets their meaning."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from json.encoder import encode_basestring as _quoted
+from typing import Any, Self, TypeVar, cast, dataclass_transform
+
+from hardway.base import clock
+from hardway.collection.books import Kind
+from hardway.markup import TextFormat
+from hardway.storage import Row
+
+_compact = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_parsed = json.JSONDecoder().decode
+_KINDS = {kind.value: kind for kind in Kind}  # calling an enum takes ten times as long
+_FORMATS = {text_format.value: text_format for text_format in TextFormat}
+
+_Class = TypeVar("_Class", bound=type)
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def _unchanging(cls: _Class) -> _Class:
+    """A dataclass that the type checker keeps frozen. One frozen at run time takes four times as
+    long to make, and imports and exports make these by the hundred thousand."""
+    return cast(_Class, dataclass(cls))
+
+
+@_unchanging
+class Content:
+    """All that one revision holds. Build it from text that went through `entries.text`."""
+
+    fields: Mapping[str, str]  # named texts, in order; searched
+    tags: tuple[str, ...] = ()
+    facets: Mapping[str, str] = field(default_factory=dict)  # short values to filter and count by
+    extra: Mapping[str, str] = field(default_factory=dict)  # an import's unknown columns
+    photos: tuple[str, ...] = ()  # media names; media inside a field is named in its text
+    details: Mapping[str, Any] = field(default_factory=dict)  # the feature's own; not searched
+    text_format: TextFormat = TextFormat.MARKDOWN
+    kept_photos: tuple[str, ...] = ()  # no longer part of the question, since its text is typed
+    photo_edits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by clean photo
+
+    @property
+    def photo_files(self) -> tuple[str, ...]:
+        """Every media name that belongs to the entry without being in a field."""
+        originals = (edit["original"] for edit in self.photo_edits.values())
+        return (*self.photos, *self.kept_photos, *originals)
+
+    def dumps(self) -> str:
+        has_more = self.facets or self.extra or self.photos or self.details
+        if has_more or self.kept_photos or self.photo_edits:
+            return self._dumps_in_full()
+        # Most flashcards. Starting the encoder costs more than writing one of these by hand.
+        fields = ",".join(
+            [f"{_quoted(name)}:{_quoted(text)}" for name, text in self.fields.items()]
+        )
+        tags = f',"tags":[{",".join(map(_quoted, self.tags))}]' if self.tags else ""
+        return f'{{"fields":{{{fields}}}{tags},"text_format":{_quoted(self.text_format)}}}'
+
+    def _dumps_in_full(self) -> str:
+        return _compact(
+            {name: part for name, part in vars(self).items() if part or name == "fields"}
+        )
+
+    @classmethod
+    def loads(cls, stored: str) -> Self:
+        parts = _parsed(stored)
+        parts["tags"] = tuple(parts.get("tags", ()))
+        parts["photos"] = tuple(parts.get("photos", ()))
+        parts["kept_photos"] = tuple(parts.get("kept_photos", ()))
+        parts["text_format"] = _FORMATS[parts["text_format"]]
+        return cls(**parts)
+
+
+@_unchanging
+class Draft:
+    """An entry before it is stored."""
+
+    book_id: int
+    content: Content
+    ordinals: tuple[int, ...] = (1,)  # the cards that it makes
+    day: date | None = None  # None: today
+    fingerprint: str | None = None
+    external_id: str | None = None
+    card_books: Mapping[int, int] = field(default_factory=dict)  # ordinal: a book of its own
+
+
+@_unchanging
+class Entry:
+    """A flashcard's cards may lie in several decks, so `store.load` gives it as seen from some
+    books: its `book_id`, `cards` and `trashed` then tell of those books alone."""
+
+    id: int
+    book_id: int
+    kind: Kind
+    content: Content
+    day: date
+    revision: int
+    author_id: int
+    revised_at: datetime
+    fingerprint: str | None = None
+    external_id: str | None = None
+    trashed: bool = False
+    cards: Mapping[int, int] = field(default_factory=dict)  # each live card's book
+
+    @classmethod
+    def from_row(cls, row: Row) -> Self:
+        return cls(
+            row["id"],
+            row["book_id"],
+            _KINDS[row["kind"]],
+            Content.loads(row["content"]),
+            date.fromisoformat(row["day"]),
+            row["revision"],
+            row["author_id"],
+            clock.from_millis(row["revised_at"]),
+            row["fingerprint"],
+            row["external_id"],
+            trashed=row["trashed_at"] is not None,
+        )
+
+
+@dataclass(frozen=True)
+class Revision:
+    number: int
+    author_id: int
+    revised_at: datetime
+    content: Content

@@ -1,0 +1,91 @@
+"""Spreading a backlog. Only due days move: no answer is made up, and memory is left as it is."""
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import date, timedelta
+from math import inf
+
+from hardway.accounts import Session
+from hardway.base.language import Phrase
+from hardway.collection.books import Kind, Library
+from hardway.plan.ahead import spreading
+from hardway.plan.ahead.spreading import Waiting
+from hardway.plan.daily import records, timing
+from hardway.scheduling import State
+from hardway.storage import marks
+from hardway.study import history, pace, schedules
+from hardway.study.due import ACTIVE
+from hardway.study.events import EventKind
+
+
+def preview(session: Session) -> dict[date, int]:
+    """How many of the cards that are waiting each day would get."""
+    return by_day(_arranged(session))
+
+
+def spread(session: Session) -> dict[date, int]:
+    with session.write(Phrase("Spread the backlog"), personal=True):
+        days = _arranged(session)
+        move(session, {card: day for card, day in days.items() if day > session.today})
+        return by_day(days)
+
+
+def by_day(days: Mapping[int, date]) -> dict[date, int]:
+    return dict(sorted(Counter(days.values()).items()))
+
+
+def _arranged(session: Session) -> dict[int, date]:
+    return arrange(session, due_between(session, date.min, session.today), session.today)
+
+
+def arrange(
+    session: Session, pile: list[Waiting], first_day: date, most: float = inf
+) -> dict[int, date]:
+    """Days from `first_day` on, within the learner's minutes and `most` seconds of each."""
+    if not pile:
+        return {}
+    today, library = session.today, Library(session)
+    seconds = timing.seconds_per_answer(session, library, today)
+    done = records.work_done(session, today, [])
+    spent = sum(n.due * seconds[library[b].kind] for b, n in done.items() if b in library)
+    usual, paused = timing.seconds_by_weekday(session), pace.paused_days(session)
+
+    def time(day: date) -> float:
+        return 0 if day in paused else usual[day.weekday()] - (spent if day == today else 0)
+
+    if first_day == today and sum(each.seconds for each in pile) <= min(time(today), most):
+        return {each.card: today for each in pile}
+    last_day = first_day + 2 * spreading.FORESEEN
+    coming = due_between(session, max(first_day, today + timedelta(1)), last_day)
+    return spreading.spread(pile, coming, first_day, time, most)
+
+
+def due_between(session: Session, first: date, last: date) -> list[Waiting]:
+    """Books with an exam rank first, and then mistakes."""
+    library = Library(session)
+    seconds = timing.seconds_per_answer(session, library, session.today)
+    books = {book.id: book for book in library if book.kind in seconds}
+    examined = library.within(library[exam.book_id] for exam in pace.exams(session, library))
+    rank = {b.id: 2 * (b in examined) + (b.kind is Kind.MISTAKE) for b in books.values()}
+    waiting = []
+    for row in session.db.stream(
+        f"""SELECT * FROM schedules s WHERE s.user_id = ? AND s.book_id IN ({marks(books)})
+            AND {ACTIVE} AND s.due >= ? AND s.due <= ?""",
+        (session.user.id, *books, first, last),
+    ):
+        book, state = books[row["book_id"]], schedules.from_row(row).state
+        waiting.append(
+            Waiting(row["card_id"], book.policy, state, seconds[book.kind], rank[book.id])
+        )
+    return sorted(waiting, key=lambda each: each.card)
+
+
+def move(session: Session, days: Mapping[int, date], reason: str | None = None) -> None:
+    """`reason` is kept where an answer has its sitting, so that the moves can be found again."""
+    history.record(
+        session,
+        (
+            history.event(session, card, EventKind.RESCHEDULE, state=State(day), sitting=reason)
+            for card, day in sorted(days.items())
+        ),
+    )

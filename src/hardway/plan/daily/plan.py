@@ -1,0 +1,232 @@
+"""Today's plan.
+
+It is made from the day's whole work, done and waiting, so studying does not change it, while a
+card added at noon does. Each look stores it, and no later look drops a task that was begun.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from itertools import islice
+from math import ceil
+from typing import Any
+
+from hardway.accounts import Session
+from hardway.base.errors import DiskFullError, HardwayError, NotFoundError
+from hardway.base.language import Translator
+from hardway.collection import text
+from hardway.plan.ahead import exams
+from hardway.plan.daily import (
+    assignments,
+    drills,
+    fitting,
+    kept_work,
+    past,
+    records,
+    routines,
+    timing,
+)
+from hardway.plan.daily.accepted import Accepted, minutes_under
+from hardway.plan.daily.book_tasks import book_tasks, of_books_gone
+from hardway.plan.daily.task import Task, TaskKind
+from hardway.plan.review.rules import Area
+from hardway.storage import batches, marks
+from hardway.study import pace, queue, replay, schedules
+from hardway.study.due import ACTIVE, Counts, Workload
+
+_OPEN_TO_MARKS = timedelta(days=7)
+_MOST_WEAK_POINTS = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    day: date
+    minutes_per_day: int
+    tasks: list[Task]
+    left_out: int = 0  # cards whose day has come, and for which there is no time
+    is_lighter: bool = False
+
+    @property
+    def minutes(self) -> int:
+        return ceil(sum(task.seconds for task in self.tasks) / 60 - 1e-6)
+
+    @property
+    def has_cards_left(self) -> bool:
+        return any(task.books and not task.completed for task in self.tasks)
+
+    @property
+    def open_tasks(self) -> int:
+        return sum(not task.completed for task in self.tasks)
+
+    def task(self, name: str) -> Task:
+        """By its id, or by its number in the list."""
+        for number, task in enumerate(self.tasks, start=1):
+            if name in (task.id, str(number)):
+                return task
+        raise NotFoundError("The plan of {day} has no task {name}.", day=self.day, name=name)
+
+    def as_json(self, words: Translator) -> dict[str, Any]:
+        return {
+            "date": self.day,
+            "minutes_per_day": self.minutes_per_day,
+            "minutes": self.minutes,
+            "lighter": self.is_lighter,
+            "left_out": self.left_out,
+            "tasks": [task.as_json(words) for task in self.tasks],
+        }
+
+
+def today(session: Session, *, store: bool = True) -> Plan:
+    day, minutes = session.today, timing.minutes_per_day(session)
+    earlier, accepted = records.assigned(session, day), Accepted.on(session, day)
+    wanted, fitted = _fitted(session, earlier, accepted)
+    tasks = kept_work.merge(session, day, earlier or [], fitted)
+    with suppress(DiskFullError):  # the plan can still be read
+        if store and earlier is None:
+            past.fix_studied_days(session)
+        if store and tasks != (earlier or []):
+            records.assign(session, day, tasks)
+    given = {task.id: task.count for task in fitted}
+    left_out = sum(
+        max(0, task.count - max(given[task.id], task.answered))
+        for task in records.with_outcomes(session, day, wanted)
+        if task.kind in (TaskKind.MISTAKES, TaskKind.REVIEWS)
+    )
+    is_lighter = bool(accepted and accepted.is_lighter)
+    return Plan(day, minutes, records.listed(session, day, tasks), left_out, is_lighter)
+
+
+def on(session: Session, day: date | None) -> Plan:
+    """Today's, or that of a recent day, whose tasks can still be ticked and rated."""
+    if day is None or day == session.today:
+        return today(session)
+    if day < session.today - _OPEN_TO_MARKS:
+        raise HardwayError("The plan of {day} is closed: it is more than a week old.", day=day)
+    # A later rollover hour, or a flight west, can put a plan that was opened after today.
+    if day > session.today and records.assigned(session, day) is None:
+        raise HardwayError("The date {day} is in the future.", day=day)
+    tasks = past.tasks_on(session, [day]).get(day, [])
+    return Plan(day, timing.minutes_per_day(session), tasks)
+
+
+def tomorrow(session: Session, accepted: Accepted | None, weak: Sequence[Area]) -> list[Task]:
+    """The tasks under that review if nothing more is studied today. `weak` is this week's."""
+    _, fitted = _fitted(session.on(session.today + timedelta(1)), None, accepted, weak)
+    return [task for task in fitted if task.count]
+
+
+def set_minutes(session: Session, minutes: int) -> None:
+    """What was finished under the old minutes stays finished."""
+    past.fix_studied_days(session)
+    if records.work_done(session, session.today, []):
+        today(session)
+    timing.set_minutes_per_day(session, minutes)
+
+
+def _fitted(
+    session: Session,
+    earlier: list[Task] | None,
+    accepted: Accepted | None,
+    weak: Sequence[Area] | None = None,
+) -> tuple[list[Task], list[Task]]:
+    """All that today asks for, and the same cut to its minutes. A pause cuts what is not done.
+
+    Drills and exam cards are chosen once a day, since answering them would change the choice.
+    """
+    workload, day = Workload(session, accepted.paces if accepted else {}), session.today
+    library, coming = workload.library, pace.exams(session, workload.library)
+    seconds = timing.seconds_per_answer(session, library, day)
+    done = records.work_done(session, day, earlier or [])
+    work = {book: n + done.get(book, Counts()) for book, n in workload.shares().items()}
+    kept = {task.id: task for task in earlier or ()}
+    if earlier is None:
+        asked = drills.for_today(session, accepted, weak)
+        chosen = [drills.with_cards(session, library, drill, seconds) for drill in asked]
+    else:
+        chosen = [task for task in earlier if task.kind is TaskKind.DRILL]
+    for exam in coming:
+        chosen.append(kept.get(exams.task_id(exam)) or exams.task(session, library, exam, seconds))
+    wanted = [
+        *book_tasks(library, work, seconds, coming),
+        *(_still_possible(session, task) for task in chosen),
+        *assignments.tasks_on(session, day),
+        *routines.tasks_on(session, day),
+    ]
+    fitted = fitting.fit(wanted, minutes_under(accepted, timing.minutes_per_day(session)))
+    if day in pace.paused_days(session):
+        outcomes = records.with_outcomes(session, day, fitted)
+        fitted = [task if task.completed else replace(task, count=0) for task in outcomes]
+    return wanted, fitted + of_books_gone(library, done, seconds)
+
+
+def _still_possible(session: Session, task: Task) -> Task:
+    """At full length, without the cards that have since been deleted or suspended."""
+    if not task.cards:
+        return replace(task, count=int(task.kind is TaskKind.DRILL))
+    active = {
+        card
+        for batch in batches(task.cards)
+        for card in session.db.column(
+            f"""SELECT s.card_id FROM schedules s
+                WHERE s.card_id IN ({marks(batch)}) AND s.user_id + 0 = ? AND {ACTIVE}""",
+            (*batch, session.user.id),
+        )
+    }
+    return replace(task, cards=tuple(c for c in task.cards if c in active), count=len(active))
+
+
+def mark(
+    session: Session,
+    name: str,
+    *,
+    day: date | None = None,
+    done: bool | None = None,
+    rating: int | None = None,
+    weak_points: str | Iterable[str] | None = None,
+) -> Task:
+    """Tick, rate or annotate a task, by default today's. None leaves a value; rating 0 clears it."""
+    if rating is not None and not 0 <= rating <= 5:
+        raise HardwayError("A rating is a number from 1 to 5.")
+    points = None if weak_points is None else text.tags(weak_points)
+    if points and len(points) > _MOST_WEAK_POINTS:
+        raise HardwayError("Name {most} weak points at most.", most=_MOST_WEAK_POINTS)
+    plan = on(session, day)
+    task = plan.task(name)
+    if done is not None and done != task.completed and not task.can_be_ticked:
+        raise HardwayError("That task ticks itself off as you answer its cards.")
+    said = task.mark
+    if done is not None and task.can_be_ticked:
+        said = replace(said, ticked=done)
+    if rating is not None:
+        said = replace(said, rating=rating or None)
+    if points is not None:
+        said = replace(said, weak_points=points)
+    marked = replace(task, mark=said)
+    if records.assigned(session, plan.day) is None:
+        records.assign(session, plan.day, plan.tasks)
+    records.save_mark(session, plan.day, marked, about=task.title or task.area)
+    return marked
+
+
+def cards_left(session: Session, task: Task) -> list[int]:
+    """The cards that would finish a task, in the order in which to study them."""
+    if task.cards:
+        answered = records.cards_answered(session, session.today, task)
+        waiting: Iterable[int] = (card for card in task.cards if card not in answered)
+    elif task.for_exam and task.kind is TaskKind.REVIEWS:
+        waiting = exams.by_gain(session, task.books[0], list(_due(session, task)))
+    else:
+        waiting = _due(session, task) if task.books else ()
+    return list(islice(waiting, max(0, task.count - task.answered)))
+
+
+def _due(session: Session, task: Task) -> Iterator[int]:
+    for batch in batches(queue.due_cards(session)):
+        places = replay.places(session.db, batch)
+        mine = [card for card in batch if places[card].book_id in task.books]
+        current = schedules.load(session.db, session.user.id, mine)
+        for card in mine:
+            is_new = current[card].state.is_new
+            if task.kind is TaskKind.MISTAKES or is_new == (task.kind is TaskKind.NEW):
+                yield card

@@ -1,0 +1,154 @@
+"""One task of a day's plan."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from hardway.base.errors import HardwayError
+from hardway.base.language import Translator
+from hardway.collection.cards import card_name
+from hardway.collection.text import fold
+from hardway.plan.skills import SHADOWING, shown
+from hardway.study.events import Mode
+
+_LONGEST_MINUTES = 600
+
+
+class TaskKind(StrEnum):
+    MISTAKES = "mistakes"
+    REVIEWS = "reviews"
+    NEW = "new"
+    EXAM = "exam"  # cards that are not due, reviewed early for an exam
+    DRILL = "drill"
+    ROUTINE = "routine"
+    ASSIGNED = "assigned"  # by a tutor
+
+
+class Pile(NamedTuple):
+    """One book's new cards, or its others."""
+
+    book_id: int
+    is_new: bool
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What the learner said of a task."""
+
+    ticked: bool = False
+    rating: int | None = None
+    weak_points: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str  # the same task has the same id on every day
+    kind: TaskKind
+    area: str  # empty for the books too small to have a task each
+    skill: str
+    seconds_each: float
+    count: int = 1  # cards; 0 when the day had no time for it
+    books: tuple[int, ...] = ()  # without the books inside them
+    cards: tuple[int, ...] = ()  # when it is about particular cards, the best first
+    title: str = ""  # of a routine or an assignment
+    assigned_by: str = ""
+    for_exam: bool = False
+    is_closed: bool = False  # it is kept as it stands, and further work goes into another task
+    # As it was stored: the newest of the cards that it drew on, and how many those were.
+    newest_card: int = field(default=0, compare=False)
+    stock: int = field(default=0, compare=False)
+    answered: int = field(default=0, compare=False)
+    mark: Mark = field(default=Mark(), compare=False)
+
+    @property
+    def seconds(self) -> float:
+        return self.count * self.seconds_each
+
+    @property
+    def minutes(self) -> int:
+        return max(1, round(self.seconds / 60))
+
+    @property
+    def has_cards(self) -> bool:
+        return bool(self.books or self.cards)
+
+    @property
+    def has_set_length(self) -> bool:
+        return self.kind in (TaskKind.ROUTINE, TaskKind.ASSIGNED)
+
+    @property
+    def can_be_ticked(self) -> bool:
+        """A drill may be done on paper; due cards are done only by answering them."""
+        return self.kind is TaskKind.DRILL or self.has_set_length
+
+    @property
+    def mode(self) -> Mode:
+        """A drill is practice, and moves no schedule."""
+        return Mode.CRAM if self.kind is TaskKind.DRILL else Mode.STUDY
+
+    @property
+    def completed(self) -> bool:
+        return self.mark.ticked or self.answered >= self.count
+
+    @property
+    def is_begun(self) -> bool:
+        return bool(self.answered) or self.mark != Mark()
+
+    @property
+    def piles(self) -> list[Pile]:
+        """Where its answers come from, unless it is about particular cards."""
+        ages = {TaskKind.REVIEWS: [False], TaskKind.NEW: [True]}.get(self.kind, [False, True])
+        return [Pile(book_id, is_new) for book_id in self.books for is_new in ages]
+
+    def name(self, words: Translator) -> str:
+        match self.kind:
+            case TaskKind.MISTAKES:
+                return words.ngettext("Redo {n} mistake", "Redo {n} mistakes", self.count)
+            case TaskKind.REVIEWS:
+                return words.ngettext("Review {n} card", "Review {n} cards", self.count)
+            case TaskKind.NEW:
+                return words.ngettext("Learn {n} new card", "Learn {n} new cards", self.count)
+            case TaskKind.EXAM:
+                return words.ngettext(
+                    "Go over {n} card for the exam", "Go over {n} cards for the exam", self.count
+                )
+            case TaskKind.DRILL if self.skill == SHADOWING:
+                return words.gettext("Shadow {area} aloud", area=shown(words, self.area))
+            case TaskKind.DRILL:
+                return words.gettext("Drill {area}", area=shown(words, self.area))
+        return self.title
+
+    def name_in_full(self, words: Translator) -> str:
+        """With its area or its length, for where it stands alone."""
+        return f"{self.name(words)} · {self.about(words)[0 if self.books else -1]}"
+
+    def about(self, words: Translator) -> list[str]:
+        """Its area, skill and length, without saying anything twice."""
+        names = [shown(words, self.area) or words.gettext("Other books"), shown(words, self.skill)]
+        new = [name for name in dict.fromkeys(names) if fold(name) not in fold(self.name(words))]
+        if self.assigned_by:
+            new = [words.gettext("Assigned by {name}", name=self.assigned_by)]
+        return [*new, words.gettext("{n} min", n=self.minutes)]
+
+    def as_json(self, words: Translator) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "kind": self.kind,
+            "title": self.name(words),
+            "assigned_by": self.assigned_by or None,
+            "area": self.area,
+            "skill": self.skill,
+            "minutes": int(self.seconds / 6) / 10,
+            "count": self.count,
+            "answered": min(self.answered, self.count),
+            "cards": [card_name(card) for card in self.cards[: self.count]],
+            "completed": self.completed,
+            "self_rating": self.mark.rating,
+            "weak_points": list(self.mark.weak_points),
+        }
+
+
+def check_minutes(minutes: int) -> None:
+    """Of a task with a set length."""
+    if not 1 <= minutes <= _LONGEST_MINUTES:
+        raise HardwayError("A task takes from 1 to {most} minutes.", most=_LONGEST_MINUTES)

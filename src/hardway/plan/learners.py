@@ -1,0 +1,37 @@
+"""What a tutor or parent sees of a learner. Nothing here writes."""
+
+from datetime import date
+
+from hardway.accounts import Session, tutors
+from hardway.accounts.access import Role
+from hardway.collection import search
+from hardway.collection.books import Kind, Library
+from hardway.collection.search import Selection
+from hardway.plan.review import gathering
+from hardway.plan.review.report import Report
+from hardway.study.mistakes import standing
+from hardway.study.mistakes.standing import Standing
+
+
+class Learner:
+    def __init__(self, session: Session, learner_id: int) -> None:
+        self._session = tutors.as_learner(session, learner_id)
+        self.id, self.name = learner_id, self._session.user.name
+        self.today = self._session.today
+
+    def count_mistakes(self, words: str = "") -> int:
+        return search.count(self._session, self._selection(words))
+
+    def mistakes(self, words: str = "", limit: int = 100, offset: int = 0) -> list[Standing]:
+        """Latest first."""
+        found = search.find(self._session, self._selection(words), limit=limit, offset=offset)
+        return list(standing.of_entries(self._session, found))
+
+    def week(self, ending: date | None = None) -> Report:
+        return gathering.review(self._session, ending)
+
+    def _selection(self, words: str) -> Selection:
+        """A book that was only shared with the learner is not theirs to show."""
+        subjects = Library(self._session).of_kind(Kind.MISTAKE)
+        owned = tuple(book.id for book in subjects if book.role is Role.OWNER)
+        return Selection(words, Kind.MISTAKE, owned, ids=None if owned else ())

@@ -1,0 +1,45 @@
+"""The reviews and marks behind what a weekly review says of one area."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from hardway.accounts import Session
+from hardway.base.errors import NotFoundError
+from hardway.collection.text import fold
+from hardway.plan.daily.task import Task
+from hardway.plan.review import gathering, observing, rules
+from hardway.plan.review.observing import Review
+from hardway.plan.review.rules import Area
+
+
+@dataclass(frozen=True)
+class Evidence:
+    area: Area
+    first_day: date
+    last_day: date
+    reviews: list[Review]  # the latest first
+    recurring: dict[int, int]  # times made, by entry
+    tasks: list[tuple[date, Task]]  # rated in this area, or naming it as a weak point
+
+
+def behind(session: Session, name: str, last_day: date | None = None) -> Evidence:
+    seen, wanted = observing.observe(session, gathering.checked(session, last_day)), fold(name)
+    areas = rules.areas(gathering.with_mastered(session, seen, seen.week()))
+    if (area := next((each for each in areas if fold(each.name) == wanted), None)) is None:
+        raise NotFoundError("That week has nothing on {area}.", area=name)
+    entries = {entry for entry, topic in seen.topics.items() if wanted in map(fold, topic.areas)}
+    reviews = [review for review in reversed(seen.reviews) if review.entry in entries]
+
+    def speaks(task: Task, answers: list[Review]) -> bool:
+        covered = any(review.entry in entries for review in answers)
+        rated = bool(task.mark.rating) and (covered or fold(task.area) == wanted)
+        return rated or wanted in map(fold, task.mark.weak_points)
+
+    return Evidence(
+        area,
+        seen.days[0],
+        seen.days[-1],
+        reviews,
+        {e: n for e, n in seen.times_made.items() if e in entries and n >= rules.RECURRING_FROM},
+        [(day, task) for day, task, answers in seen.efforts if task and speaks(task, answers)],
+    )

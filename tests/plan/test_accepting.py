@@ -1,0 +1,63 @@
+"""The review says exactly what accepting it changes, and Today says what is in force."""
+
+from datetime import date
+
+from hardway.app.today.plan import Terms, open_day
+from hardway.base.language import Translator
+from hardway.plan.ahead import exams
+from hardway.plan.daily import plan
+from hardway.plan.review import accepting
+from hardway.scheduling import Grade
+
+SAME = "As things stand, tomorrow’s tasks stay the same."
+
+
+def changes(session):
+    return accepting.review(session).as_json(Translator())["plan_changes"]
+
+
+def test_a_good_week_with_no_more_cards_to_give_changes_nothing(learner, session):
+    learner.answer(learner.deck("Spanish", 25)[1][:20])
+    assert changes(session) == []
+    accepting.accept(session)
+    assert open_day(learner.on(1)).in_force is None
+
+
+def test_what_is_promised_is_in_force_for_seven_days(learner, session):
+    learner.answer(learner.deck("Spanish", 200)[1][:20], grade=Grade.EASY)
+    faster = "New cards a day in Spanish: 25, in place of 20."
+    assert changes(session) == [
+        faster,
+        "Tomorrow: “Learn 25 new cards · Spanish”, in place of “Learn 20 new cards · Spanish”.",
+    ]
+    accepting.accept(session)
+    terms = Terms(date(2027, 3, 2), date(2027, 3, 8), [faster])
+    assert changes(session) == []
+    assert (open_day(session).in_force, open_day(session).from_tomorrow) == (None, terms)
+    assert open_day(learner.on(1)).plan.task("new-1").count == 25
+    assert open_day(learner.on(7)).in_force == terms
+    assert open_day(learner.on(8)).in_force is None
+
+
+def test_a_slower_pace_that_an_exam_overrides_is_not_promised_for_tomorrow(learner, session):
+    book, cards = learner.deck("Spanish", 200)
+    learner.answer(cards[:20], grade=Grade.AGAIN)
+    exams.set_date(session, book.id, date(2027, 3, 11))
+    assert changes(session)[-1] == SAME
+
+
+def test_a_later_review_says_what_it_ends(learner):
+    _, cards = learner.deck("Spanish", 200)
+    learner.answer(cards[:20], grade=Grade.EASY)
+    accepting.accept(learner.on(0))
+    learner.answer(cards[20:45], day=1, grade=Grade.AGAIN)
+    assert changes(learner.on(1)) == [
+        "No longer: New cards a day in Spanish: 25, in place of 20.",
+        "Tomorrow: “Learn 20 new cards · Spanish”, in place of “Learn 25 new cards · Spanish”.",
+    ]
+
+
+def test_a_review_that_names_no_drill_leaves_the_usual_one(learner, session):
+    accepting.accept(session)
+    learner.answer(learner.deck("Spanish", 2)[1], day=1, grade=Grade.AGAIN)
+    assert plan.today(learner.on(2)).task("drill").area == "Spanish"

@@ -1,0 +1,174 @@
+"""Exams, backlogs and pauses."""
+
+from datetime import timedelta
+
+import pytest
+
+from hardway.app.today.plan import open_day
+from hardway.app.upkeep.undo import undo
+from hardway.base.errors import HardwayError
+from hardway.plan.ahead import backlog, exams, pausing
+from hardway.plan.ahead.spreading import Waiting
+from hardway.plan.daily import plan, timing
+from hardway.plan.review import gathering
+from hardway.scheduling import Policy, Scheduler, State
+from hardway.study import queue, schedules, settings
+from hardway.study.due import Workload
+from hardway.study.stats import stats
+
+
+def after(session, days):
+    return session.today + timedelta(days)
+
+
+def known(session, stability, due_in, seen_ago):
+    due, seen = after(session, due_in), after(session, -seen_ago)
+    return State(due, (due - seen).days, seen, 3, stability=stability, difficulty=5.0)
+
+
+def states(session, cards):
+    return {c: s.state for c, s in schedules.load(session.db, session.user.id, cards).items()}
+
+
+def test_an_exam_raises_the_pace_until_every_card_is_covered(learner, session):
+    learner.deck("Languages::French", 30)
+    book, cards = learner.deck("Languages::Spanish", 100)
+    exams.set_date(session, book.id, after(session, 6))
+    for day in range(4):
+        later = learner.on(day)
+        [new] = [t for t in plan.today(later).tasks if t.kind == "new" and t.for_exam]
+        assert new.count == 25
+        assert Workload(later).counts().due == len(queue.due_cards(later))
+        learner.answer(plan.cards_left(later, new), day)
+    assert len(states(session, cards)) == 100
+    assert Workload(learner.on(7)).counts().new == 20
+
+
+def test_before_an_exam_spare_time_goes_to_the_cards_that_gain_most(learner, session):
+    book, (solid, middling, shaky, due) = learner.deck("Spanish", 4)
+    for card, stability in ((solid, 5000), (middling, 30), (shaky, 6)):
+        learner.impose([card], known(session, stability, due_in=2, seen_ago=4), day=-1)
+    learner.impose([due], known(session, 4, due_in=0, seen_ago=4), day=-1)
+    exams.set_date(session, book.id, after(session, 22))
+    assert [task.kind for task in plan.today(session).tasks] == ["reviews"]
+    exams.set_date(session, book.id, after(session, 21))
+    assert plan.cards_left(session, plan.today(session).tasks[1]) == [shaky, middling]
+    learner.answer([shaky, middling])
+    assert [(t.count, t.completed) for t in plan.today(session).tasks] == [(1, False), (2, True)]
+
+
+def test_it_says_at_once_when_the_time_cannot_suffice_and_what_would(learner, session):
+    book, _ = learner.deck("Spanish", 200)
+    timing.set_minutes_per_day(session, 5)
+    exams.set_date(session, book.id, after(session, 10))
+    [short] = exams.outlooks(session)
+    assert (short.is_enough, short.uncovered) == (False, 50)
+    timing.set_minutes_per_day(session, short.minutes_needed)
+    [enough] = exams.outlooks(session)
+    assert enough.is_enough
+    assert short.recall < 0.75 < enough.recall
+
+
+def test_an_exam_date_lies_ahead_and_can_be_undone(learner, session):
+    book, _ = learner.deck("Spanish", 1)
+    with pytest.raises(HardwayError, match="after today"):
+        exams.set_date(session, book.id, session.today)
+    exams.set_date(session, book.id, after(session, 1))
+    exams.set_date(session, book.id, None)
+    undo(session)
+    assert [each.days_left for each in exams.outlooks(learner.on(1))] == [0]
+    assert exams.outlooks(learner.on(2)) == []
+
+
+def test_a_backlog_is_spread_within_the_minutes_and_only_due_days_move(learner, session):
+    mistake = learner.mistake("a", day=-30)
+    _, cards = learner.deck("Spanish", 100, day=-30)
+    learner.impose(cards[:90], known(session, 200, due_in=-20, seen_ago=220), day=-30)
+    learner.impose(cards[90:], known(session, 10, due_in=-1, seen_ago=11), day=-30)
+    timing.set_minutes_per_day(session, 5)
+    before, preview = states(session, cards), backlog.preview(session)
+
+    days = backlog.spread(session)
+    assert (days, sum(days.values())) == (preview, 101)
+    assert max(days.values()) <= 30
+    assert {mistake, *cards[90:]} <= set(queue.due_cards(session))
+    assert (plan.today(session).left_out, stats(session).reviews) == (0, 0)
+    for card, state in states(session, cards).items():
+        assert (state.stability, state.last_day) == (before[card].stability, before[card].last_day)
+    undo(session)
+    assert states(session, cards) == before
+
+
+def test_a_faded_card_gains_more_from_a_review_than_one_just_due(session):
+    def value(state):
+        return Waiting(1, Policy(Scheduler.FSRS), state, 10).value(session.today)
+
+    faded, just_due = known(session, 15, -40, seen_ago=55), known(session, 40, 0, seen_ago=40)
+    assert value(faded) > value(just_due) > value(known(session, 900, -1, seen_ago=100))
+
+
+def test_what_fits_into_today_is_no_backlog(learner, session):
+    learner.impose(learner.deck("Spanish", 30)[1], known(session, 10, due_in=-1, seen_ago=11))
+    timing.set_minutes_per_day(session, 5)
+    assert backlog.spread(session) == {session.today: 30}
+
+
+def holiday(learner):
+    """Two days of study, then 70 cards that fall due on days 2 to 8, and a pause for those days."""
+    session = learner.on(1)
+    book, cards = learner.deck("Spanish", 72)
+    settings.change(session, book.id, new_per_day=1)
+    for n in range(7):
+        learner.impose(cards[2 + n :: 7], known(session, 40, due_in=1 + n, seen_ago=39))
+    learner.answer(cards[:1], day=0, grade=4)
+    learner.answer(cards[1:2], day=1, grade=4)
+    pausing.start(session, after(session, 7), after(session, 1))
+    return cards[2:]
+
+
+def test_a_pause_keeps_the_streak_and_does_not_end_in_a_pile(learner):
+    cards = holiday(learner)
+    away, back = learner.on(5), learner.on(9)
+    assert (stats(away).due, open_day(away).plan.tasks, open_day(away).back_on) == (
+        0,
+        [],
+        back.today,
+    )
+    assert 0 < Workload(back).counts().review <= 13
+    assert stats(back).streak == 2
+    learner.answer(cards[:1], day=9)
+    assert (stats(back).streak, stats(learner.on(11)).streak) == (3, 0)
+    assert gathering.review(back).week.tasks == ()
+
+
+def test_cancelling_a_pause_puts_its_cards_back(learner):
+    cards = holiday(learner)
+    with pytest.raises(HardwayError, match="set already"):
+        pausing.start(learner.on(1), learner.on(20).today)
+    pausing.end(learner.on(1))
+    assert min(s.due for s in states(learner.on(1), cards).values()) == learner.on(2).today
+    assert pausing.coming(learner.on(1)) is None
+
+
+def test_coming_back_early_spreads_only_the_days_taken(learner):
+    holiday(learner)
+    session = learner.on(4)
+    pausing.end(session)
+    assert (Workload(session).counts().review, stats(session).streak) == (21, 2)
+
+
+def test_cards_that_fall_into_a_booked_pause_later_are_moved_too(learner, session):
+    _, cards = learner.deck("Spanish", 20)
+    pausing.start(session, after(session, 5), after(session, 1))
+    learner.answer(cards)
+    back = learner.on(6)
+    assert open_day(back).plan.tasks[0].count == 5
+
+
+def test_what_is_overdue_long_after_a_pause_stays_where_it_is(learner, session):
+    _, cards = learner.deck("Spanish", 20)
+    pausing.start(session, after(session, 5))
+    learner.answer(cards[:1], day=6)
+    learner.impose(cards[1:], known(session, 10, due_in=-9, seen_ago=19), day=9)
+    pausing.settle(learner.on(9))
+    assert Workload(learner.on(9)).counts().review == 20
