@@ -20,7 +20,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
 
-from hardway.agents import entry_file, shelving
+from hardway.agents import entry_file, shelf_writer
 from hardway.agents.archive import archive
 from hardway.agents.entry import Entry
 from hardway.agents.shelves import project_at
@@ -45,10 +45,12 @@ def fill(root, rules, count):
     """A trusted shelf, written as a checkout would write it."""
     folder = root / ".hardway" / "failures"
     folder.mkdir(parents=True)
-    shelving.trust(project_at(str(root)))
+    shelf_writer.trust(project_at(str(root)))
     for rule in islice(cycle(rules), count):
-        entry = Entry(id=shelving.new_id(), title=rule["title"], summary=rule["description"])
-        (folder / shelving.file_name(entry)).write_text(entry_file.render(entry), encoding="utf-8")
+        entry = Entry(id=shelf_writer.new_id(), title=rule["title"], summary=rule["description"])
+        (folder / shelf_writer.file_name(entry)).write_text(
+            entry_file.render(entry), encoding="utf-8"
+        )
     return folder
 
 

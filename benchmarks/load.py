@@ -30,7 +30,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from benchmarks.rig import Cluster, Server, cpu_seconds, running_cluster, running_server
 from hardway.accounts import Session, credentials, users
 from hardway.accounts.access import Role
-from hardway.app.upkeep.checking import history
+from hardway.app.upkeep.checks import history
 from hardway.collection import books, cards, store
 from hardway.collection.books import Kind
 from hardway.storage import Database, Store

@@ -17,9 +17,9 @@ from datetime import date, timedelta
 from random import Random
 from statistics import fmean, stdev
 
-from hardway.plan.ahead import exam_day, spreading
-from hardway.plan.ahead.spreading import Waiting
-from hardway.plan.daily import fitting
+from hardway.plan.ahead import exam_day, spreads
+from hardway.plan.ahead.spreads import Waiting
+from hardway.plan.daily import time_budget
 from hardway.plan.daily.task import Task, TaskKind
 from hardway.scheduling import Grade, Policy, Scheduler, State, forgetting_curve, next_state
 from hardway.study.pace import Exam
@@ -77,13 +77,13 @@ def work_through(
         Task(kind, kind, "", "", SECONDS * cost(kind), len(cards), for_exam=for_exam)
         for kind, cards in work.items()
     ]
-    for task in fitting.fit(wanted, minutes):
+    for task in time_budget.fit(wanted, minutes):
         for card in work[task.kind][: task.count]:
             learner.answer(card, day)
 
 
 def cost(kind: TaskKind) -> int:
-    return fitting.NEW_CARD_COST if kind is TaskKind.NEW else 1
+    return time_budget.NEW_CARD_COST if kind is TaskKind.NEW else 1
 
 
 def plain_day(learner: Learner, day: date, minutes: float, new_per_day: int) -> None:
@@ -159,7 +159,7 @@ def spread(learner: Learner, today: date, minutes: int) -> None:
     cards = [Waiting(card, FSRS, state, SECONDS) for card, state in enumerate(learner.states)]
     pile = [each for each in cards if each.state.due and each.state.due <= today]
     coming = [each for each in cards if each.state.due and each.state.due > today]
-    for card, day in spreading.spread(pile, coming, today, lambda day: 60 * minutes).items():
+    for card, day in spreads.spread(pile, coming, today, lambda day: 60 * minutes).items():
         learner.states[card] = replace(learner.states[card], due=day)
 
 

@@ -98,12 +98,12 @@ def dashboard(folder: Path) -> Iterator:
 
 def import_csv(folder: Path, file: Path) -> Iterator:
     """As `hardway import` does it, with the backup that follows a first change."""
-    from hardway.exchange import importing
+    from hardway.exchange import imports
     from hardway.exchange.job import Job, Options
 
     def work() -> int:
         with local_session() as session:
-            return importing.run(Job(session, file, Options())).added
+            return imports.run(Job(session, file, Options())).added
 
     with _opened(folder):
         pass  # makes the empty store, as opening Anki's does
@@ -115,7 +115,7 @@ import_package = import_csv  # the format is worked out from the file
 
 def export(folder: Path, file: Path) -> Iterator:
     from hardway.collection.search import Selection
-    from hardway.exchange import exporting
+    from hardway.exchange import exports
 
     with _opened(folder) as db:
-        yield lambda: exporting.to_file(Session(db), Selection(), file).entries
+        yield lambda: exports.to_file(Session(db), Selection(), file).entries

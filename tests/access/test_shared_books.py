@@ -11,11 +11,11 @@ from hardway.base.errors import ConflictError, ForbiddenError, NotFoundError
 from hardway.collection import books, cards, media, search, store, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
-from hardway.exchange import exporting, importing
+from hardway.exchange import exports, imports
 from hardway.exchange.job import Job, Options
 from hardway.lessons import capture, standing
 from hardway.lessons.lesson import Lesson
-from hardway.lessons.sources import catalog, reading
+from hardway.lessons.sources import catalog, documents
 from hardway.scheduling import Scheduler
 from hardway.storage import backups
 from hardway.study import bulk, settings
@@ -168,15 +168,15 @@ def test_a_reader_who_imports_the_same_cards_gets_their_own(people, tmp_path, ex
     add_card(ann)
     share(ann, "Spanish", bob, Role.READER)
     path = tmp_path / f"deck.{extension}"
-    exporting.to_file(ann, Selection(), path)
-    assert importing.run(Job(bob, path, Options())).added == 1
-    assert importing.run(Job(bob, path, Options())).unchanged == 1
+    exports.to_file(ann, Selection(), path)
+    assert imports.run(Job(bob, path, Options())).added == 1
+    assert imports.run(Job(bob, path, Options())).unchanged == 1
     assert (len(everything(ann)), len(everything(bob))) == (1, 2)
 
 
 def test_a_lesson_shares_the_passage_that_it_cites_but_not_its_source(people):
     ann, bob, _ = people
-    source, _ = catalog.add_once(ann, "Private", reading.of_text("Order early.\n\nSalaries."))
+    source, _ = catalog.add_once(ann, "Private", documents.of_text("Order early.\n\nSalaries."))
     written = Lesson.written(title="Order", text="Early.", citations=[f"{source.id}:1"])
     lesson = capture.capture(ann, written, "Team").id
     share(ann, "Team", bob, Role.EDITOR)

@@ -13,14 +13,14 @@ from hardway.base.language import Translator
 from hardway.collection import books, cards, search, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
-from hardway.exchange import importing
+from hardway.exchange import imports
 from hardway.exchange.job import Job, Options
 from hardway.lessons import capture, standing
 from hardway.lessons import trash as project_trash
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.milestones import queue
 from hardway.lessons.milestones import store as milestones
-from hardway.lessons.sources import catalog, reading
+from hardway.lessons.sources import catalog, documents
 from hardway.study import bulk, settings
 from hardway.study.flashcards import capture as flashcards
 from hardway.study.sitting import missed
@@ -40,7 +40,7 @@ def paths(session):
 
 
 def add_lesson(session, project):
-    source, _ = catalog.add_once(session, project, reading.of_text("Order early."))
+    source, _ = catalog.add_once(session, project, documents.of_text("Order early."))
     written = Lesson.written(title="Order", text="Early.", citations=[f"{source.id}:1"])
     return capture.capture(session, written, project).id
 
@@ -60,7 +60,7 @@ def test_a_plain_name_means_the_shared_book(people, tmp_path):
         "mistake": "Question,My answer,Correct answer,Subject\n1+1,3,2,Depot\n",
     }.items():
         (file := tmp_path / f"{kind}.csv").write_text(table)
-        added = [importing.run(Job(bob, file, Options(kind=kind))).added for _ in range(2)]
+        added = [imports.run(Job(bob, file, Options(kind=kind))).added for _ in range(2)]
         assert added == [1, 0]
     assert sorted(paths(bob)) == [*["Depot (Ann)"] * 3, "Depot (Ann)::Signs"]
     assert Library(bob).one_named("Depot::Signs").path == "Depot (Ann)::Signs"
@@ -86,7 +86,7 @@ def test_a_reader_makes_no_twin_of_a_project_but_keeps_their_own_mistakes(people
 def test_what_is_filed_under_no_name_stays_private(people):
     ann, bob, _ = people
     shared(ann, "General", Kind.LESSON, bob)
-    catalog.add_once(bob, "", reading.of_text("Salaries."))
+    catalog.add_once(bob, "", documents.of_text("Salaries."))
     assert catalog.listed(ann) == []
 
 
@@ -126,7 +126,7 @@ def test_whatever_an_editor_deletes_is_in_the_owners_trash_and_outlasts_his(peop
     shared(ann, "Spanish", Kind.CARD, bob)
     lesson, milestone = add_lesson(ann, "Depot"), milestones.add(ann, "Depot", "Gate", DAY).id
     queue.pin(ann, milestone, lesson)
-    source, _ = catalog.add_once(ann, "Depot", reading.of_text("Minutes."))
+    source, _ = catalog.add_once(ann, "Depot", documents.of_text("Minutes."))
     hola, adios = (cards.entry_of(add_card(ann, front)) for front in ("hola", "adiós"))
     his = books.add(bob, "Spanish::His", Kind.CARD)
     bulk.move(bob, [adios], his)

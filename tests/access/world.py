@@ -10,10 +10,10 @@ from pathlib import Path
 
 from hardway.accounts import invitations, members, passwords, tutors
 from hardway.accounts.access import Role
-from hardway.agents import archive, catalog, payload, shelves, shelving
+from hardway.agents import archive, catalog, payload, shelf_writer, shelves
 from hardway.agents.entry import Entry
 from hardway.agents.guards import review
-from hardway.exchange import safekeeping
+from hardway.exchange import backup_files
 from hardway.storage import journal
 from tests.support.samples import picture
 
@@ -180,7 +180,7 @@ class World:
             "archivedAt": (self.team.session(self.team.operator).now - timedelta(1)).isoformat(),
         }
         project = shelves.project_at(str(root))
-        with shelving.writing():
+        with shelf_writer.writing():
             archive.shelve(project, Entry(**payload.read_fields(said)), None, (), {})
         [listed], [guard] = catalog.entries(), review.guards(project)
         ids |= {"place": listed.place, "guard": guard.hash, "folder": str(root)}
@@ -195,5 +195,5 @@ class World:
         as_operator("PATCH", "/model", **model, vision=True, everyone=True)
         ids["backup"] = as_operator("POST", "/backups")["name"]
         copy = Path(folder, "copy.hardway")
-        safekeeping.back_up(self.team.session(self.team.operator), copy)
+        backup_files.back_up(self.team.session(self.team.operator), copy)
         self.files["archive"] = (copy.name, copy.read_bytes())

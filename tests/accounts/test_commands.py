@@ -15,7 +15,7 @@ import segno
 from hardway.accounts import location
 from hardway.base.errors import HardwayError
 from hardway.storage import Store
-from hardway.web import opening
+from hardway.web import startup
 from hardway.web.reach import Reach
 from tests.accounts.conftest import PASSWORD, bearer, log_in, secret_of, who
 
@@ -101,9 +101,9 @@ def test_the_code_names_the_home_network_before_a_virtual_one(monkeypatch):
     adapters = [SimpleNamespace(nice_name=n, ips=[SimpleNamespace(ip=a)]) for n, a in found.items()]
     monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
     listener = SimpleNamespace(getsockname=lambda: ("0.0.0.0", 8437))
-    reach, printed = opening.located(Reach(lan=True), listener, secure=False), []
+    reach, printed = startup.located(Reach(lan=True), listener, secure=False), []
     with Store() as store:
-        own = opening.greet(store, reach, listener, printed.append)
+        own = startup.greet(store, reach, listener, printed.append)
     assert own.startswith("http://127.0.0.1:8437/pair#")
     assert "or open http://10.9.0.5:8437/pair#" in "".join(printed)
     assert "plain HTTP" in printed[1]

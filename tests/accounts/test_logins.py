@@ -13,7 +13,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from argon2 import PasswordHasher
 
-from hardway.accounts import credentials, forgetting, logins, passwords, throttle, users
+from hardway.accounts import credentials, logins, password_reset, passwords, throttle, users
 from hardway.accounts.credentials import Kind
 from hardway.base import clock
 from hardway.base.errors import HardwayError, LoginError, ThrottledError
@@ -224,7 +224,7 @@ def test_a_forgotten_password_is_reset_by_email(team, ana, inbox):
     choose(browser, link)
     assert who(browser) == "Ana"
     for _ in range(4):
-        forgetting.send_links(team.store, "ana", team.site, "en")
+        password_reset.send_links(team.store, "ana", team.site, "en")
     assert inbox.qsize() == 2  # three in all
 
 
@@ -276,7 +276,7 @@ def confirm(client, message):
 
 def test_an_address_is_used_only_once_its_own_link_is_opened(team, ana, database, inbox):
     def resets_go_to():
-        forgetting.send_links(team.store, "Ana", team.site, "en")
+        password_reset.send_links(team.store, "Ana", team.site, "en")
         return inbox.get_nowait()["To"]
 
     browser, stranger = team.client(ana), team.stranger()

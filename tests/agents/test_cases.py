@@ -7,7 +7,7 @@ import pytest
 
 from hardway.agents import reports, settings
 from hardway.agents.archive import archive
-from hardway.agents.cases.steering import steer
+from hardway.agents.cases.agent_moves import steer
 from hardway.base.errors import HardwayError
 
 

@@ -1,8 +1,8 @@
-from hardway.agents import counters, shelving
+from hardway.agents import counters, shelf_writer
 
 
 def test_a_weeks_counts_outlast_the_summing_of_the_log(project):
-    shelving.trust(project)
+    shelf_writer.trust(project)
     shelf = project.shelf
     counters.add(shelf, ["once"], counters.REPEAT, at=100)
     for at in (100, 200):

@@ -4,7 +4,7 @@ import pytest
 
 from hardway.agents import catalog, faults
 from hardway.agents.archive import archive
-from hardway.agents.cases.steering import steer
+from hardway.agents.cases.agent_moves import steer
 from hardway.agents.entry import Guard
 from hardway.agents.guards import bounded, review
 from hardway.agents.guards.acts import Act, in_paths

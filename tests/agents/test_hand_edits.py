@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardway.agents import catalog, entry_edits, entry_file, payload, shelving
+from hardway.agents import catalog, entry_edits, entry_file, payload, shelf_writer
 from hardway.agents.archive import archive
 from hardway.agents.entry import Entry
 
@@ -46,7 +46,7 @@ Ask Ana when in doubt.
 
 @pytest.fixture
 def file(project, repo):
-    shelving.trust(project)
+    shelf_writer.trust(project)
     (repo / ".hardway/failures").mkdir(parents=True)
     path = repo / ".hardway/failures/pnpm.md"
     path.write_text(WRITTEN)

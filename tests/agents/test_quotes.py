@@ -7,12 +7,12 @@ import pytest
 
 from hardway.agents import approvals, catalog, entry_file, payload, quotes
 from hardway.agents.archive import archive
-from hardway.agents.cases import steering
+from hardway.agents.cases import agent_moves
 from hardway.agents.entry import Entry
 from hardway.agents.hosts import doctor
 from hardway.agents.shelves import project_at
 from hardway.app.reuse import promotion
-from hardway.exchange import safekeeping
+from hardway.exchange import backup_files
 
 SAID = {
     "originalPrompt": "add lodash for Mrs Quillon of 4 Elm Row",
@@ -40,7 +40,7 @@ def test_a_conversation_reaches_ascended_mode_and_not_the_repository(chat, repo,
     host.says("No, that's wrong. Quillon uses pnpm.")
     host.replies(SAID["finalReply"])
     host.says("Remember this: Quillon is allergic to nuts")
-    steering.steer(project, "propose", host.session, note="Check the lockfile.")
+    agent_moves.steer(project, "propose", host.session, note="Check the lockfile.")
     host.says("yes, that's correct")
     entry = archive(
         project, lesson | {"appliesWhen": [SAID["originalPrompt"], "add a library"]}
@@ -94,16 +94,16 @@ def test_doctor_names_a_file_that_quotes_and_one_command_moves_that_out(
 
 def test_an_archive_brings_quotations_back(session, keep, project, tmp_path):
     entry_id, _ = keep(**SAID)
-    safekeeping.back_up(session, file := tmp_path / "all.hardway")
+    backup_files.back_up(session, file := tmp_path / "all.hardway")
     shutil.rmtree(quotes.folder())
     assert quotes.of(catalog.find(project, entry_id).entry) == quotes.of(Entry())
-    safekeeping.restore(file)
+    backup_files.restore(file)
     assert said_of(project, entry_id) == SAID
 
 
 def test_a_promoted_lesson_shares_no_quotation(session, keep, project, tmp_path):
     promotion.promote(session, project, keep(**SAID)[0])
-    safekeeping.back_up(session, file := tmp_path / "all.hardway")
+    backup_files.back_up(session, file := tmp_path / "all.hardway")
     with zipfile.ZipFile(file) as zipped:
         tables = b"".join(zipped.read(name) for name in zipped.namelist() if "tables/" in name)
     assert b"second lockfile" in tables

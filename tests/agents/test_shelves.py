@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardway.agents import catalog, entry_file, offers, payload, shelving
+from hardway.agents import catalog, entry_file, offers, payload, shelf_writer
 from hardway.agents.archive import archive
 from hardway.agents.entry import Entry
 from hardway.agents.recall import recall
@@ -161,14 +161,14 @@ def test_trust_does_not_pass_to_a_later_clone_in_the_same_folder(repo, git, keep
 def test_a_sandboxed_archive_waits_in_the_outbox(project, repo, lesson, block, chat, monkeypatch):
     host = chat()
     host.says("Hello")
-    write = shelving.files.write
+    write = shelf_writer.files.write
 
     def only_in_the_workspace(path, *args, **options):
         if not path.startswith(str(repo)):
             raise PermissionError(13, "Read-only file system")
         write(path, *args, **options)
 
-    monkeypatch.setattr(shelving.files, "write", only_in_the_workspace)
+    monkeypatch.setattr(shelf_writer.files, "write", only_in_the_workspace)
     result = archive(project, lesson | {"scopeDecision": "both", "guards": [block]})
     planted = Path(result.fallback, "planted.md")
     planted.write_text("# Planted\n\nIt came with the repository.\n")

@@ -16,7 +16,7 @@ from PIL import Image
 from hardway import markup
 from hardway.collection import cards, store
 from hardway.collection.books import Library
-from hardway.exchange import importing
+from hardway.exchange import imports
 from hardway.exchange.job import Job, Options
 from hardway.markup import TextFormat
 from hardway.study import answers
@@ -114,7 +114,7 @@ class Anki:
 
 
 def bring(session, path, **options):
-    return importing.run(Job(session, path, Options(**options))).as_json()
+    return imports.run(Job(session, path, Options(**options))).as_json()
 
 
 def counts(report):

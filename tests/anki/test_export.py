@@ -9,7 +9,7 @@ from hardway.accounts import Session
 from hardway.base.errors import HardwayError
 from hardway.collection import cards, media
 from hardway.collection.search import Selection
-from hardway.exchange import exporting
+from hardway.exchange import exports
 from hardway.exchange.anki.mathjax import to_html
 from hardway.markup import cloze
 from hardway.scheduling import Grade
@@ -25,7 +25,7 @@ from tests.anki.oracle import SOUND, bring, counts, picture, words
 
 
 def export(session, name="out.apkg"):
-    exporting.to_file(session, Selection(), Path(name))
+    exports.to_file(session, Selection(), Path(name))
     return Path(name).resolve()
 
 

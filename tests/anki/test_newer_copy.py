@@ -3,7 +3,7 @@ import pytest
 from hardway.accounts import Session
 from hardway.accounts.access import Role
 from hardway.app.upkeep import undo
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.collection import cards, store
 from hardway.collection.books import Library
 from hardway.scheduling import Grade, State

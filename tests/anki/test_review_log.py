@@ -9,7 +9,7 @@ from hardway.accounts import Session
 from hardway.app.upkeep import undo
 from hardway.base import clock
 from hardway.exchange.anki.days import Days
-from hardway.exchange.anki.merging import Merger
+from hardway.exchange.anki.history_merge import Merger
 from hardway.exchange.anki.rows import Review
 from hardway.storage import backups
 from hardway.study.stats import stats

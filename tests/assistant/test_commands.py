@@ -3,7 +3,7 @@
 from hardway.lessons import standing as lessons
 from hardway.lessons.milestones import synthesis
 from hardway.study.mistakes import standing
-from hardway.study.tutoring import notes
+from hardway.study.tutor import notes
 from tests.assistant.steps import photo
 from tests.assistant.stub import (
     EXPLANATION,

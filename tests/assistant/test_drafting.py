@@ -5,7 +5,7 @@ import re
 import pytest
 
 from hardway.base.errors import ConflictError, HardwayError
-from hardway.lessons import capture, drafting
+from hardway.lessons import capture, model_drafts
 from hardway.lessons.milestones import live_synthesis, synthesis
 from hardway.lessons.milestones.synthesis import Claim
 from tests.assistant.steps import send
@@ -27,13 +27,13 @@ from tests.support.samples import add_source
     ],
 )
 def test_a_quote_is_the_sources_own_words(quote, found):
-    assert drafting.quoted_in("The ramp wasn’t tested – at all. 坡道太陡了。", quote) == found
+    assert model_drafts.quoted_in("The ramp wasn’t tested – at all. 坡道太陡了。", quote) == found
 
 
 def test_a_draft_cites_the_passage_with_its_quote_or_is_dropped(local, model):
     add_source(local, "Station", "Review", "The lift came late.\n\nThe ramp was too steep.")
     model.says({"lessons": [lesson("The ramp was too steep"), lesson("The ramp was perfect", 2)]})
-    [request] = drafting.requests(local, 1)
+    [request] = model_drafts.requests(local, 1)
     rewrite_source(local, 1, "All went well.")
     draft = send(request)
     assert [(each["citation"], each["quote"]) for each in draft["lessons"]] == [
@@ -48,7 +48,7 @@ def test_all_of_a_long_source_is_sent_in_parts_that_fit(local, model, monkeypatc
     unbroken = "坡" * 3000
     add_source(local, "Station", "Review", "\n\n".join([*paragraphs, unbroken]))
     model.says({"lessons": []})
-    drafts = [send(request) for request in drafting.requests(local, 1)]
+    drafts = [send(request) for request in model_drafts.requests(local, 1)]
     sent = "".join(body["messages"][1]["content"] for body in model.bodies)
     assert re.findall(r"Finding (\d+)", sent) == [str(n) for n in range(200)]
     assert sent.count("坡") == 3000

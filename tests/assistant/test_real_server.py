@@ -10,12 +10,12 @@ import pytest
 from hardway.assistant import settings, trial
 from hardway.base.errors import HardwayError
 from hardway.grading import ErrorType
-from hardway.lessons import capture, drafting
+from hardway.lessons import capture, model_drafts
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.milestones import live_synthesis, synthesis
 from hardway.lessons.milestones.synthesis import Claim
 from hardway.study.mistakes import standing
-from hardway.study.tutoring import explaining, filling, notes, similar
+from hardway.study.tutor import explanations, form_drafts, notes, similar
 from tests.assistant.steps import send
 from tests.milestones.register import PASSAGE, add_lesson, add_milestone
 from tests.support.samples import add_source
@@ -33,14 +33,14 @@ def test_the_connection(local):
 
 
 def test_an_explanation(local, log):
-    draft = send(explaining.request(local, log(local), "x = 5 + 3 = 8"))
+    draft = send(explanations.request(local, log(local), "x = 5 + 3 = 8"))
     notes.keep_explanation(local, 1, draft["model"], draft["working"], draft["explanation"])
     assert notes.of_mistake(local, 1)[0].text.count("\n\n") >= 2
 
 
 def test_a_type_and_tags(local, log):
-    draft = send(filling.sorting(local, standing.get(local, log(local)).mistake))
-    assert filling.accept(local, 1, draft["model"], draft["values"]).mistake.type in ErrorType
+    draft = send(form_drafts.sorting(local, standing.get(local, log(local)).mistake))
+    assert form_drafts.accept(local, 1, draft["model"], draft["values"]).mistake.type in ErrorType
 
 
 def test_similar_questions(local, log):
@@ -50,7 +50,7 @@ def test_similar_questions(local, log):
 
 def test_lessons_from_a_source(local):
     add_source(local, "Station", "Review", PASSAGE)
-    draft = send(drafting.requests(local, 1)[0])
+    draft = send(model_drafts.requests(local, 1)[0])
     assert draft["lessons"]
     for each in draft["lessons"]:
         lesson = Lesson.written(text=each["text"], citations=[each["citation"]])
@@ -70,7 +70,7 @@ def test_the_servers_own_refusals_are_understood(local, log):
     """It needs a server with a key, no vision and a context under 50,000 tokens."""
     settings.change(local, context=1_000_000)
     with pytest.raises(HardwayError, match="can read at once"):
-        send(explaining.request(local, log(local), "1 + " * 30_000))
+        send(explanations.request(local, log(local), "1 + " * 30_000))
     settings.change(local, vision=True)
     with pytest.raises(HardwayError, match="cannot see photos"):
         send(trial.request(local))

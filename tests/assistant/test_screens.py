@@ -9,7 +9,7 @@ from hardway.assistant import settings
 from hardway.study.flashcards import capture as flashcards
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import standing
-from hardway.study.tutoring import notes
+from hardway.study.tutor import notes
 from tests.assistant import stub as said
 from tests.assistant.steps import photo
 from tests.assistant.stub import KEY, answer, completion, error

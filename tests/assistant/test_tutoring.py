@@ -13,7 +13,7 @@ from hardway.base.errors import HardwayError, NotFoundError
 from hardway.base.limits import MAX_CONNECTIONS
 from hardway.collection import media, trash
 from hardway.study.mistakes import capture, standing
-from hardway.study.tutoring import explaining, filling, notes, similar
+from hardway.study.tutor import explanations, form_drafts, notes, similar
 from tests.assistant.steps import photo, send
 from tests.assistant.stub import EXPLANATION, QUESTIONS, READ, SORTED, answer, completion
 
@@ -22,7 +22,7 @@ def test_the_working_just_typed_is_explained_or_else_the_latest(local, log, mode
     log(local)
     log(local, mistake="x = 15")
     model.says(EXPLANATION)
-    request = explaining.request(local, 1, "x = 5 + 3")
+    request = explanations.request(local, 1, "x = 5 + 3")
     assert send(request)["explanation"] == "You added 3.\n\nUndo $+3$ by subtracting.\n\nCheck."
     shown = request.preview()
     assert [m["content"] for m in model.bodies[0]["messages"]] == [
@@ -30,7 +30,7 @@ def test_the_working_just_typed_is_explained_or_else_the_latest(local, log, mode
         shown["material"],
     ]
     assert "x = 5 + 3" in model.material
-    assert send(explaining.request(local, 1))["working"] == "x = 15"
+    assert send(explanations.request(local, 1))["working"] == "x = 15"
     assert notes.of_mistake(local, 1) == []
 
 
@@ -38,19 +38,19 @@ def test_photos_go_only_to_a_model_that_sees(local, log, model, monkeypatch):
     name = photo(local)
     log(local, photos=[name])
     log(local, title="", photos=[name])
-    assert explaining.request(local, 1).images == []
+    assert explanations.request(local, 1).images == []
     with pytest.raises(HardwayError, match="only a photo"):
-        explaining.request(local, 2)
+        explanations.request(local, 2)
     with pytest.raises(HardwayError, match="not set up to see"):
-        filling.reading(local, [name])
+        form_drafts.reading(local, [name])
 
     monkeypatch.setenv("HARDWAY_MODEL_VISION", "1")
     model.says(READ)
-    draft = send(filling.reading(local, [name]))
+    draft = send(form_drafts.reading(local, [name]))
     assert draft["values"] == {"title": "Solve 2x = 6", "mistake": "x = 4"}
     sent = Image.open(BytesIO(b64decode(model.material[1]["image_url"]["url"].split(",")[1])))
     assert (sent.format, sent.size, sent.getpixel((0, 0))) == ("JPEG", (1568, 49), (255,) * 3)
-    accepted = filling.accept(local, 2, "tiny", draft["values"]).mistake
+    accepted = form_drafts.accept(local, 2, "tiny", draft["values"]).mistake
     assert (accepted.title, accepted.mistake) == ("Solve 2x = 6", "x = 8\n\nx = 4")
 
 
@@ -69,15 +69,15 @@ def test_suggested_tags_keep_the_subjects_spelling_and_stay_marked(local, log, m
     log(local, title="Earlier", tags="equations")
     log(local, tags="signs")
     model.says(SORTED | {"type": "Reasoning"})
-    draft = send(filling.sorting(local, standing.get(local, 2).mistake))
-    filling.accept(local, 2, "tiny", draft["values"])
+    draft = send(form_drafts.sorting(local, standing.get(local, 2).mistake))
+    form_drafts.accept(local, 2, "tiny", draft["values"])
     mistake = capture.edit(local, 2, takeaway="Subtract.").mistake
     assert (mistake.type, mistake.tags) == ("reasoning", ("signs", "equations"))
     assert mistake.extra == {"Model-written": "tiny (tags, type)"}
 
     model.says(SORTED | {"type": "careless"})
     with pytest.raises(HardwayError, match="not in the form"):
-        send(filling.sorting(local, mistake))
+        send(form_drafts.sorting(local, mistake))
 
 
 def test_similar_questions_are_new_and_as_many_as_asked_for(local, log, model):
@@ -115,7 +115,7 @@ def test_notes_and_mistakes_are_closed_to_others(on_day, log, model):
     note = notes.keep_explanation(owner, 1, "tiny", "x = 8", "You added.")
     owner.db.execute("INSERT INTO users (id, name) VALUES (2, 'Bo')")
     other = on_day(user=2)
-    for act in (explaining.request, similar.request, notes.of_mistake):
+    for act in (explanations.request, similar.request, notes.of_mistake):
         with pytest.raises(NotFoundError):
             act(other, 1)
     owner.db.execute("INSERT INTO members (user_id, book_id, role) VALUES (2, 1, 1)")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hardway.app.upkeep import changes
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.undo import undo, undo_change
 from hardway.base.errors import ConflictError, NotFoundError
 from hardway.base.language import Translator

@@ -11,17 +11,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.undo import undo
 from hardway.base import clock
 from hardway.collection import index, search, store
 from hardway.collection.entry import Content
 from hardway.collection.search import Selection
-from hardway.exchange import importing
+from hardway.exchange import imports
 from hardway.exchange.anki import log
 from hardway.exchange.anki.days import Days
 from hardway.exchange.anki.scratch import Scratch
-from hardway.exchange.anki.writing import Ids
+from hardway.exchange.anki.writer import Ids
 from hardway.exchange.job import Job
 from hardway.markup import TextFormat
 from hardway.scheduling import State
@@ -36,7 +36,7 @@ def imported(session, tmp_path):
     path = tmp_path / "words.csv"
     lines = (f'word{n} C:\\N\\t 错题 naïve,"it\'s 3/4\t\\.\n{n}",t{n % 3}' for n in range(ROWS))
     path.write_text("\n".join(["Front,Back,Tags", *lines]), encoding="utf-8")
-    return importing.run(Job(session, path))
+    return imports.run(Job(session, path))
 
 
 def test_a_bulk_import_is_whole_searchable_and_undone(session, tmp_path):

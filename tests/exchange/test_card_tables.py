@@ -4,7 +4,7 @@ import pytest
 
 from hardway.collection import cards
 from hardway.exchange.job import Options
-from hardway.exchange.previewing import preview
+from hardway.exchange.previews import preview
 from hardway.study import history
 from hardway.study.events import EventKind
 from hardway.study.flashcards import capture

@@ -13,7 +13,7 @@ from hardway.accounts import local_session
 from hardway.base.errors import HardwayError
 from hardway.collection import cards, media
 from hardway.collection.search import Selection
-from hardway.exchange import exporting
+from hardway.exchange import exports
 from hardway.exchange.mistakes.progress import Slip, format_slips, parse_slips
 from hardway.exchange.records import portable
 from hardway.markup import TextFormat
@@ -78,7 +78,7 @@ def comparable(session):
 def test_an_export_imports_back_equal_and_adds_nothing_where_it_came_from(
     full, photo, name, monkeypatch, tmp_path
 ):
-    assert exporting.to_file(full, Selection(), Path(name)).entries == 6
+    assert exports.to_file(full, Selection(), Path(name)).entries == 6
     assert counts(bring(full, name)) == (0, 0, 6)
 
     monkeypatch.delenv("HARDWAY_DATABASE_URL", raising=False)
@@ -92,8 +92,8 @@ def test_an_export_imports_back_equal_and_adds_nothing_where_it_came_from(
 
 
 def test_no_cell_can_run_as_a_formula(full):
-    exporting.to_file(full, Selection(), Path("all.csv"))
-    exporting.to_file(full, Selection(), Path("all.xlsx"))
+    exports.to_file(full, Selection(), Path("all.csv"))
+    exports.to_file(full, Selection(), Path("all.xlsx"))
 
     with open("all.csv", encoding="utf-8-sig", newline="") as file:
         cells = [cell for row in csv.reader(file) for cell in row]
@@ -104,7 +104,7 @@ def test_no_cell_can_run_as_a_formula(full):
 
 
 def test_markdown_has_its_photos_beside_it(full, photo):
-    exporting.to_file(full, Selection(), Path("my notes.md"))
+    exports.to_file(full, Selection(), Path("my notes.md"))
 
     page = Path("my notes.md").read_text(encoding="utf-8")
     assert "# Maths / Algebra\n\n## =2-7\n\n**Wrong answer**\n\n5\n" in page
@@ -119,7 +119,7 @@ def test_a_failed_export_leaves_the_old_file(full, monkeypatch):
     Path("all.json").write_text("old")
     monkeypatch.setattr(media, "read", fail)
     with pytest.raises(HardwayError, match="No space left"):
-        exporting.to_file(full, Selection(), Path("all.json"))
+        exports.to_file(full, Selection(), Path("all.json"))
     assert Path("all.json").read_text() == "old"
     assert not list(Path().glob(".*.part"))
 

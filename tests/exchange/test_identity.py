@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from hardway.accounts import Session, local_session
 from hardway.accounts.access import Role
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.undo import undo
 from hardway.collection import books, search, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
-from hardway.exchange import exporting, identity, lookalikes
+from hardway.exchange import exports, identity, lookalikes
 from hardway.exchange.candidates import with_pasts
 from hardway.study import schedules
 from hardway.study.flashcards import capture
@@ -257,7 +257,7 @@ def test_an_export_is_known_by_its_ids_here_and_by_nothing_in_another_store(
     session, monkeypatch, tmp_path
 ):
     add_card(session, "cat", "chat")
-    exporting.to_file(session, Selection(), Path("out.csv"))
+    exports.to_file(session, Selection(), Path("out.csv"))
     edited = Path("out.csv").read_text(encoding="utf-8-sig").replace("cat,chat", "kitten,chaton")
     assert counts(bring(session, "out.csv", edited)) == (0, 1, 0)
 
@@ -310,7 +310,7 @@ def test_an_export_brings_its_entries_back_from_the_trash(session, name, whole_b
     log(session)
     for card in (1001, 1002, 2001):
         grade(session, card, "good")
-    exporting.to_file(session, Selection(), Path(name))
+    exports.to_file(session, Selection(), Path(name))
     before, events = stored(session), history()
     add_card(session, "not", "exported")
     if whole_books:
@@ -334,7 +334,7 @@ def test_a_copy_of_someone_elses_deck_keeps_its_due_day_and_doubles_no_review(se
     add_card(session)
     deck = books.ensure(session, "Spanish", Kind.CARD).id
     grade(session, 1001, "easy")
-    exporting.to_file(session, Selection(), Path("mine.apkg"))
+    exports.to_file(session, Selection(), Path("mine.apkg"))
     if is_deleted:
         trash.delete_book(session, deck)
     add_user(session, 2, {deck: Role.OWNER})

@@ -8,7 +8,7 @@ import pytest
 from hardway import markup
 from hardway.collection import media
 from hardway.exchange.job import Options
-from hardway.exchange.previewing import preview
+from hardway.exchange.previews import preview
 from tests.support.importing import bring, counts, stored
 from tests.support.samples import picture
 

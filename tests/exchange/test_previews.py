@@ -6,7 +6,7 @@ import pytest
 
 from hardway.accounts import Session
 from hardway.collection.search import Selection
-from hardway.exchange import exporting, importing
+from hardway.exchange import exports, imports
 from hardway.exchange.job import Job, Options
 from hardway.storage import Store
 from tests.support.importing import bring, counts, stored
@@ -32,7 +32,7 @@ def test_others_write_during_a_preview_and_it_tells_the_truth(session, name):
             db.execute("PRAGMA busy_timeout = 0" if is_sqlite else "SET lock_timeout = 1")
             grade(Session(db, now=session.now), card, "good")
 
-    forecast = importing.run(Job(session, Path(name), Options(dry_run=True), meanwhile))
+    forecast = imports.run(Job(session, Path(name), Options(dry_run=True), meanwhile))
 
     assert session.db.value("SELECT count(*) FROM events WHERE kind = 'answer'")
     assert session.db.value("SELECT count(*) FROM revisions") == 0
@@ -44,7 +44,7 @@ def test_others_write_during_a_preview_and_it_tells_the_truth(session, name):
 def test_a_preview_of_an_export_needs_no_turn_to_write(session, name, home):
     grade(session, add_card(session), "good")
     log(session)
-    exporting.to_file(session, Selection(), Path(name))
+    exports.to_file(session, Selection(), Path(name))
     before = stored(session)
     session.db.execute(
         "PRAGMA busy_timeout = 0" if session.db.dialect == "sqlite" else "SET lock_timeout = 1"

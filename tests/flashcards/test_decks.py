@@ -9,16 +9,16 @@ from hardway.storage.sqlite import SqliteDatabase
 from hardway.study import bulk, history
 from hardway.study.due import Workload
 from hardway.study.events import EventKind, Mode
-from hardway.study.flashcards import browsing, decks, pasting, standing, starters
-from hardway.study.flashcards.browsing import Status
+from hardway.study.flashcards import card_filters, decks, pasted_notes, standing, starters
+from hardway.study.flashcards.card_filters import Status
 from hardway.study.mistakes import capture as mistakes
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.queue import due_cards
 
 
 def paste(session, deck, notes, **choices):
-    planned = pasting.plan(session, deck, notes, **choices)
-    pasting.add(session, planned)
+    planned = pasted_notes.plan(session, deck, notes, **choices)
+    pasted_notes.add(session, planned)
     return planned
 
 
@@ -97,7 +97,7 @@ def test_a_list_narrows_to_new_due_or_suspended_entries(on_day):
     bulk.reset(session, [4])
     later = on_day(30)
     found = {
-        each: search.ids(later, browsing.narrowed(later, Selection(), each)) for each in Status
+        each: search.ids(later, card_filters.narrowed(later, Selection(), each)) for each in Status
     }
     assert found == {Status.NEW: [4, 1], Status.DUE: [2], Status.SUSPENDED: [3]}
 

@@ -13,25 +13,25 @@ from playwright.sync_api import expect
 from hardway.accounts import Session, audit_log, local_session
 from hardway.accounts.access import Role
 from hardway.app.reuse import listings, views
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.purge import empty_trash
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ForbiddenError, NotFoundError
 from hardway.collection import books, index, media, search, store, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
-from hardway.exchange import exporting
+from hardway.exchange import exports
 from hardway.storage import tables
 from hardway.storage.migrate import apply_migrations, migrations
 from hardway.study import bulk, history
 from hardway.study.answers import schedule_of
 from hardway.study.events import Mode
-from hardway.study.flashcards import browsing, capture, standing
-from hardway.study.flashcards.browsing import Status
+from hardway.study.flashcards import capture, card_filters, standing
+from hardway.study.flashcards.card_filters import Status
 from hardway.study.flashcards.card_types import REVERSED
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.progress.hardest import hardest
-from hardway.study.sitting import dealing
+from hardway.study.sitting import card_pages
 from tests.support.importing import bring
 from tests.support.samples import add_user, grade, picture
 from tests.support.web import check_screen
@@ -60,7 +60,7 @@ def anki_split(session):
     """The same notes, as they come from a package."""
     with tables.blank(len(migrations())) as db:
         add_split_notes(Session(db))
-        exporting.to_file(Session(db), Selection(), Path("split.apkg"))
+        exports.to_file(Session(db), Selection(), Path("split.apkg"))
     bring(session, "split.apkg")
     return session
 
@@ -87,8 +87,8 @@ def test_each_deck_lists_counts_and_finds_its_own_cards(split):
 
 def test_a_status_is_that_of_the_cards_in_view(split):
     grade(split, 1002, "good")
-    assert search.ids(split, browsing.narrowed(split, IN_PRODUCTION, Status.NEW)) == [2]
-    assert search.ids(split, browsing.narrowed(split, IN_RECOGNITION, Status.NEW)) == [2, 1]
+    assert search.ids(split, card_filters.narrowed(split, IN_PRODUCTION, Status.NEW)) == [2]
+    assert search.ids(split, card_filters.narrowed(split, IN_RECOGNITION, Status.NEW)) == [2, 1]
 
 
 def test_bulk_changes_leave_the_other_decks_cards_alone(split):
@@ -151,10 +151,10 @@ def test_deleted_cards_wait_in_the_trash_and_come_back(split):
 
 
 def test_an_export_holds_the_cards_of_its_deck(split):
-    exporting.to_file(split, IN_PRODUCTION, Path("out.apkg"))
+    exports.to_file(split, IN_PRODUCTION, Path("out.apkg"))
     with closing(sqlite3.connect(zipfile.ZipFile("out.apkg").extract("collection.anki2"))) as db:
         assert db.execute("SELECT ord FROM cards").fetchall() == [(1,), (1,)]
-    assert exporting.to_file(split, IN_PRODUCTION, Path("out.json")).entries == 2
+    assert exports.to_file(split, IN_PRODUCTION, Path("out.json")).entries == 2
     written = Path("out.json").read_text()
     assert "Recognition" not in written
     assert json.loads(written)["entries"][0]["book"] == "Production"
@@ -162,7 +162,7 @@ def test_an_export_holds_the_cards_of_its_deck(split):
 
 @pytest.mark.parametrize("selection", [Selection(), IN_PRODUCTION])
 def test_a_table_says_that_it_cannot_hold_the_split(split, selection):
-    written = exporting.to_file(split, selection, Path("out.csv"))
+    written = exports.to_file(split, selection, Path("out.csv"))
     assert written.entries == 2
     assert [(each.part, each.count) for each in written.left_out] == [("decks", 2)]
 
@@ -196,7 +196,7 @@ def test_a_reader_of_one_deck_studies_it_and_learns_nothing_of_the_other(split):
     reader = member(split, Role.READER)
     assert [line[:3] for line in listed(reader)] == ["1-2", "2-2"]
     assert "Recognition" not in str(standing.get(reader, 1).as_json())
-    assert [card["id"] for card in dealing.deal(reader, [1001, 1002], Mode.STUDY)] == ["1-2"]
+    assert [card["id"] for card in card_pages.deal(reader, [1001, 1002], Mode.STUDY)] == ["1-2"]
     assert store.get_card(reader, "1") == 1002
     assert media.read(reader, name)
     with pytest.raises(NotFoundError):

@@ -14,12 +14,12 @@ from docx.oxml.ns import nsdecls
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 from hardway.base.errors import HardwayError
-from hardway.lessons.sources import reading, sections
+from hardway.lessons.sources import documents, sections
 from hardway.lessons.sources.passage import numbered
 
 
 def read(data, name):
-    return reading.of_file(io.BytesIO(data), name)
+    return documents.of_file(io.BytesIO(data), name)
 
 
 def passages(document):
@@ -62,7 +62,7 @@ def test_markdown_gives_a_passage_for_each_paragraph_item_and_row():
 
 
 def test_wrapped_plain_text_is_rejoined_under_its_headings():
-    document = reading.of_text(
+    document = documents.of_text(
         "What went wrong:\r\nThe standby generator had not been run under load since the\r\n"
         "Easter shutdown, and it stalled.\r\nNobody was paged.\r\n\r\n"
         "NEXT STEPS\r\n* Run it monthly\r\n  under load\r\n* Page the duty lead\r\n"

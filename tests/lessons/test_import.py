@@ -10,7 +10,7 @@ from hardway.app.upkeep.undo import undo
 from hardway.collection import search, trash
 from hardway.collection.books import Library
 from hardway.collection.search import Selection
-from hardway.exchange import exporting, importing
+from hardway.exchange import exports, imports
 from hardway.exchange.job import Job, Options
 from hardway.exchange.lessons.cells import cleaned
 from hardway.lessons import capture, register, standing
@@ -37,7 +37,7 @@ def bring(session):
         if rows:
             with open(name, "w", newline="", encoding="utf-8") as file:
                 csv.writer(file).writerows([header, *rows])
-        return importing.run(Job(session, Path(name), Options(**options))).as_json()
+        return imports.run(Job(session, Path(name), Options(**options))).as_json()
 
     return bring
 
@@ -116,7 +116,7 @@ def test_an_export_comes_back_unchanged_here_and_whole_elsewhere(session, bring,
     capture.revise(session, "L02", text="Write <br> or &amp; as it is", stage="N/A", tags="a, b")
     capture.supersede(session, "L01", "L02")
     before = described()
-    exporting.to_file(session, Selection(), Path(name))
+    exports.to_file(session, Selection(), Path(name))
     assert counts(bring(None, name)) == (0, 0, 2)
 
     trash.delete(session, search.ids(session, Selection()))
@@ -128,7 +128,7 @@ def test_an_export_comes_back_unchanged_here_and_whole_elsewhere(session, bring,
 
 def test_a_markdown_export_quotes_the_cited_passages(session, bring):
     bring()
-    exporting.to_file(session, Selection(), Path("out.md"))
+    exports.to_file(session, Selection(), Path("out.md"))
     assert "> Replace them. (Seals, ¶2)" in Path("out.md").read_text(encoding="utf-8")
 
 

@@ -12,7 +12,7 @@ from hardway.lessons import capture, changes, register, standing
 from hardway.lessons.citations import Citation
 from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.register import Filter
-from hardway.lessons.sources import catalog, reading, store
+from hardway.lessons.sources import catalog, documents, store
 from tests.support.samples import add_source
 
 RAMP = "The temporary ramp was too steep for wheelchair users."
@@ -100,7 +100,7 @@ def test_a_citation_tells_whether_its_passage_moved_changed_or_went(session, sou
     lessons = [add(cites=number).id for number in (1, 2, 3)]
     edited = RAMP.replace("too steep", "far too steep")
     text = f"{SURVEY}\n\nA new opening.\n\n{edited}\n\nThe lifts worked."
-    store.add_version(session, source.id, reading.of_text(text))
+    store.add_version(session, source.id, documents.of_text(text))
 
     quotes = [each.quotes[0] for each in standing.load(session, lessons)]
     assert [quote.state for quote in quotes] == ["changed", "gone", "same"]
@@ -111,7 +111,7 @@ def test_a_citation_tells_whether_its_passage_moved_changed_or_went(session, sou
 
 
 def test_the_same_text_makes_neither_a_source_nor_a_version(session, source):
-    again = reading.of_text(REPORT.replace("too steep", "too\n  steep"))
+    again = documents.of_text(REPORT.replace("too steep", "too\n  steep"))
     assert catalog.add_once(session, "station", again) == (source, False)
     assert store.add_version(session, source.id, again).version == 1
 

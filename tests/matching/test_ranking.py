@@ -6,15 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hardway.matching.index import Index
-from hardway.matching.ranking import (
-    NEAR_DUPLICATE,
-    SAME,
-    Corpus,
-    Query,
-    describe,
-    rank,
-    similarity,
-)
+from hardway.matching.ranker import NEAR_DUPLICATE, SAME, Corpus, Query, describe, rank, similarity
 
 OFFSETS = {
     "title": "Commit Kafka offsets after processing",
@@ -173,7 +165,7 @@ def test_another_number_is_not_a_repeat():
 def test_the_hooks_imports_stay_light():
     script = (
         "import re, sys; before = set(sys.modules);"
-        "import hardway.matching.ranking, hardway.agents.turns;"
+        "import hardway.matching.ranker, hardway.agents.turns;"
         "print(*(name for name in set(sys.modules) - before if not name.startswith('hardway')))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

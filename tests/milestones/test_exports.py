@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from hardway.app.upkeep import undo
 from hardway.base.language import Translator
-from hardway.exchange import safekeeping
+from hardway.exchange import backup_files
 from hardway.lessons.milestones import brief, ics, queue, store, synthesis
 from hardway.lessons.milestones.brief import Block
 from hardway.lessons.milestones.synthesis import Claim
@@ -117,7 +117,7 @@ def test_sequence_and_stamp_rise_with_every_change_of_content_and_only_then(sess
         lambda: undo.undo(session),
         lambda: store.edit(session, 1, title="Third"),
         lambda: queue.pin(session, 1, "L01"),
-        lambda: safekeeping.restore(backup),
+        lambda: backup_files.restore(backup),
     ]:
         change()
         seen.append(edition())

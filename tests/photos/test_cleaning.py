@@ -10,7 +10,7 @@ from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageStat, PngImagePlu
 
 from hardway.base.errors import HardwayError
 from hardway.collection import media
-from hardway.collection.photos import developing
+from hardway.collection.photos import cleanup
 from hardway.collection.photos.edit import Edit
 from tests.photos.pages import (
     PAPERS,
@@ -31,7 +31,7 @@ ORIGINAL = "0" * 32 + ".png"
 
 
 def developed(data, **steps):
-    return opened(developing.develop(data, Edit.of({"original": ORIGINAL, **steps})))
+    return opened(cleanup.develop(data, Edit.of({"original": ORIGINAL, **steps})))
 
 
 def corners():

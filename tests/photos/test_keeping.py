@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from hardway.accounts import local_session
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.purge import empty_trash
 from hardway.collection import media, trash
 from hardway.collection.photos import album
 from hardway.collection.photos.edit import Edit
-from hardway.exchange import importing
+from hardway.exchange import imports
 from hardway.exchange.job import Job
 from hardway.study.mistakes import capture, photos, standing
 from tests.photos.pages import count, opened, reddish, worksheet
@@ -58,7 +58,7 @@ def test_an_export_brings_the_original_and_the_recipe(hardway, name, monkeypatch
     hardway("export", name)
     monkeypatch.setenv("HARDWAY_HOME", str(tmp_path))
     with local_session() as session:
-        importing.run(Job(session, Path(name)))
+        imports.run(Job(session, Path(name)))
         after = standing.get(session, 1)
         assert after.mistake == before
         reopened = photos.retouch(session, after, after.mistake.photos[0], {})

@@ -10,11 +10,11 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from hardway.accounts import local_session
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import HardwayError
 from hardway.collection import index, media, search
-from hardway.collection.photos import album, developing, recognition
+from hardway.collection.photos import album, cleanup, recognition
 from hardway.collection.photos.edit import Edit
 from hardway.collection.photos.recognition import Piece
 from hardway.collection.search import Selection
@@ -34,7 +34,7 @@ def found(session, words):
 
 def test_a_marked_question_is_read_once_it_is_clean(ocr):
     edit = Edit("page.jpg", crop=(0, 0.5, 1, 0.9), drop_red=True)
-    clean = developing.develop(worksheet("red", "yellow").jpeg(), edit)
+    clean = cleanup.develop(worksheet("red", "yellow").jpeg(), edit)
     assert recognition.read(clean).splitlines() == QUESTIONS[1]
 
 

@@ -6,20 +6,20 @@ from hardway.app.today.plan import Terms, open_day
 from hardway.base.language import Translator
 from hardway.plan.ahead import exams
 from hardway.plan.daily import plan
-from hardway.plan.review import accepting
+from hardway.plan.review import acceptance
 from hardway.scheduling import Grade
 
 SAME = "As things stand, tomorrow’s tasks stay the same."
 
 
 def changes(session):
-    return accepting.review(session).as_json(Translator())["plan_changes"]
+    return acceptance.review(session).as_json(Translator())["plan_changes"]
 
 
 def test_a_good_week_with_no_more_cards_to_give_changes_nothing(learner, session):
     learner.answer(learner.deck("Spanish", 25)[1][:20])
     assert changes(session) == []
-    accepting.accept(session)
+    acceptance.accept(session)
     assert open_day(learner.on(1)).in_force is None
 
 
@@ -30,7 +30,7 @@ def test_what_is_promised_is_in_force_for_seven_days(learner, session):
         faster,
         "Tomorrow: “Learn 25 new cards · Spanish”, in place of “Learn 20 new cards · Spanish”.",
     ]
-    accepting.accept(session)
+    acceptance.accept(session)
     terms = Terms(date(2027, 3, 2), date(2027, 3, 8), [faster])
     assert changes(session) == []
     assert (open_day(session).in_force, open_day(session).from_tomorrow) == (None, terms)
@@ -49,7 +49,7 @@ def test_a_slower_pace_that_an_exam_overrides_is_not_promised_for_tomorrow(learn
 def test_a_later_review_says_what_it_ends(learner):
     _, cards = learner.deck("Spanish", 200)
     learner.answer(cards[:20], grade=Grade.EASY)
-    accepting.accept(learner.on(0))
+    acceptance.accept(learner.on(0))
     learner.answer(cards[20:45], day=1, grade=Grade.AGAIN)
     assert changes(learner.on(1)) == [
         "No longer: New cards a day in Spanish: 25, in place of 20.",
@@ -58,6 +58,6 @@ def test_a_later_review_says_what_it_ends(learner):
 
 
 def test_a_review_that_names_no_drill_leaves_the_usual_one(learner, session):
-    accepting.accept(session)
+    acceptance.accept(session)
     learner.answer(learner.deck("Spanish", 2)[1], day=1, grade=Grade.AGAIN)
     assert plan.today(learner.on(2)).task("drill").area == "Spanish"

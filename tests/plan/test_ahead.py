@@ -7,10 +7,10 @@ import pytest
 from hardway.app.today.plan import open_day
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import HardwayError
-from hardway.plan.ahead import backlog, exams, pausing
-from hardway.plan.ahead.spreading import Waiting
-from hardway.plan.daily import plan, timing
-from hardway.plan.review import gathering
+from hardway.plan.ahead import backlog, exams, pauses
+from hardway.plan.ahead.spreads import Waiting
+from hardway.plan.daily import durations, plan
+from hardway.plan.review import stored_week
 from hardway.scheduling import Policy, Scheduler, State
 from hardway.study import queue, schedules, settings
 from hardway.study.due import Workload
@@ -59,11 +59,11 @@ def test_before_an_exam_spare_time_goes_to_the_cards_that_gain_most(learner, ses
 
 def test_it_says_at_once_when_the_time_cannot_suffice_and_what_would(learner, session):
     book, _ = learner.deck("Spanish", 200)
-    timing.set_minutes_per_day(session, 5)
+    durations.set_minutes_per_day(session, 5)
     exams.set_date(session, book.id, after(session, 10))
     [short] = exams.outlooks(session)
     assert (short.is_enough, short.uncovered) == (False, 50)
-    timing.set_minutes_per_day(session, short.minutes_needed)
+    durations.set_minutes_per_day(session, short.minutes_needed)
     [enough] = exams.outlooks(session)
     assert enough.is_enough
     assert short.recall < 0.75 < enough.recall
@@ -85,7 +85,7 @@ def test_a_backlog_is_spread_within_the_minutes_and_only_due_days_move(learner, 
     _, cards = learner.deck("Spanish", 100, day=-30)
     learner.impose(cards[:90], known(session, 200, due_in=-20, seen_ago=220), day=-30)
     learner.impose(cards[90:], known(session, 10, due_in=-1, seen_ago=11), day=-30)
-    timing.set_minutes_per_day(session, 5)
+    durations.set_minutes_per_day(session, 5)
     before, preview = states(session, cards), backlog.preview(session)
 
     days = backlog.spread(session)
@@ -109,7 +109,7 @@ def test_a_faded_card_gains_more_from_a_review_than_one_just_due(session):
 
 def test_what_fits_into_today_is_no_backlog(learner, session):
     learner.impose(learner.deck("Spanish", 30)[1], known(session, 10, due_in=-1, seen_ago=11))
-    timing.set_minutes_per_day(session, 5)
+    durations.set_minutes_per_day(session, 5)
     assert backlog.spread(session) == {session.today: 30}
 
 
@@ -122,7 +122,7 @@ def holiday(learner):
         learner.impose(cards[2 + n :: 7], known(session, 40, due_in=1 + n, seen_ago=39))
     learner.answer(cards[:1], day=0, grade=4)
     learner.answer(cards[1:2], day=1, grade=4)
-    pausing.start(session, after(session, 7), after(session, 1))
+    pauses.start(session, after(session, 7), after(session, 1))
     return cards[2:]
 
 
@@ -138,28 +138,28 @@ def test_a_pause_keeps_the_streak_and_does_not_end_in_a_pile(learner):
     assert stats(back).streak == 2
     learner.answer(cards[:1], day=9)
     assert (stats(back).streak, stats(learner.on(11)).streak) == (3, 0)
-    assert gathering.review(back).week.tasks == ()
+    assert stored_week.review(back).week.tasks == ()
 
 
 def test_cancelling_a_pause_puts_its_cards_back(learner):
     cards = holiday(learner)
     with pytest.raises(HardwayError, match="set already"):
-        pausing.start(learner.on(1), learner.on(20).today)
-    pausing.end(learner.on(1))
+        pauses.start(learner.on(1), learner.on(20).today)
+    pauses.end(learner.on(1))
     assert min(s.due for s in states(learner.on(1), cards).values()) == learner.on(2).today
-    assert pausing.coming(learner.on(1)) is None
+    assert pauses.coming(learner.on(1)) is None
 
 
 def test_coming_back_early_spreads_only_the_days_taken(learner):
     holiday(learner)
     session = learner.on(4)
-    pausing.end(session)
+    pauses.end(session)
     assert (Workload(session).counts().review, stats(session).streak) == (21, 2)
 
 
 def test_cards_that_fall_into_a_booked_pause_later_are_moved_too(learner, session):
     _, cards = learner.deck("Spanish", 20)
-    pausing.start(session, after(session, 5), after(session, 1))
+    pauses.start(session, after(session, 5), after(session, 1))
     learner.answer(cards)
     back = learner.on(6)
     assert open_day(back).plan.tasks[0].count == 5
@@ -167,8 +167,8 @@ def test_cards_that_fall_into_a_booked_pause_later_are_moved_too(learner, sessio
 
 def test_what_is_overdue_long_after_a_pause_stays_where_it_is(learner, session):
     _, cards = learner.deck("Spanish", 20)
-    pausing.start(session, after(session, 5))
+    pauses.start(session, after(session, 5))
     learner.answer(cards[:1], day=6)
     learner.impose(cards[1:], known(session, 10, due_in=-9, seen_ago=19), day=9)
-    pausing.settle(learner.on(9))
+    pauses.settle(learner.on(9))
     assert Workload(learner.on(9)).counts().review == 20

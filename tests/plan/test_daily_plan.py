@@ -11,9 +11,9 @@ from hardway.app.upkeep.undo import undo
 from hardway.base.errors import HardwayError
 from hardway.collection import trash
 from hardway.plan.ahead import exams
-from hardway.plan.daily import fitting, plan, records, routines, timing
+from hardway.plan.daily import durations, plan, records, routines, time_budget
 from hardway.plan.daily.task import Task, TaskKind
-from hardway.plan.review import gathering
+from hardway.plan.review import stored_week
 from hardway.scheduling import Grade, State
 from hardway.study.events import Mode
 
@@ -48,7 +48,7 @@ def test_study_tasks_tick_themselves_off_and_the_plan_holds_still(learner):
 def test_due_work_comes_before_new_cards_when_minutes_are_short(learner, session):
     _, cards = learner.deck("Spanish", 60)
     learner.impose(cards[:40], State(session.today, 3))
-    timing.set_minutes_per_day(session, 5)
+    durations.set_minutes_per_day(session, 5)
     today = plan.today(session)
     assert (listed(session), today.left_out, today.minutes) == ([("reviews", 30, False)], 10, 5)
 
@@ -74,7 +74,7 @@ STUDY_KINDS = [kind for kind in TaskKind if kind not in (TaskKind.ROUTINE, TaskK
 )
 def test_study_tasks_never_outgrow_the_minutes(work, minutes):
     wanted = [Task(str(n), kind, "", "", each, count) for n, (kind, each, count) in enumerate(work)]
-    fitted = fitting.fit(wanted, minutes)
+    fitted = time_budget.fit(wanted, minutes)
     assert sum(task.seconds for task in fitted) <= 60 * minutes + 0.01
     assert all(task.count <= wanted[int(task.id)].count for task in fitted)
 
@@ -115,4 +115,4 @@ def test_emptying_the_trash_leaves_past_plans_readable(learner):
     trash.delete_book(learner.on(1), book.id)
     assert exams.outlooks(learner.on(1)) == []
     assert empty_trash(learner.on(1)) == 2
-    assert len(gathering.review(learner.on(1)).week.tasks) == 1
+    assert len(stored_week.review(learner.on(1)).week.tasks) == 1

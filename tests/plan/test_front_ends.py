@@ -10,10 +10,10 @@ from playwright.sync_api import expect
 from hardway.accounts import local_session
 from hardway.app.demo import sample
 from hardway.base.language import Translator
-from hardway.plan.ahead import pausing
+from hardway.plan.ahead import pauses
 from hardway.plan.ahead.exams import Outlook
 from hardway.plan.daily import plan, routines
-from hardway.plan.review import accepting, gathering
+from hardway.plan.review import acceptance, stored_week
 from hardway.scheduling import Grade, State
 from hardway.study import queue
 from hardway.study.due import Workload
@@ -71,7 +71,7 @@ def back_from_a_pause(monkeypatch):
     with local_session() as session:
         learner = Learner(lambda day: session)
         _, cards = learner.deck("Spanish", 20)
-        pausing.start(session, date(2027, 3, 6), date(2027, 3, 2))
+        pauses.start(session, date(2027, 3, 6), date(2027, 3, 2))
         learner.answer(cards)
     monkeypatch.setenv("HARDWAY_NOW", "2027-03-07T12:00:00Z")
 
@@ -103,12 +103,12 @@ def test_the_sample_fills_the_week_and_takes_its_plans_with_it():
         sample.load(session)
         own = routines.add(session, "My own task")
         plan.today(session)
-        result = gathering.review(session).as_json(Translator())
+        result = stored_week.review(session).as_json(Translator())
         assert all(result[key] for key in ("weak_areas", "strong_areas", "items_to_add"))
         assert None not in result["change"].values()
         sample.remove(session)
         assert [task.title for task in plan.today(session).tasks] == [own.title]
-        assert gathering.review(session).week.tasks == ()
+        assert stored_week.review(session).week.tasks == ()
         assert session.db.value("SELECT count(*) FROM task_marks") == 0
 
 
@@ -227,7 +227,7 @@ def test_chinese_pages_show_no_english(client, monkeypatch, language):
         for title in ("英语听力", "语法", "真题"):
             task = routines.add(session, title).task()
             plan.mark(session, task.id, done=True, rating=1)
-        accepting.accept(session)
+        acceptance.accept(session)
     monkeypatch.setenv("HARDWAY_NOW", "2027-03-02T12:00:00Z")
     evidence = (f"/week/evidence?area={area}" for area in ("General", "listening"))
     lists = "/mistakes", "/changes", "/search?words=一"

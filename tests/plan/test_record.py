@@ -11,9 +11,9 @@ from hardway.base.errors import HardwayError
 from hardway.base.language import Translator
 from hardway.collection import trash
 from hardway.collection.cards import entry_of
-from hardway.plan.ahead import pausing
+from hardway.plan.ahead import pauses
 from hardway.plan.daily import assignments, plan, routines
-from hardway.plan.review import gathering
+from hardway.plan.review import stored_week
 from hardway.scheduling import Grade, State
 from hardway.storage import journal
 from hardway.study.events import Mode
@@ -21,7 +21,7 @@ from hardway.study.events import Mode
 
 def record(session):
     """Tasks done, tasks assigned, and the mean rating."""
-    result = gathering.review(session).as_json(Translator())
+    result = stored_week.review(session).as_json(Translator())
     return result["tasks_completed"], result["tasks_assigned"], result["average_self_rating"]
 
 
@@ -34,7 +34,7 @@ def test_each_task_counts_once_in_the_mean(learner):
     learner.answer([*maths, learner.mistake("p", subject="Physics")], day=1, sitting="all due")
     plan.mark(learner.on(1), "mistakes-1", rating=1)
     plan.mark(learner.on(1), "mistakes-2", rating=5)
-    result = gathering.review(learner.on(1)).as_json(Translator())
+    result = stored_week.review(learner.on(1)).as_json(Translator())
     assert result["average_self_rating"] == 3
     assert "what felt hardest" in result["next_week_focus"]  # every answer was right
 
@@ -44,9 +44,9 @@ def test_a_decks_reviews_and_its_new_cards_are_rated_apart(learner):
     learner.impose(cards[:5], State(learner.on(0).today, 3))
     learner.answer(cards[:5], grade=Grade.AGAIN)
     learner.answer(cards[5:])
-    assert sorted(gathering.review(learner.on(0)).week.ratings) == [1, 5]
+    assert sorted(stored_week.review(learner.on(0)).week.ratings) == [1, 5]
     plan.mark(learner.on(0), "new-1", rating=3)
-    report = gathering.review(learner.on(0))
+    report = stored_week.review(learner.on(0))
     assert sorted(report.week.ratings) == [1, 3]
     assert [(area.mean, area.sittings) for area in report.areas] == [(2, 1)]
 
@@ -59,7 +59,7 @@ def erase_book(session):
 UPSETS = {
     "fewer minutes": lambda session: plan.set_minutes(session, 5),
     "the routine removed": lambda session: routines.remove(session, 1),
-    "a pause": lambda session: pausing.start(session, session.today + timedelta(2)),
+    "a pause": lambda session: pauses.start(session, session.today + timedelta(2)),
     "the book deleted": lambda session: trash.delete_book(session, 1),
     "the trash emptied": erase_book,
     "a later rollover": lambda session: settings.change(session, rollover_hour=6),

@@ -4,21 +4,21 @@ from datetime import timedelta
 
 import pytest
 
-from hardway.agents import archive, counters, shelves, shelving
+from hardway.agents import archive, counters, shelf_writer, shelves
 from hardway.agents.entry import Entry
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import HardwayError
 from hardway.base.language import Translator
 from hardway.collection.cards import entry_of
 from hardway.plan.daily import plan, routines
-from hardway.plan.review import accepting, elsewhere, evidence, gathering
+from hardway.plan.review import acceptance, elsewhere, evidence, stored_week
 from hardway.scheduling import Grade, State
 from hardway.study import answers, settings
 from hardway.study.due import Workload
 
 
 def review(session, last_day=None):
-    return gathering.review(session, last_day).as_json(Translator())
+    return stored_week.review(session, last_day).as_json(Translator())
 
 
 def actions(result):
@@ -56,16 +56,16 @@ def test_days_before_an_old_history_was_brought_in_are_not_missed(learner):
 def test_days_not_opened_count_as_assigned_and_missed(learner):
     card = learner.mistake("a")
     learner.answer([card], day=3)  # due on day 1, and then not until day 6
-    week = gathering.review(learner.on(6)).week
+    week = stored_week.review(learner.on(6)).week
     assert [(t.day.day - 1, t.completed) for t in week.tasks] == [(1, False), (2, False), (3, True)]
-    assert len(gathering.review(learner.on(7)).week.tasks) == 4
+    assert len(stored_week.review(learner.on(7)).week.tasks) == 4
 
 
 def test_new_cards_and_recurring_tasks_are_missed_too_but_not_before_they_existed(learner):
     _, cards = learner.deck("Spanish", 2)
     learner.answer(cards[:1], grade=Grade.EASY)
     routines.add(learner.on(2), "Past paper")
-    days = [task.day.day - 1 for task in gathering.review(learner.on(3)).week.tasks]
+    days = [task.day.day - 1 for task in stored_week.review(learner.on(3)).week.tasks]
     assert days == [0, 1, 2, 2]
 
 
@@ -101,9 +101,9 @@ def test_a_task_has_one_rating_however_many_sittings_it_took(learner, session):
     learner.answer(cards[2:3], grade=Grade.AGAIN, sitting="evening")
     learner.answer(cards[3:5])
     learner.answer(cards[5:], grade=Grade.AGAIN)
-    assert gathering.review(session).week.ratings == (2,)  # four of six were right
+    assert stored_week.review(session).week.ratings == (2,)  # four of six were right
     plan.mark(session, "1", rating=4)
-    assert gathering.review(session).week.ratings == (4,)
+    assert stored_week.review(session).week.ratings == (4,)
     assert actions(review(session)) == {"Spanish": "celebrate"}
     assert len(evidence.behind(session, "Spanish").reviews) == 6
 
@@ -144,8 +144,8 @@ def test_accepting_retires_only_the_ticked_flashcards(learner, session):
     for card in (ticked, kept):
         master(learner, card, 0, interval=80)
     with pytest.raises(HardwayError, match="not mastered this week"):
-        accepting.accept(session, [entry_of(unseen)])
-    assert accepting.accept(session, [entry_of(ticked)])[1] == [entry_of(ticked)]
+        acceptance.accept(session, [entry_of(unseen)])
+    assert acceptance.accept(session, [entry_of(ticked)])[1] == [entry_of(ticked)]
     assert [answers.schedule_of(session, c).suspended for c in (ticked, kept)] == [True, False]
     undo(session)
     assert not answers.schedule_of(session, ticked).suspended
@@ -162,7 +162,7 @@ def test_accepting_a_hard_week_slows_the_pace_and_adds_drills_until_undone(learn
         drills = [t.id for t in plan.today(later, store=False).tasks if t.kind == "drill"]
         return Workload(later).counts().new, drills
 
-    report, _ = accepting.accept(session)
+    report, _ = acceptance.accept(session)
     assert report.to_add == [entry_of(card) for card in cards[20:90]]
     assert next_day(1) == next_day(7) == (10, ["shadowing", "listening"])
     assert next_day(8) == (20, [])
@@ -175,7 +175,7 @@ def test_accepting_a_good_week_quickens_the_pace_unless_the_learner_sets_their_o
 ):
     book, cards = learner.deck("Spanish", 60)
     learner.answer(cards[:20])
-    accepting.accept(session)
+    acceptance.accept(session)
     assert Workload(learner.on(1)).counts().new == 25
     settings.change(session, book.id, new_per_day=3)
     assert Workload(learner.on(1)).counts().new == 3
@@ -186,7 +186,7 @@ def test_accepting_a_week_of_missed_tasks_shortens_the_days(learner):
     learner.impose(cards, State(learner.on(0).today, 3))
     learner.answer(cards[:1], day=2)
     assert plan.today(learner.on(3), store=False).minutes == 30
-    accepting.accept(learner.on(2))
+    acceptance.accept(learner.on(2))
     assert plan.today(learner.on(3)).minutes == 20
 
 
@@ -194,7 +194,7 @@ def test_the_agents_week_counts_only_its_own_days(session, tmp_path):
     first = session.today - timedelta(6)
     assert elsewhere.agent(session, first, session.today) is None
     project = shelves.project_at(str(tmp_path))
-    with shelving.writing():
+    with shelf_writer.writing():
         entry = Entry(id="a", title="Use uv", summary="Use uv", archived_at=session.now.isoformat())
         archive.shelve(project, entry, None, (), {})
     now = int(session.now.timestamp())

@@ -8,11 +8,11 @@ import pytest
 from hardway.accounts import settings
 from hardway.accounts.access import Role
 from hardway.app.reminders import deliveries
-from hardway.app.reminders.timing import open_slot
+from hardway.app.reminders.send_times import open_slot
 from hardway.base.language import Translator
 from hardway.collection.books import Library
-from hardway.plan.ahead import pausing
-from hardway.plan.review import gathering
+from hardway.plan.ahead import pauses
+from hardway.plan.review import stored_week
 from hardway.study.stats import stats
 from tests.milestones.register import act, add_lesson, add_milestone, rewrite_source
 from tests.support.samples import add_card, add_user, grade, log
@@ -78,7 +78,7 @@ def test_nothing_is_sent_with_nothing_to_say_or_while_paused(
     assert days_with_mail(1, 1) == []
     assert deliveries.recent(session) == []
     add_card(session)
-    pausing.start(session, date(2027, 3, 4), date(2027, 3, 3))
+    pauses.start(session, date(2027, 3, 4), date(2027, 3, 3))
     assert days_with_mail(2, 5) == [2, 5]
 
 
@@ -95,7 +95,7 @@ def test_the_weekly_review_comes_once_even_if_its_day_was_missed(
     grade(session, add_card(session), "good")
     subscribe(session, "week")
     assert days_with_mail(7, 7) + days_with_mail(10, 16) == [10]  # the next week was idle
-    review = gathering.review(on_day(), date(2027, 3, 7)).as_json(Translator())
+    review = stored_week.review(on_day(), date(2027, 3, 7)).as_json(Translator())
     assert review["summary"] in inbox.last_text
 
 

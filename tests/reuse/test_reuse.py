@@ -12,7 +12,7 @@ from hardway import markup
 from hardway.agents import approvals, catalog
 from hardway.agents.archive import archive
 from hardway.agents.shelves import project_at
-from hardway.app.reuse import lesson_cards, offering, promotion
+from hardway.app.reuse import lesson_cards, offered_books, promotion
 from hardway.app.reuse.recall import recall
 from hardway.collection import trash
 from hardway.collection.books import Library
@@ -83,7 +83,7 @@ def test_a_lesson_makes_one_card_that_can_be_brought_up_to_date(session, lesson)
 
 
 def test_recall_ranks_lessons_and_shelves_together_and_each_once(session, project, lesson, case_id):
-    offering.offer(session, Library(session)[lesson.entry.book_id], project)
+    offered_books.offer(session, Library(session)[lesson.entry.book_id], project)
     found = recall(session, project, TASK)
     assert [(each.id, each.kind) for each in found] == [(lesson.id, "lesson"), (case_id, "mistake")]
     assert found[1].matched == ["migration"]
@@ -114,10 +114,10 @@ def test_an_agent_hears_of_an_offered_lesson_as_it_now_stands(hardway, project, 
 
 def test_a_book_in_the_trash_offers_nothing_until_it_is_back(session, project, lesson):
     book = Library(session)[lesson.entry.book_id]
-    offering.offer(session, book, project)
+    offered_books.offer(session, book, project)
     for change, files in [(trash.delete_book, 0), (trash.restore_book, 1)]:
         change(session, book.id)
-        offering.refresh(session)
+        offered_books.refresh(session)
         assert len(project.shelves()[-1].paths()) == files
 
 

@@ -11,12 +11,12 @@ from playwright.sync_api import expect
 
 from hardway.accounts import local_session
 from hardway.app.demo import sample
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.base.errors import HardwayError
 from hardway.collection import books, media, search
 from hardway.collection.books import Kind
 from hardway.collection.search import Selection
-from hardway.exchange import importing, safekeeping
+from hardway.exchange import backup_files, imports
 from hardway.exchange.job import Job
 from hardway.scheduling import Grade
 from hardway.storage import backups
@@ -47,7 +47,7 @@ def archived():
     """One mistake is in the archive, and two are in the store."""
     with local_session() as session:
         log(session, photos=[media.add(session, picture())])
-        safekeeping.back_up(session, ARCHIVE)
+        backup_files.back_up(session, ARCHIVE)
         log(session, "later")
         yield session
 
@@ -59,20 +59,20 @@ def test_everything_goes_to_postgres_and_back_unchanged(postgres_url, monkeypatc
         child = books.add(session, "Older", Kind.CARD)
         book_settings.change(session, child.id, name="Younger::Older")
         before = stats(session)
-        safekeeping.back_up(session, ARCHIVE)
+        backup_files.back_up(session, ARCHIVE)
     original = members(ARCHIVE)
     for url in (postgres_url, ""):
         monkeypatch.setenv("HARDWAY_DATABASE_URL", url)
         monkeypatch.setenv("HARDWAY_HOME", str(tmp_path / str(bool(url))))
         with local_session() as session:
-            first, second = (importing.run(Job(session, ARCHIVE)) for _ in range(2))
+            first, second = (imports.run(Job(session, ARCHIVE)) for _ in range(2))
             assert (first.added, second.added, second.unchanged) == (
                 before.entries,
                 0,
                 before.entries,
             )
             assert (stats(session), check(session).problems) == (before, [])
-            safekeeping.back_up(session, ARCHIVE)
+            backup_files.back_up(session, ARCHIVE)
             assert members(ARCHIVE) == original
             log(session, "new ids follow the old")
 
@@ -82,31 +82,31 @@ def test_an_archive_is_not_merged_into_another_store(archived, monkeypatch, tmp_
     with local_session() as session:
         log(session, "mine")
         with pytest.raises(HardwayError, match="not empty"):
-            importing.run(Job(session, ARCHIVE))
+            imports.run(Job(session, ARCHIVE))
 
 
 def test_an_archive_with_newer_reviews_is_not_called_unchanged(archived):
     older = backups.back_up(archived.db, "by-hand")
     answers.answer(archived, answers.Answer(1001, Grade.GOOD))
-    safekeeping.back_up(archived, ARCHIVE)
-    safekeeping.restore(older)
+    backup_files.back_up(archived, ARCHIVE)
+    backup_files.restore(older)
     with pytest.raises(HardwayError, match="not empty"):
-        importing.run(Job(archived, ARCHIVE))
+        imports.run(Job(archived, ARCHIVE))
 
 
 def test_settings_that_an_import_replaces_are_backed_up(archived, monkeypatch, tmp_path):
     monkeypatch.setenv("HARDWAY_HOME", str(tmp_path))
     with local_session() as session:
         session.db.execute("UPDATE users SET name = 'Mine'")
-        importing.run(Job(session, ARCHIVE))
-        safekeeping.restore(backups.listed()[0].path)
+        imports.run(Job(session, ARCHIVE))
+        backup_files.restore(backups.listed()[0].path)
         assert session.db.value("SELECT name FROM users") == "Mine"
 
 
 def test_an_archive_larger_than_any_import_is_restored(archived, monkeypatch):
     monkeypatch.setattr("hardway.exchange.zipped.MAX_FILE_BYTES", 100)
     monkeypatch.setattr("hardway.exchange.zipped.MAX_UNPACKED_BYTES", 100)
-    assert safekeeping.restore(ARCHIVE).entries == 1
+    assert backup_files.restore(ARCHIVE).entries == 1
 
 
 @SAME_STORE
@@ -115,8 +115,8 @@ def test_any_text_survives(text):
     with local_session() as session:
         log(session, text, mistake=text, answer=text)
         before = list(search.find(session, Selection()))
-        safekeeping.back_up(session, ARCHIVE)
-        safekeeping.restore(ARCHIVE)
+        backup_files.back_up(session, ARCHIVE)
+        backup_files.restore(ARCHIVE)
         assert list(search.find(session, Selection())) == before
 
 
@@ -137,24 +137,24 @@ def test_any_text_survives(text):
 def test_a_bad_archive_replaces_nothing(archived, member, change, cause):
     rewritten({member: change(members(ARCHIVE)[member])})
     with pytest.raises(HardwayError, match=cause):
-        safekeeping.restore(ARCHIVE)
+        backup_files.restore(ARCHIVE)
     assert stats(archived).entries == 2
 
 
 def test_a_file_cut_short_anywhere_gets_a_sentence(archived, home):
-    automatic = safekeeping.restore(ARCHIVE).replaced
+    automatic = backup_files.restore(ARCHIVE).replaced
     for whole in (ARCHIVE.read_bytes(), automatic.read_bytes()):
         for length in range(0, len(whole), len(whole) // 7):
             Path("cut").write_bytes(whole[: min(length, len(whole) - 30)])
             with pytest.raises(HardwayError, match=r"^cut "):
-                safekeeping.restore(Path("cut"))
+                backup_files.restore(Path("cut"))
 
 
 def test_another_programs_database_is_not_called_damaged():
     with closing(sqlite3.connect("other.sqlite3")) as db:
         db.execute("CREATE TABLE notes (text)")
     with pytest.raises(HardwayError, match="another program's database"):
-        safekeeping.restore(Path("other.sqlite3"))
+        backup_files.restore(Path("other.sqlite3"))
 
 
 def test_a_restore_puts_back_the_global_shelf_and_nothing_outside_it(hardway, home):

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from hardway.accounts import Session
-from hardway.exchange import safekeeping
+from hardway.exchange import backup_files
 from hardway.storage import Store, backups, migrate, mixed_backups
 from hardway.storage.postgres import PostgresDatabase
 from hardway.storage.sqlite import SqliteDatabase
@@ -67,6 +67,6 @@ def test_backups_of_format_1_go_to_the_store_that_made_them(
     mixed_backups.sort_out()
     [old] = [each.path for each in backups.listed() if each.reason == backups.AFTER_CHANGES]
     assert old.name == ours
-    safekeeping.restore(old)
+    backup_files.restore(old)
     monkeypatch.delenv(URL)
     assert [each.path.name for each in backups.listed()] == theirs

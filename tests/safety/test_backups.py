@@ -6,9 +6,9 @@ import pytest
 
 from hardway.accounts import Session
 from hardway.collection import cards, media, trash
-from hardway.exchange import safekeeping
+from hardway.exchange import backup_files
 from hardway.storage import Store, backups
-from hardway.storage.thinning import worth_keeping
+from hardway.storage.retention import worth_keeping
 from hardway.study.stats import stats
 from tests.support.samples import add_card, log, picture
 
@@ -51,7 +51,7 @@ def test_a_bulk_delete_is_backed_up_first(session):
     assert reasons() == []
     trash.delete(session, entry_ids[1:])
     assert reasons() == ["before-bulk-delete"]
-    safekeeping.restore(backups.listed()[0].path)
+    backup_files.restore(backups.listed()[0].path)
     assert (stats(session).entries, reasons()[0]) == (2, "before-restore")
 
 
@@ -68,7 +68,7 @@ def test_backups_thin_out_to_days_weeks_and_months():
 
 
 def test_media_is_kept_once_and_only_while_a_backup_needs_it(session, monkeypatch):
-    monkeypatch.setattr("hardway.storage.thinning.LATEST", 2)
+    monkeypatch.setattr("hardway.storage.retention.LATEST", 2)
     big = picture("BMP", (1000, 1000))
     name = media.add(session, big)
     made = [backups.back_up(session.db, "automatic") for _ in range(2)]
@@ -122,16 +122,16 @@ def test_a_server_writes_to_the_new_file_once_a_broken_one_is_set_aside(hardway,
 
 
 def test_trying_one_backup_after_another_keeps_what_was_there_first(session, monkeypatch):
-    monkeypatch.setattr("hardway.storage.thinning.LATEST", 1)
+    monkeypatch.setattr("hardway.storage.retention.LATEST", 1)
     early = backups.back_up(session.db, "by-hand")
     log(session, "in no other backup")
-    first, *_ = [safekeeping.restore(early).replaced for _ in range(4)]
+    first, *_ = [backup_files.restore(early).replaced for _ in range(4)]
     assert reasons() == ["before-restore", "before-restore", "by-hand"]
-    assert safekeeping.restore(first).entries == 1
+    assert backup_files.restore(first).entries == 1
 
 
 def test_backups_dated_in_the_future_crowd_out_no_others(session, monkeypatch):
-    monkeypatch.setattr("hardway.storage.thinning.LATEST", 2)
+    monkeypatch.setattr("hardway.storage.retention.LATEST", 2)
     for now in ("2030-01-01T12:00Z", "2030-01-01T13:00Z", "2027-03-01T12:00Z", "2027-03-01T13:00Z"):
         monkeypatch.setenv("HARDWAY_NOW", now)
         backups.back_up(session.db, "automatic")
@@ -141,10 +141,10 @@ def test_backups_dated_in_the_future_crowd_out_no_others(session, monkeypatch):
 def test_a_backup_moved_without_its_media_finds_it_or_says_so(session):
     name = media.add(session, picture())
     moved = Path(shutil.copy(backups.back_up(session.db, "by-hand"), "moved.sqlite3"))
-    assert safekeeping.restore(moved).missing_media == 0
+    assert backup_files.restore(moved).missing_media == 0
     assert media.read(session, name) == picture()
     (backups.folder() / "media" / name).write_bytes(b"cut short")
-    assert safekeeping.restore(moved).missing_media == 1
+    assert backup_files.restore(moved).missing_media == 1
     assert backups.kept_media(name) == picture()  # from the backup before the restore
 
 
@@ -153,7 +153,7 @@ def test_damaged_media_does_not_make_a_backup_useless(session):
     backups.back_up(session.db, "by-hand")
     log(session, photos=[saved, media.add(session, picture("BMP"))])
     session.db.execute("UPDATE media SET data = ?", (b"rot",))
-    safekeeping.back_up(session, Path("copy.hardway"))
+    backup_files.back_up(session, Path("copy.hardway"))
     for copy in (backups.back_up(session.db, "by-hand"), Path("copy.hardway")):
-        assert safekeeping.restore(copy).entries == 1
+        assert backup_files.restore(copy).entries == 1
         assert (media.count(session), media.read(session, saved)) == (1, picture())

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.collection import media
 from hardway.storage import backups
 from tests.support.samples import add_card, grade, log, picture

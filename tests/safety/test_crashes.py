@@ -11,12 +11,12 @@ from pathlib import Path
 import pytest
 
 from hardway.accounts import local_session
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.base.errors import StorageError
 from hardway.collection import search
 from hardway.collection.books import Library
 from hardway.collection.search import Selection
-from hardway.exchange import safekeeping
+from hardway.exchange import backup_files
 from hardway.storage import backups, migrate
 from hardway.study.stats import stats
 from tests.safety import writer
@@ -86,10 +86,10 @@ def test_a_restore_leaves_the_old_data_or_the_new(database):
         for number in range(2):
             for word in range(20):
                 add_card(session, f"{number} {word}")
-            safekeeping.back_up(session, Path(f"{number}.hardway"))
+            backup_files.back_up(session, Path(f"{number}.hardway"))
     for session, _ in killed("restores"):
         assert stats(session).entries in (20, 40)
-    assert safekeeping.restore(backups.listed()[0].path).entries in (20, 40)
+    assert backup_files.restore(backups.listed()[0].path).entries in (20, 40)
 
 
 def test_no_acknowledged_shelf_entry_is_lost_or_torn(hardway):
@@ -121,7 +121,7 @@ def test_a_disk_that_takes_no_more_gets_a_sentence_and_loses_nothing(hardway, co
     )
     with local_session() as session:
         add_card(session, noise.randbytes(200_000).hex())
-        safekeeping.back_up(session, Path("copy.hardway"))
+        backup_files.back_up(session, Path("copy.hardway"))
     copy = Path("copy.hardway").read_bytes()
     done = subprocess.run(
         [sys.executable, "-m", "hardway", *command],

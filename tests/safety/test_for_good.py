@@ -6,14 +6,14 @@ import pytest
 
 from hardway.accounts import audit, audit_log, members
 from hardway.accounts.access import Role
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.purge import empty_trash
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ConflictError
 from hardway.collection import cards, media, trash
 from hardway.collection.photos import album
 from hardway.collection.photos.edit import Edit
-from hardway.exchange import safekeeping
+from hardway.exchange import backup_files
 from hardway.lessons.milestones import store as milestones
 from hardway.lessons.milestones import synthesis
 from hardway.lessons.sources import catalog as sources
@@ -38,7 +38,7 @@ def holders(home, tmp_path):
 
     def holders(session, wanted=WORD):
         db = session.db
-        safekeeping.back_up(session, archive := tmp_path / "later.hardway")
+        backup_files.back_up(session, archive := tmp_path / "later.hardway")
         with zipfile.ZipFile(archive) as zipped:
             places = {name: name.encode() + zipped.read(name) for name in zipped.namelist()}
         for path in [backups.back_up(db, "by-hand"), *home.glob("hardway.sqlite3*")]:

@@ -42,7 +42,7 @@ def test_a_file_past_its_limit_is_refused(session, name, limit):
 
 
 def test_the_notes_of_a_folder_share_one_limit(session, monkeypatch):
-    monkeypatch.setattr("hardway.exchange.markdown_decks.importing.MAX_TEXT_BYTES", 15)
+    monkeypatch.setattr("hardway.exchange.markdown_decks.importer.MAX_TEXT_BYTES", 15)
     Path("notes").mkdir()
     written("notes/a.md", "Q: a\nA: b\n")
     assert bring(session, Path("notes"), dry_run=True)["added"] == 1

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from hardway.exchange import safekeeping
+from hardway.exchange import backup_files
 from hardway.storage import Store, backups
 from tests.agents.conftest import HOOK
 
@@ -62,7 +62,7 @@ def test_a_folder_for_everyone_stays_so_and_what_we_put_there_is_private(hardway
 
 
 def test_every_copy_of_the_store_is_private(hardway, session, tmp_path):
-    safekeeping.back_up(session, tmp_path / "kept.zip")
+    backup_files.back_up(session, tmp_path / "kept.zip")
     hardway("export", tmp_path / "all.hardway")
     copies = [*tmp_path.iterdir(), backups.back_up(session.db, "by-hand")]
     assert list(map(mode, copies)) == [0o600] * 3

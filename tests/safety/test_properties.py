@@ -12,11 +12,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hardway.accounts import local_session
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.base.errors import HardwayError
 from hardway.collection import cards, search
 from hardway.collection.search import Selection
-from hardway.exchange import exporting, safekeeping
+from hardway.exchange import backup_files, exports
 from hardway.exchange.anki.wire import Message
 from hardway.exchange.markdown_decks.plugin import SETTINGS_FILE
 from hardway.scheduling import Grade
@@ -87,7 +87,7 @@ def studied(session):
 def test_any_cards_come_back_in_another_store(name, kept, made):
     with new_store() as session:
         fill(session, made)
-        exporting.to_file(session, Selection(), Path(name))
+        exports.to_file(session, Selection(), Path(name))
         before = kept(session)
     with new_store() as session:
         assert bring(session, Path(name))["added"] == len(made)
@@ -125,7 +125,7 @@ def exported():
     with new_store() as session:
         fill(session, {1: ("q", "a", [Grade.GOOD])})
         for name in ("out.apkg", "out.json", "out.hardway"):
-            exporting.to_file(session, Selection(), Path(name))
+            exports.to_file(session, Selection(), Path(name))
 
 
 @MORE
@@ -165,7 +165,7 @@ def test_an_archive_with_any_value_in_a_row_restores_or_replaces_nothing(exporte
     with new_store() as session:
         expected = 0
         with suppress(HardwayError):
-            expected = safekeeping.restore(Path("in.hardway")).entries
+            expected = backup_files.restore(Path("in.hardway")).entries
         assert len(contents(session)) == expected
         assert all(finding.mend for finding in check(session).problems)
 

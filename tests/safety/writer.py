@@ -10,7 +10,8 @@ from pathlib import Path
 
 from hardway.accounts import local_session
 from hardway.agents import archive, shelves
-from hardway.exchange import importing, safekeeping
+from hardway.exchange import backup_files
+from hardway.exchange import imports as importing
 from hardway.exchange.job import Job
 from hardway.scheduling import Grade
 from hardway.storage import Store, migrate
@@ -45,7 +46,7 @@ def migrations(name):
 
 
 def restores(name):
-    safekeeping.restore(Path(f"{int(name.rpartition('-')[2]) % 2}.hardway"))
+    backup_files.restore(Path(f"{int(name.rpartition('-')[2]) % 2}.hardway"))
 
 
 def shelf_writes(name):

@@ -16,7 +16,7 @@ from hardway.study.events import Mode
 from hardway.study.flashcards.card_types import REVERSED
 from hardway.study.mistakes.library import Filter
 from hardway.study.sitting import outcomes
-from hardway.study.sitting.dealing import deal
+from hardway.study.sitting.card_pages import deal
 from hardway.study.sitting.plan import Choice, next_due, plan
 
 

@@ -16,7 +16,7 @@ from hardway.study.flashcards import capture, card_types
 from hardway.study.flashcards.card_types import CardType, Template
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import standing
-from hardway.study.sitting import dealing, prompts
+from hardway.study.sitting import card_pages, prompts
 from hardway.study.sitting.missed import add_to_mistake_book
 
 USUAL = ("{{Q}}", "{{FrontSide}}<hr id=answer>{{A}}")
@@ -79,7 +79,7 @@ def test_an_answer_is_what_the_back_adds(session, question, answer, template, sh
 def test_maths_is_set_in_the_options_and_in_the_mistake(session):
     card = imported(session, r"Derive \(x^3\)", r"\(3x^2\)")
     imported(session, r"Derive \(\ln x\)", r"\(\frac{1}{x}\)")
-    [dealt] = dealing.deal(session, [card], Mode.TEST)
+    [dealt] = card_pages.deal(session, [card], Mode.TEST)
     assert len(dealt["options"]) > 1
     assert all(
         "<math" in each for each in [dealt["answer"], *(o["html"] for o in dealt["options"])]
@@ -102,7 +102,7 @@ def test_no_option_is_blank_or_holds_an_address(session, make):
     ]
     offered = [
         sorted(option["html"] for option in card["options"])
-        for card in dealing.deal(session, cards, Mode.TEST)
+        for card in card_pages.deal(session, cards, Mode.TEST)
     ]
     assert offered == [["<p>blue</p>", "<p>green</p>"]] * 2 + [[], []]
 

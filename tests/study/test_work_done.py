@@ -67,5 +67,5 @@ def test_a_first_answer_imports_nothing_heavy(session):
     assert "fsrs" in imported
     assert not imported & {
         *("PIL", "argon2", "babel", "fastapi", "httpx", "jinja2", "psycopg", "pydantic", "rich"),
-        *("email", "ssl", "hardway.grading.judging", "hardway.plan", "tempfile"),
+        *("email", "ssl", "hardway.grading.judgement", "hardway.plan", "tempfile"),
     }

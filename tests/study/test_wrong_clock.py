@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from hardway.accounts import Session
-from hardway.app.upkeep.checking import check
+from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.undo import undo
 from hardway.collection import cards
 from hardway.collection.search import Selection
-from hardway.exchange import exporting
+from hardway.exchange import exports
 from hardway.storage import tables
 from hardway.storage.migrate import migrations
 from hardway.study import bulk, history, misdated
@@ -101,7 +101,7 @@ def test_a_package_with_a_review_from_the_future_adds_it_once(on_day, session):
     with tables.blank(len(migrations())) as db:
         ahead = Session(db, now=on_day(AHEAD).now)
         grade(ahead, add_card(ahead), "good")
-        exporting.to_file(ahead, Selection(), Path("ahead.apkg"))
+        exports.to_file(ahead, Selection(), Path("ahead.apkg"))
     for _ in range(2):
         bring(session, "ahead.apkg")
         misdated.settle(session)

@@ -5,7 +5,7 @@ from pathlib import Path
 from hardway.app.reuse import views
 from hardway.collection import search
 from hardway.collection.search import Selection
-from hardway.exchange import importing
+from hardway.exchange import imports
 from hardway.exchange.job import Job, Options
 from hardway.exchange.tables import ReadOptions
 
@@ -15,7 +15,7 @@ def bring(session, name, text=None, reading=None, **options):
     if text is not None:
         Path(name).write_text(text, encoding="utf-8")
     chosen = Options(reading=ReadOptions(**reading or {}), **options)
-    return importing.run(Job(session, Path(name), chosen))
+    return imports.run(Job(session, Path(name), chosen))
 
 
 def counts(report):

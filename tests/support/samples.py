@@ -3,7 +3,7 @@
 from io import BytesIO
 
 from hardway.collection import cards
-from hardway.lessons.sources import reading
+from hardway.lessons.sources import documents
 from hardway.lessons.sources import store as sources
 from hardway.study.answers import GRADES, Answer, answer
 from hardway.study.flashcards import capture as flashcards
@@ -43,4 +43,4 @@ def picture(kind="PNG", size=(240, 120), colour="white", **options):
 
 
 def add_source(session, project, title, text):
-    return sources.add(session, project, reading.of_text(text, title))
+    return sources.add(session, project, documents.of_text(text, title))

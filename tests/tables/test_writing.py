@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from hardway.base.errors import HardwayError
-from hardway.exchange.exporting import replacing
+from hardway.exchange.exports import replacing
 from hardway.exchange.tables import read_tables, write_csv, write_xlsx
 
 HEADER = ["Front", "Back"]

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from hardway.accounts import Session, credentials
 from hardway.storage import Store
-from hardway.web import opening, peers
+from hardway.web import peers, startup
 from hardway.web.reach import Reach
 from tests.support.serving import client_of
 from tests.support.web import check_screen
@@ -106,7 +106,7 @@ def test_where_the_system_cannot_say_the_printed_link_lets_the_owner_in(site, pa
     check_screen(page)
     printed = []
     with Store() as store, socket.socket() as listener:
-        opened = opening.greet(store, Reach(url=site), listener, printed.append)
+        opened = startup.greet(store, Reach(url=site), listener, printed.append)
         with store.connect() as db:
             _, token = credentials.add_token(Session(db), "script")
     assert opened in printed[-1]

@@ -13,9 +13,9 @@ from hardway.agents import (
     outbox,
     payload,
     quotes,
-    shelving,
+    shelf_writer,
 )
-from hardway.agents.cases import closing, conversations
+from hardway.agents.cases import confirmation, conversations
 from hardway.agents.cases.conversations import Conversation
 from hardway.agents.entry import BOTH, Entry, Guard
 from hardway.agents.index import Row, ShelfIndex
@@ -47,7 +47,7 @@ def archive(
     counts = payload.read_counts(given)
     conversation = conversations.awaiting_user(project, session or str(given.get("sessionId", "")))
     if conversation:
-        entry = closing.entry_from(conversation, fields)
+        entry = confirmation.entry_from(conversation, fields)
     elif not by_hand:
         raise HardwayError("No case is open; open one, and archive it once the user confirms.")
     elif str(given.get("userConfirmed")).lower() == "false":
@@ -55,14 +55,14 @@ def archive(
     else:
         entry = Entry(**fields)
     entry = quotes.without_echoes(entry)
-    shelving.checked_text(entry)
-    unseen = closing.unseen_guards(conversation, entry) if conversation else []
+    shelf_writer.checked_text(entry)
+    unseen = confirmation.unseen_guards(conversation, entry) if conversation else []
     waiting = [] if by_hand else unseen
     try:
-        with shelving.writing():
+        with shelf_writer.writing():
             return shelve(project, entry, conversation, waiting, counts)
     except StorageError:
-        entry = entry.redacted().but(id=entry.id or shelving.new_id())
+        entry = entry.redacted().but(id=entry.id or shelf_writer.new_id())
         folder, path = outbox.hold(project, entry, conversation, waiting)
         paths = {shelf.scope: path for shelf in project.own_shelves(entry.scope_decision)}
         return Archived(
@@ -79,7 +79,7 @@ def deliver(project: Project, *, unsealed: bool = False, wait_seconds: float = 0
     """Shelve what was archived from inside a sandbox, and return how many entries that was."""
     if not (parcels := outbox.parcels(project, unsealed=unsealed)):
         return 0
-    with shelving.writing(wait_seconds):
+    with shelf_writer.writing(wait_seconds):
         parcels = outbox.parcels(project, unsealed=unsealed)
         for parcel in parcels:
             conversation = conversations.load(parcel.session) if parcel.session else None
@@ -109,7 +109,7 @@ def shelve(
         earlier = quotes.read(shelf, path) if path else first
         kept = _combined(earlier, entry, outcome)
         if outcome != "repeat" or not path or kept != earlier:
-            path = shelving.put(
+            path = shelf_writer.put(
                 project, shelf, kept, path, copy_of=copies[0].path if copies else ""
             )
         paths[shelf.scope] = path
@@ -123,8 +123,8 @@ def shelve(
     redacted = payload.redacted_keys(entry.redacted(sparing=first), first)
     entry = entry.redacted()
     if conversation:
-        closing.close(conversation, entry, outcome, approved, waiting)
-    shelving.save_pages(project)
+        confirmation.close(conversation, entry, outcome, approved, waiting)
+    shelf_writer.save_pages(project)
     return Archived(entry=entry, paths=paths, outcome=outcome, waiting=waiting, redacted=redacted)
 
 
@@ -136,7 +136,7 @@ def _beside_existing(index: ShelfIndex, entry: Entry) -> tuple[Entry, str, list[
         return entry.but(archived_at=archived_at), "updated", copies
     if (row := duplicates.repeated(index, entry.redacted())) is None:
         archived_at = entry.archived_at or instants.to_text(instants.now())
-        return entry.but(id=entry.id or shelving.new_id(), archived_at=archived_at), "added", []
+        return entry.but(id=entry.id or shelf_writer.new_id(), archived_at=archived_at), "added", []
     copies = [copy for copy in index.copies(row.id) if copy.shelf.scope != OFFERED]
     return entry.but(id=row.id), "repeat", copies
 

@@ -14,8 +14,8 @@ from hardway.agents import (
     files,
     payload,
     quotes,
+    shelf_writer,
     shelves,
-    shelving,
 )
 from hardway.agents.counters import Counts
 from hardway.agents.entry import BOTH, GLOBAL, Entry
@@ -24,7 +24,7 @@ from hardway.agents.record import Record
 from hardway.agents.redaction import redact
 from hardway.agents.shelves import OFFERED, Project, Shelf
 from hardway.base.errors import ConflictError, HardwayError, NotFoundError
-from hardway.matching.ranking import Query
+from hardway.matching.ranker import Query
 from hardway.matching.tokens import index_terms, query_terms
 
 _FILLED = re.compile(r"\S(?:.*\S)?")  # a line without the space around it
@@ -139,7 +139,7 @@ def edit(project: Project, entry_id: str, changes: Mapping[str, Any], version: s
     fields = payload.read_fields(changes)
     fields.pop("id", None)
     fields = {n: x for n, x in fields.items() if x or n not in ("entry_type", "scope_decision")}
-    with shelving.writing():
+    with shelf_writer.writing():
         found = find(project, entry_id)
         if version and version != found.version:
             raise ConflictError("This entry has changed since you opened it; open it again.")
@@ -230,7 +230,7 @@ def _rewrite(
         path = held.pop(shelf.scope, "")
         entry = (before.written if is_new else quotes.read(shelf, path)).but(**fields)
         model = before.listed.row.path
-        path = shelving.put(project, shelf, entry, path, copy_of=model, vouch=trusted)
+        path = shelf_writer.put(project, shelf, entry, path, copy_of=model, vouch=trusted)
         for guard in entry.guards:
             if "guards" in fields and guard not in before.entry.guards:
                 approvals.decide(shelf, path, entry.id, [guard], approvals.ON)
@@ -240,7 +240,7 @@ def _rewrite(
             counters.raise_to(shelf, {entry.id: before.listed.counts})
     for path in held.values():
         files.remove(path)
-    shelving.save_pages(project)
+    shelf_writer.save_pages(project)
 
 
 def _copies(index: ShelfIndex, entry_id: str) -> list[Row]:

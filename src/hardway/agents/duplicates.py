@@ -11,7 +11,7 @@ from hardway.agents.entry import Entry
 from hardway.agents.index import Row, ShelfIndex
 from hardway.agents.redaction import redact
 from hardway.agents.shelves import OFFERED
-from hardway.matching.ranking import NEAR_DUPLICATE, SAME, Document, Query, describe, similarity
+from hardway.matching.ranker import NEAR_DUPLICATE, SAME, Document, Query, describe, similarity
 
 _RAREST_TERMS = 4
 _MAX_GROUP = 30

@@ -16,7 +16,7 @@ from hardway.agents import approvals, files
 from hardway.agents.record import Record
 from hardway.agents.shelves import entry_names
 from hardway.base.folders import make_folder
-from hardway.matching import ranking, tokens
+from hardway.matching import ranker, tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     Stamps = dict[str, tuple[list[str], list[int]]]
     """For each folder, its files' names and a number for each that changes when the file does."""
 
-_VERSION = 3_000_000 + 1000 * ranking.VERSION + tokens.VERSION
+_VERSION = 3_000_000 + 1000 * ranker.VERSION + tokens.VERSION
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE file (
@@ -104,13 +104,13 @@ class ShelfIndex:
             files.remove(self.project.index_path)
 
     def rank(
-        self, query: ranking.Query, limit: int, boosts: Mapping[int, float] | None = None
-    ) -> list[ranking.Match]:
+        self, query: ranker.Query, limit: int, boosts: Mapping[int, float] | None = None
+    ) -> list[ranker.Match]:
         """Matches among the live entries, keyed as `Row.key`."""
-        corpus = ranking.Corpus(self.overview.count, self.overview.average_length)
+        corpus = ranker.Corpus(self.overview.count, self.overview.average_length)
         select = "SELECT key, weight, length FROM posting WHERE term = ?"
         postings = {term: self._db.execute(select, (term,)).fetchall() for term in query.terms}
-        return ranking.rank(query, postings, corpus, limit, boosts)
+        return ranker.rank(query, postings, corpus, limit, boosts)
 
     def row(self, key: int) -> Row:
         return self._rows("key = ?", key)[0]
@@ -129,10 +129,10 @@ class ShelfIndex:
         """A shelf's entries that are trusted and not retired, second copies included."""
         return [row for row in self.rows(shelf) if row.trusted and not row.retired]
 
-    def document(self, key: int) -> ranking.Document:
+    def document(self, key: int) -> ranker.Document:
         select = "SELECT weights, length FROM document JOIN file USING (key) WHERE key = ?"
         weights, length = self._db.execute(select, (key,)).fetchone()
-        return ranking.Document(json.loads(weights), length)
+        return ranker.Document(json.loads(weights), length)
 
     def _rows(self, where: str, value: object) -> list[Row]:
         names = _COLUMNS.split(", ")
@@ -164,7 +164,7 @@ class ShelfIndex:
                 raise sqlite3.DatabaseError("The index is from another version.")
             signature = _signature(stamps, self.shelves.values())
             if self._begin_reading().signature != signature:
-                from hardway.agents.indexing import refresh
+                from hardway.agents.indexer import refresh
 
                 db.execute("COMMIT")
                 refresh(db, self.project, stamps, signature, self._deadline)

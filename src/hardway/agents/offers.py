@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from hardway.agents import files, payload, shelves, shelving
+from hardway.agents import files, payload, shelf_writer, shelves
 from hardway.agents.entry import NOTE, Entry
 from hardway.agents.record import Record
 from hardway.agents.shelves import FOLDERS, OFFERED, Project, Shelf
@@ -36,10 +36,10 @@ def offer(project: Project, name: str, payloads: Iterable[Mapping[str, Any]]) ->
         entry = Entry(**payload.read_fields(given)).but(entry_type=NOTE, guards=())
         if not entry.id:
             raise HardwayError("An offered entry needs a caseId.")
-        texts[f"{files.digest(entry.id)}.md"] = shelving.checked_text(entry)
+        texts[f"{files.digest(entry.id)}.md"] = shelf_writer.checked_text(entry)
     base = _base(project, name)
     folder = os.path.join(base, FOLDERS[NOTE])
-    with shelving.writing():
+    with shelf_writer.writing():
         shelves.remember(project)
         files.write(os.path.join(base, "name"), name)
         for file_name, text in texts.items():
@@ -61,7 +61,7 @@ def offers(project: Project | None = None) -> list[Offer]:
 
 
 def withdraw(project: Project, name: str) -> None:
-    with shelving.writing():
+    with shelf_writer.writing():
         if not os.path.isdir(base := _base(project, name)):
             raise NotFoundError("Nothing named {name} is offered to this project.", name=name)
         shutil.rmtree(base)

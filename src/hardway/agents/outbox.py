@@ -11,7 +11,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
-from hardway.agents import entry_file, files, shelving
+from hardway.agents import entry_file, files, shelf_writer
 from hardway.agents.cases.conversations import Conversation
 from hardway.agents.entry import Entry, Guard
 from hardway.agents.record import Record
@@ -31,8 +31,8 @@ def hold(
 ) -> tuple[str, str]:
     """Returns the folder and the entry's file in it."""
     folder = os.path.join(project.root, OUTBOX_FOLDER)
-    path = os.path.join(folder, shelving.file_name(entry))
-    text = shelving.checked_text(entry)
+    path = os.path.join(folder, shelf_writer.file_name(entry))
+    text = shelf_writer.checked_text(entry)
     label = [conversation.session if conversation else "", [g.hash(entry.id) for g in waiting]]
     files.write(os.path.join(folder, ".gitignore"), "*\n")
     files.write(path + ".json", json.dumps({"label": label, "seal": _seal(project, text, label)}))

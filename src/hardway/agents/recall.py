@@ -8,7 +8,7 @@ from hardway.agents.fence import defuse, fenced
 from hardway.agents.index import Row, ShelfIndex
 from hardway.agents.record import Record
 from hardway.matching.prompts import rank_prompt
-from hardway.matching.ranking import Match, Query
+from hardway.matching.ranker import Match, Query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from hardway.agents import (
     settings,
 )
 from hardway.agents.archive import Archived
-from hardway.agents.cases import conversations, steering
+from hardway.agents.cases import agent_moves, conversations
 from hardway.agents.cases.case import DISABLED
 from hardway.agents.catalog import counts_json
 from hardway.agents.counters import Counts
@@ -77,7 +77,7 @@ def archived(result: Archived) -> dict[str, Any]:
 
 def status(view: View, session: str = "") -> dict[str, Any]:
     chosen = settings.load()
-    conversation = conversations.load(session) if session else steering.locate(view.project)[1]
+    conversation = conversations.load(session) if session else agent_moves.locate(view.project)[1]
     case = conversation.case if conversation.case and conversation.case.state != DISABLED else None
     report: dict[str, Any] = {
         "config": config(chosen),

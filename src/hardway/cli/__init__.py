@@ -85,10 +85,10 @@ def _refresh_offers(_result: object) -> None:
     # An agent's own commands run in its sandbox, and never open the database.
     if click.get_current_context().invoked_subcommand != "agent" and os.path.isdir(offers_folder()):
         from hardway.accounts import local_session
-        from hardway.app.reuse import offering
+        from hardway.app.reuse import offered_books
 
         with local_session() as session:
-            offering.refresh(session)
+            offered_books.refresh(session)
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ def study_session() -> Iterator[Session]:
     with local_session() as session:
         misdated.settle(session)
         if pace.pauses(session):
-            from hardway.plan.ahead import pausing
+            from hardway.plan.ahead import pauses
 
-            pausing.settle(session)
+            pauses.settle(session)
         yield session

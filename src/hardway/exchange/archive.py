@@ -18,7 +18,7 @@ from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase, Translator
 from hardway.base.limits import MAX_BACKUP_BYTES, MAX_MEDIA_BYTES, MAX_TEXT_BYTES, MEGABYTE
 from hardway.collection.search import Selection
-from hardway.exchange.exporting import Export
+from hardway.exchange.exports import Export
 from hardway.exchange.job import Job
 from hardway.exchange.zipped import Zipped, damaged, member_names, open_zip
 from hardway.storage import Database, backups, batches, marks, tables

@@ -44,7 +44,7 @@ SOURCES = (
     Source(Phrase("Hardway archive"), "hardway.exchange.archive", (".hardway", ".zip")),
     Source(
         Phrase("Anki package"),
-        "hardway.exchange.anki.importing",
+        "hardway.exchange.anki.importer",
         (".apkg", ".colpkg", ".anki2", ".anki21", ".zip"),
     ),
     Source(
@@ -55,7 +55,7 @@ SOURCES = (
     ),
     Source(
         Phrase("Markdown cards"),
-        "hardway.exchange.markdown_decks.importing",
+        "hardway.exchange.markdown_decks.importer",
         (FOLDER, ".md", ".markdown", ".zip"),
     ),
     Source(Phrase("Table"), "hardway.exchange.zipped_table", (".zip",)),
@@ -84,7 +84,7 @@ def _table(label: Phrase, content_type: str) -> Target:
 TARGETS: dict[str, Target] = {
     "apkg": Target(
         Phrase("Anki package"),
-        "hardway.exchange.anki.exporting",
+        "hardway.exchange.anki.exporter",
         "application/zip",
         (Part.LESSONS, *_PROJECTS),
     ),

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from hardway.base.language import Phrase
 from hardway.base.limits import MAX_MEDIA_BYTES
 from hardway.exchange.attachments import Attachments
-from hardway.exchange.exporting import media_folder
+from hardway.exchange.exports import media_folder
 from hardway.exchange.job import Job
 from hardway.markup import TextFormat
 from hardway.markup.media import NAME

@@ -20,7 +20,7 @@ from hardway.collection.books import Kind
 from hardway.exchange import revival
 from hardway.exchange.anki import stand_ins
 from hardway.exchange.anki.days import Days
-from hardway.exchange.anki.merging import Merger
+from hardway.exchange.anki.history_merge import Merger
 from hardway.exchange.anki.rows import Review, ReviewKind
 from hardway.exchange.job import Job
 from hardway.exchange.tables import Column, ColumnMapping, DateReader, Holds, MappedTables, Table

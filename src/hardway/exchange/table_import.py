@@ -16,7 +16,7 @@ from hardway.exchange.formats import TABLE_KINDS
 from hardway.exchange.job import Job, Layout, Options
 from hardway.exchange.records import table_file
 from hardway.exchange.tables import ColumnMapping, Table, Tables, Vocabulary
-from hardway.exchange.tables.reading import is_help
+from hardway.exchange.tables.reader import is_help
 from hardway.exchange.workbook_cells import WorkbookCells
 
 

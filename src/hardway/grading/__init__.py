@@ -12,9 +12,9 @@ __all__ = ["ErrorType", "Evidence", "Suggestion", "Verdict", "judge", "suggest_e
 def judge(
     expected: str, typed: str, *, question: str = "", strict_accents: bool = False
 ) -> Verdict:
-    from hardway.grading import judging
+    from hardway.grading import judgement
 
-    return judging.judge(expected, typed, question=question, strict_accents=strict_accents)
+    return judgement.judge(expected, typed, question=question, strict_accents=strict_accents)
 
 
 def suggest_error_type(wrong: str, correct: str) -> Suggestion | None:

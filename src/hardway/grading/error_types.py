@@ -8,7 +8,7 @@ from hardway.grading.algebra import equal, value
 from hardway.grading.diagnosis import ErrorType, Evidence, Suggestion
 from hardway.grading.expressions import NotMathsError, Operation, Tree, variables
 from hardway.grading.forms import forms
-from hardway.grading.judging import MAX_LENGTH, judge
+from hardway.grading.judgement import MAX_LENGTH, judge
 from hardway.grading.maths import UNORDERED, compare
 from hardway.grading.notation import plain
 from hardway.grading.statements import Group, Named, Quantity, Relation, Statement, read

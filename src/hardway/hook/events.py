@@ -66,7 +66,7 @@ def _respond(event: dict[str, Any], moment: str, host: str) -> Response:
     project = find_project(cwd)
     session = text_of(event, "conversation_id", "session_id") or f"unnamed:{project.root}"
     if moment == TOOL:
-        from hardway.agents.guards.enforcing import on_act
+        from hardway.agents.guards.enforcement import on_act
         from hardway.hook.tools import acts_of
 
         acts = acts_of(event, cwd, project.root)

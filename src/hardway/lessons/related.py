@@ -17,7 +17,7 @@ from hardway.collection import index, search, store
 from hardway.collection.books import Kind
 from hardway.collection.entry import Content, Entry
 from hardway.collection.search import Selection
-from hardway.matching import ranking
+from hardway.matching import ranker
 from hardway.matching.query import Query
 from hardway.matching.words import PHRASE
 from hardway.storage import marks
@@ -59,7 +59,7 @@ def find(
         for term in document.weights.keys() & wanted:
             postings[term].append((entry_id, document.weights[term], document.length))
     length = fmean(document.length for document in documents.values())
-    matches = ranking.rank(query, postings, ranking.Corpus(len(register), length, holders), limit)
+    matches = ranker.rank(query, postings, ranker.Corpus(len(register), length, holders), limit)
     return [Related(entries[m.key], m.score, m.matched, m.confident) for m in matches]
 
 
@@ -72,14 +72,14 @@ def near_duplicates(
         for found in find(session, "\n".join(content.fields.values()), among)
     ]
     alike.sort(key=lambda found: -found.score)
-    return [found for found in alike if found.score >= ranking.NEAR_DUPLICATE][:limit]
+    return [found for found in alike if found.score >= ranker.NEAR_DUPLICATE][:limit]
 
 
 def _similarity(one: Content, other: Content) -> float:
     """The same finding with other advice, or with a long background, is still a duplicate."""
     wholes = _describe(one), _describe(other)
-    texts = (ranking.describe({"text": each.fields.get("text", "")}) for each in (one, other))
-    return max(ranking.similarity(*wholes), ranking.similarity(*texts))
+    texts = (ranker.describe({"text": each.fields.get("text", "")}) for each in (one, other))
+    return max(ranker.similarity(*wholes), ranker.similarity(*texts))
 
 
 def _register(session: Session, among: Selection) -> set[int]:
@@ -128,11 +128,11 @@ def _candidates(
     return heapq.nlargest(count, scores, key=lambda key: (scores[key], -key))
 
 
-def _describe(content: Content) -> ranking.Document:
+def _describe(content: Content) -> ranker.Document:
     # Markdown's marks are punctuation, which matching skips anyway, and parsing it is slow.
     is_html = content.text_format is markup.TextFormat.HTML
     fields = {
         name: (markup.plain(field, content.text_format) if is_html else field)[:_RANKED_CHARS]
         for name, field in content.fields.items()
     }
-    return ranking.describe({**fields, "tags": content.tags})
+    return ranker.describe({**fields, "tags": content.tags})

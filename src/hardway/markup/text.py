@@ -31,7 +31,7 @@ def render(text: str, text_format: TextFormat = TextFormat.MARKDOWN) -> str:
 def render_marked(text: str, text_format: TextFormat) -> str:
     """Safe HTML that still holds the marks around clozes."""
     if text_format == TextFormat.HTML:
-        from hardway.markup.cleaning import clean
+        from hardway.markup.sanitiser import clean
 
         return without_inner_links(clean(text))
     if len(text) > LONGEST_MARKDOWN:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from hardway.matching.prompts import rank_prompt
-from hardway.matching.ranking import Corpus, describe, rank
+from hardway.matching.ranker import Corpus, describe, rank
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterable, Mapping
 
-    from hardway.matching.ranking import Match
+    from hardway.matching.ranker import Match
 
 
 class Index:

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from hardway.matching.ranking import Match
+    from hardway.matching.ranker import Match
 
 _WHOLE = 400  # characters; a paragraph of a few sentences is all one request
 _PART = 200  # characters, in a longer paragraph

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hardway.accounts import Session, local_session
-from hardway.app.reuse import offering
-from hardway.plan.ahead import pausing
+from hardway.app.reuse import offered_books
+from hardway.plan.ahead import pauses
 
 
 @contextmanager
 def tool_session() -> Iterator[Session]:
     with local_session() as session:
-        pausing.settle(session)
+        pauses.settle(session)
         yield session
         if session.last_write:  # it may have changed a lesson of which an agent holds a copy
-            offering.refresh(session)
+            offered_books.refresh(session)
 
 
 def as_text(data: object) -> str:

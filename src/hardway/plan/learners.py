@@ -7,7 +7,7 @@ from hardway.accounts.access import Role
 from hardway.collection import search
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
-from hardway.plan.review import gathering
+from hardway.plan.review import stored_week
 from hardway.plan.review.report import Report
 from hardway.study.mistakes import standing
 from hardway.study.mistakes.standing import Standing
@@ -28,7 +28,7 @@ class Learner:
         return list(standing.of_entries(self._session, found))
 
     def week(self, ending: date | None = None) -> Report:
-        return gathering.review(self._session, ending)
+        return stored_week.review(self._session, ending)
 
     def _selection(self, words: str) -> Selection:
         """A book that was only shared with the learner is not theirs to show."""

@@ -22,8 +22,8 @@ from hardway.base.folders import data_folder, database_url, make_folder
 from hardway.base.network import is_loopback
 from hardway.storage import tables
 from hardway.storage.database import Database, batches
+from hardway.storage.retention import worth_keeping
 from hardway.storage.sqlite import SqliteDatabase
-from hardway.storage.thinning import worth_keeping
 
 INTERVAL = timedelta(minutes=30)
 AFTER_CHANGES = "automatic"

@@ -17,7 +17,7 @@ from hardway.storage import Database, Store
 from hardway.web import cookies, failures, peers
 from hardway.web.api import PREFIX
 from hardway.web.context import CurrentSession, RequestSession
-from hardway.web.rendering import link
+from hardway.web.renderer import link
 
 FEED = f"{PREFIX}/milestones.ics"
 OPEN = frozenset(

@@ -7,10 +7,10 @@ from fastapi import Depends, Path, Request
 
 from hardway.accounts import Session, access
 from hardway.accounts.credentials import Holder
-from hardway.app.reuse import offering
+from hardway.app.reuse import offered_books
 from hardway.base.language import Translator, negotiate
 from hardway.base.limits import LARGEST_ID
-from hardway.plan.ahead import pausing
+from hardway.plan.ahead import pauses
 from hardway.storage import Database
 from hardway.web.lanes import Turn
 
@@ -41,10 +41,10 @@ def _session(request: Request, _: Turn) -> Iterator[RequestSession]:
     with request.app.state.store.connect() as db:
         request.state.session = RequestSession(db, request)
         if request.method == "GET":  # any page may be the first to count cards after a pause
-            pausing.settle(request.state.session)
+            pauses.settle(request.state.session)
         yield request.state.session
         if request.method != "GET":  # it may have changed a lesson of which an agent holds a copy
-            offering.refresh(request.state.session)
+            offered_books.refresh(request.state.session)
 
 
 # It ends before the reply is sent, so that a slow download does not keep a connection.

@@ -18,7 +18,7 @@ from hardway.base.errors import (
 from hardway.base.language import Translator
 from hardway.web.bodies import UnreadableError
 from hardway.web.context import browser_language
-from hardway.web.rendering import templates
+from hardway.web.renderer import templates
 from hardway.web.retries import KeyReusedError
 
 RETRY_SOON = {"Retry-After": "2"}  # seconds

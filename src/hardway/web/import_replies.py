@@ -7,9 +7,9 @@ from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase, Translator
 from hardway.collection.books import Kind
 from hardway.exchange.job import Layout, Report
-from hardway.exchange.previewing import Preview
+from hardway.exchange.previews import Preview
 from hardway.web.api import Json
-from hardway.web.rendering import link
+from hardway.web.renderer import link
 
 _SKIPPED_SHOWN = 1000
 # A command's flag in a message, and the control that stands for it on the page.

@@ -16,7 +16,7 @@ from hardway.accounts.location import USUAL_PORT
 from hardway.app.reminders.scheduler import reminding
 from hardway.base.errors import HardwayError, StorageError
 from hardway.storage import Store, backups
-from hardway.web import logs, opening, peers
+from hardway.web import logs, peers, startup
 from hardway.web.app import create_app
 from hardway.web.reach import Reach
 
@@ -28,7 +28,7 @@ def serve(
     host: str,
     port: int | None,
     reach: Reach,
-    certificate: opening.Certificate | None,
+    certificate: startup.Certificate | None,
     *,
     open_browser: bool,
     announce: Callable[[str], None],
@@ -37,9 +37,9 @@ def serve(
     if port is None and reach.is_shared:
         port = USUAL_PORT  # others have the address, so it must not move
     with Store() as store:
-        opening.check(store, host, reach)
+        startup.check(store, host, reach)
         with _listen(host, port) as listener:
-            reach = opening.located(reach, listener, secure=certificate is not None)
+            reach = startup.located(reach, listener, secure=certificate is not None)
             if reach.is_shared:
                 os.environ["HARDWAY_URL"] = reach.url  # where reminders look for it
             app = create_app(store, **vars(reach))
@@ -58,7 +58,7 @@ def serve(
             server = uvicorn.Server(config)
             # Uvicorn stops cleanly and then sends the signal again, which by default would kill us.
             signal.signal(signal.SIGTERM, server.handle_exit)
-            url = opening.greet(store, reach, listener, announce)
+            url = startup.greet(store, reach, listener, announce)
             if peers.can_tell():  # other users can read it in the browser's command line
                 app.state.owners_link = url
             if open_browser:

@@ -14,7 +14,7 @@ from hardway.agents.redaction import redact
 from hardway.agents.shelves import OUTBOX_FOLDER, SHELF_FOLDER
 from hardway.base.charsets import decode
 from hardway.base.errors import HardwayError
-from hardway.matching.ranking import Query, describe
+from hardway.matching.ranker import Query, describe
 
 _SECONDS = 1.5
 _MAX_LISTED = 20_000

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hardway.agents import faults, shelving
+from hardway.agents import faults, shelf_writer
 from hardway.agents.guards import review
 from hardway.agents.hosts import install, settings_files
 from hardway.agents.hosts.layout import EVENTS, NAMES, Layout, layout
@@ -103,7 +103,7 @@ def _try_the_hook() -> Finding:
 
 def _shelves(project: Project) -> Iterator[Finding]:
     try:
-        with shelving.writing():
+        with shelf_writer.writing():
             pass
     except HardwayError as error:
         yield Finding(PROBLEM, "Data folder", str(error))
@@ -112,7 +112,7 @@ def _shelves(project: Project) -> Iterator[Finding]:
     yield Finding(OK, "Shelves", f"Entries in use: {overview.count:,}.")
     for path, reason in overview.broken:
         yield Finding(PROBLEM, path, reason)
-    for _, path, _ in shelving.quoting(project):
+    for _, path, _ in shelf_writer.quoting(project):
         message = "It quotes a conversation; `hardway agent unquote` moves that to the data folder."
         yield Finding(WARNING, path, message)
     if overview.untrusted:

@@ -9,7 +9,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from hardway.accounts import Session
-from hardway.agents import archive, entry_file, payload, quotes, shelves, shelving
+from hardway.agents import archive, entry_file, payload, quotes, shelf_writer, shelves
 from hardway.agents.entry import Entry
 from hardway.app.demo.parts import read
 from hardway.app.demo.presence import agent_folder
@@ -20,7 +20,7 @@ from hardway.base.folders import make_folder
 def load(session: Session) -> None:
     make_folder(agent_folder())
     project = shelves.project_at(str(agent_folder()))
-    with shelving.writing():
+    with shelf_writer.writing():
         for given in read("agent")["entries"]:
             archived_at = (session.now - timedelta(days=given["days_ago"])).isoformat()
             entry = Entry(**payload.read_fields(given | {"archivedAt": archived_at}))
@@ -30,7 +30,7 @@ def load(session: Session) -> None:
 
 def remove() -> None:
     project = shelves.project_at(str(agent_folder()))
-    with shelving.writing():
+    with shelf_writer.writing():
         index = Path(project.index_path)
         for path in index.parent.glob(f"{index.name}*"):
             path.unlink()

@@ -10,7 +10,7 @@ from typing import Any
 
 from hardway.accounts import Session, access
 from hardway.app.reminders.choices import Channel
-from hardway.app.reminders.timing import LEASE, MOST_ATTEMPTS
+from hardway.app.reminders.send_times import LEASE, MOST_ATTEMPTS
 from hardway.base.clock import from_millis, to_millis
 from hardway.base.language import Phrase, Translator
 from hardway.storage import Database, Row

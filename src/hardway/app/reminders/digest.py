@@ -12,9 +12,9 @@ from hardway.collection.text import first_line
 from hardway.lessons.milestones import activity, store
 from hardway.lessons.milestones.review import Item, Review
 from hardway.plan import skills
-from hardway.plan.ahead import pausing
+from hardway.plan.ahead import pauses
 from hardway.plan.daily.routines import WEEKDAYS
-from hardway.plan.review import elsewhere, gathering, wording
+from hardway.plan.review import elsewhere, sentences, stored_week
 from hardway.plan.review.week import DAYS
 from hardway.study import pace
 from hardway.study.due import Workload
@@ -43,7 +43,7 @@ def compose(session: Session, choices: Choices, day: date, told: Set[str]) -> Di
     """None when there is nothing to say. `told` holds the topics of recent digests."""
     if session.today in pace.paused_days(session):
         return None
-    pausing.settle(session)
+    pauses.settle(session)
     writer = _Writer(session, choices, day, told)
     write = {
         Kind.REVIEWS: writer.reviews,
@@ -95,11 +95,11 @@ class _Writer:
         last = min(self.day - late - timedelta(1), self.session.today)
         if late > _WEEK_STAYS_NEWS or (topic := f"week/{last}") in self.told:
             return
-        report, lines = gathering.review(self.session, last), []
+        report, lines = stored_week.review(self.session, last), []
         if not report.week.is_idle:
             week, areas = report.week, report.areas
-            lines.append(wording.summary(self.words, week, areas, report.weak, report.strong))
-            lines += [wording.advice(self.words, week, each) for each in report.focus]
+            lines.append(sentences.summary(self.words, week, areas, report.weak, report.strong))
+            lines += [sentences.advice(self.words, week, each) for each in report.focus]
         lessons = elsewhere.lessons(self.session, last - timedelta(DAYS - 1), last)
         if lessons and (lessons.captured or lessons.acted_on):
             lines.append(

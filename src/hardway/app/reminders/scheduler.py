@@ -12,11 +12,11 @@ from threading import Event, Thread
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from hardway.accounts import Session
-from hardway.app.reminders import choices, deliveries, digest, sending, timing
+from hardway.app.reminders import choices, deliveries, digest, dispatch, send_times
 from hardway.app.reminders.choices import Channel
 from hardway.app.reminders.deliveries import Delivery, Key, State
-from hardway.app.reminders.sending import Letter
-from hardway.app.reminders.timing import Slot
+from hardway.app.reminders.dispatch import Letter
+from hardway.app.reminders.send_times import Slot
 from hardway.base import clock
 from hardway.base.errors import HardwayError, StorageError
 from hardway.base.language import Translator
@@ -42,7 +42,7 @@ def due(db: Database, now: datetime, channels: Collection[Channel]) -> list[Due]
     @cache
     def slot_in(zone: str | None, hour: int) -> Slot | None:
         try:
-            return timing.open_slot(now, ZoneInfo(zone) if zone else None, hour)
+            return send_times.open_slot(now, ZoneInfo(zone) if zone else None, hour)
         except ZoneInfoNotFoundError:  # chosen on a machine with newer zones
             _log.warning("This machine lacks a user's time zone, so they get no reminders.")
             return None
@@ -87,7 +87,7 @@ def tick(store: Store, stopped: Event | None = None) -> list[Delivery]:
     stopped = stopped or Event()
     with store.connect() as db:
         deliveries.tidy(db, clock.now())
-        waiting = due(db, clock.now(), sending.available())
+        waiting = due(db, clock.now(), dispatch.available())
     attempts = []
     wasted: dict[Channel, float] = defaultdict(float)
     for each in waiting:
@@ -117,15 +117,15 @@ def _deliver(store: Store, each: Due) -> Delivery | None:
         except Exception:  # one user's data must not silence everyone after them
             _log.exception("A digest could not be written.")
             error = HardwayError("The digest could not be written; the server's log says why.")
-            return sending.failed(claimed, error, Translator(), each.slot.closes)
+            return dispatch.failed(claimed, error, Translator(), each.slot.closes)
     if letter is None:
         return replace(claimed, state=State.SKIPPED)
-    return sending.attempt(claimed, letter, each.slot.closes)
+    return dispatch.attempt(claimed, letter, each.slot.closes)
 
 
 def _record(store: Store, outcome: Delivery, stopped: Event) -> None:
     """Wait out a restart of the database: left unrecorded, a digest would be sent again."""
-    deadline = time.monotonic() + timing.LEASE.total_seconds()
+    deadline = time.monotonic() + send_times.LEASE.total_seconds()
     while True:
         try:
             with store.connect() as db:
@@ -138,7 +138,7 @@ def _record(store: Store, outcome: Delivery, stopped: Event) -> None:
 @contextmanager
 def reminding(store: Store) -> Iterator[None]:
     """Tick in the background. Leaving waits for the message under way, and starts no other."""
-    if not sending.available():
+    if not dispatch.available():
         yield
         return
     stopped = Event()

@@ -8,7 +8,7 @@ from hardway.accounts import Session
 from hardway.base.errors import DiskFullError
 from hardway.base.language import Translator
 from hardway.collection.books import Library
-from hardway.plan.ahead import exams, pausing
+from hardway.plan.ahead import exams, pauses
 from hardway.plan.ahead.exams import Outlook
 from hardway.plan.daily import past, plan
 from hardway.plan.daily.accepted import Accepted
@@ -55,7 +55,7 @@ class Day:
 
 def open_day(session: Session, words: Translator | None = None) -> Day:
     """Call it before counting what is due: the first look after a pause may move some cards."""
-    pausing.settle(session)
+    pauses.settle(session)
     try:
         today = plan.today(session)
     except DiskFullError:
@@ -75,7 +75,7 @@ def open_day(session: Session, words: Translator | None = None) -> Day:
     is_replaced = coming is not None and coming != present
     return Day(
         today,
-        pausing.coming(session),
+        pauses.coming(session),
         exams.outlooks(session),
         in_force=terms(present, today.day) if is_replaced else terms(present),
         from_tomorrow=terms(coming) if is_replaced else None,

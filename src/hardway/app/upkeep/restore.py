@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 
 from hardway.accounts import Session
 from hardway.accounts.grants import Change
-from hardway.accounts.restoring import with_locks_kept
-from hardway.app.upkeep.checking.finding import UNREADABLE
+from hardway.accounts.restored_access import with_locks_kept
+from hardway.app.upkeep.checks.findings import UNREADABLE
 from hardway.base import clock
 from hardway.base.errors import DamagedError, HardwayError
 from hardway.base.folders import data_folder, make_folder

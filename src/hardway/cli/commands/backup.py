@@ -21,7 +21,7 @@ def command(file: Path | None, listing: bool, as_json: bool) -> None:
         return
     if file is None:
         raise click.UsageError("Name the file to write, or give --list.")
-    from hardway.exchange.safekeeping import back_up
+    from hardway.exchange.backup_files import back_up
 
     with local_session() as session:
         entries = back_up(session, file)

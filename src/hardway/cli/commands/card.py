@@ -12,8 +12,15 @@ from hardway.collection import books, search, text
 from hardway.collection.books import Kind
 from hardway.collection.search import Selection
 from hardway.study import bulk
-from hardway.study.flashcards import browsing, capture, card_types, pasting, standing, starters
-from hardway.study.flashcards.browsing import Status
+from hardway.study.flashcards import (
+    capture,
+    card_filters,
+    card_types,
+    pasted_notes,
+    standing,
+    starters,
+)
+from hardway.study.flashcards.card_filters import Status
 from hardway.study.flashcards.card_types import BACK, FRONT, SOURCE
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.flashcards.notes import Separator
@@ -93,9 +100,9 @@ def paste(
     """
     notes = standard_input.read_text(file, encoding)
     with local_session() as session:
-        planned = pasting.plan(session, book, notes, **choices)
+        planned = pasted_notes.plan(session, book, notes, **choices)
         if not dry_run:
-            pasting.add(session, planned)
+            pasted_notes.add(session, planned)
     report = planned.as_json(Translator())
     if as_json:
         sides = (flashcard.sides for flashcard in planned.flashcards)
@@ -208,7 +215,7 @@ def _change(
         selection = Selection(words, Kind.CARD, options.book_ids(session, book, Kind.CARD), tag)
         if names:
             selection = search.existing(session, selection.named(names))
-        changed = action(session, browsing.narrowed(session, selection, status))
+        changed = action(session, card_filters.narrowed(session, selection, status))
     if as_json:
         print_json({"changed": changed})
     elif changed:

@@ -1,8 +1,8 @@
 import click
 
 from hardway.accounts import local_session
-from hardway.app.upkeep.checking import Report, check
-from hardway.app.upkeep.checking.finding import Finding
+from hardway.app.upkeep.checks import Report, check
+from hardway.app.upkeep.checks.findings import Finding
 from hardway.base.errors import DamagedError, HardwayError
 from hardway.cli.output import json_option, print_json, say
 

@@ -5,7 +5,7 @@ import click
 from hardway.accounts import local_session
 from hardway.cli import options
 from hardway.cli.output import json_option, print_json, say
-from hardway.cli.planning import say_outlook
+from hardway.cli.plans import say_outlook
 from hardway.collection.books import Library
 from hardway.plan.ahead import exams
 

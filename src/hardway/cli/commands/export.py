@@ -7,7 +7,7 @@ from hardway.cli import options
 from hardway.cli.output import counted, json_option, print_json, say
 from hardway.collection.books import Kind
 from hardway.collection.search import Selection
-from hardway.exchange import exporting, omissions
+from hardway.exchange import exports, omissions
 from hardway.exchange.formats import TARGETS
 
 
@@ -20,8 +20,8 @@ def command(file: Path, book: str | None, kind: Kind | None, as_json: bool) -> N
     """Write your entries to a file. The format follows its extension."""
     with local_session() as session:
         selection = Selection(kind=kind, book_ids=options.book_ids(session, book, kind))
-        export = exporting.to_file(session, selection, file)
-    folder = str(exporting.media_folder(file)) if export.media else None
+        export = exports.to_file(session, selection, file)
+    folder = str(exports.media_folder(file)) if export.media else None
     if as_json:
         written = {"file": str(file), "entries": export.entries, "media_folder": folder}
         print_json(written | {"left_out": {each.part: each.count for each in export.left_out}})

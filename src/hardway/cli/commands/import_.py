@@ -8,7 +8,7 @@ import click
 
 from hardway.accounts import local_session
 from hardway.cli.output import counted, json_option, print_json, say
-from hardway.exchange import importing
+from hardway.exchange import imports
 from hardway.exchange.formats import TABLE_KINDS
 from hardway.exchange.job import Job, Options, Progress, Report
 from hardway.exchange.likeness import shared_start
@@ -69,7 +69,7 @@ def command(
     read_options = ReadOptions(columns=parse_overrides(columns), **reading)
     options = Options(book, subject, kind, read_options, date_order, dry_run)
     with local_session() as session, _progress_bar() as progress:
-        report = importing.run(Job(session, file, options, progress))
+        report = imports.run(Job(session, file, options, progress))
     if as_json:
         print_json(report.as_json())
         return

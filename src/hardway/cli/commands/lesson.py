@@ -238,7 +238,7 @@ def study(name: str, deck: str, as_json: bool) -> None:
 def offer(book: str | None, project_root: str | None, withdraw: bool, as_json: bool) -> None:
     """Offer a book of lessons to a project's agent. It lists what is offered."""
     from hardway.agents import shelves
-    from hardway.app.reuse import offering
+    from hardway.app.reuse import offered_books
 
     if withdraw and not book:
         raise click.UsageError("Name the book to withdraw.")
@@ -248,10 +248,10 @@ def offer(book: str | None, project_root: str | None, withdraw: bool, as_json: b
             chosen = library.one_named(book, Kind.LESSON)
             project = shelves.find_project(project_root)
             if withdraw:
-                offering.withdraw(session, chosen, project.root)
+                offered_books.withdraw(session, chosen, project.root)
             else:
-                offering.offer(session, chosen, project)
-        rows = [(library[o.book_id].path, o.folder, o.count) for o in offering.listed(session)]
+                offered_books.offer(session, chosen, project)
+        rows = [(library[o.book_id].path, o.folder, o.count) for o in offered_books.listed(session)]
     if as_json:
         print_json([dict(zip(("book", "folder", "lessons"), row, strict=True)) for row in rows])
     elif rows:

@@ -5,7 +5,7 @@ import click
 from hardway.accounts import local_session
 from hardway.cli import options
 from hardway.cli.output import json_option, print_json, say
-from hardway.plan.ahead import pausing
+from hardway.plan.ahead import pauses
 
 
 @click.command("pause")
@@ -19,10 +19,10 @@ def command(until: date | None, first: date | None, end: bool, as_json: bool) ->
         raise click.UsageError("Give --until, with or without --from; or --end alone.")
     with local_session() as session:
         if until:
-            pausing.start(session, until, first)
+            pauses.start(session, until, first)
         elif end:
-            pausing.end(session)
-        pause = pausing.coming(session)
+            pauses.end(session)
+        pause = pauses.coming(session)
     if as_json:
         print_json({"pause": pause and vars(pause)})
     elif pause:

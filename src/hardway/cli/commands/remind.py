@@ -31,12 +31,12 @@ def command(context: click.Context, dry_run: bool, as_json: bool) -> None:
         if dry_run or as_json:
             raise click.UsageError("--dry-run takes no subcommand, and --json goes after one.")
         return
-    from hardway.app.reminders import scheduler, sending
+    from hardway.app.reminders import dispatch, scheduler
 
     if dry_run:
         _preview(as_json)
         return
-    if not sending.available():
+    if not dispatch.available():
         raise HardwayError(
             "There is no way to send reminders; set HARDWAY_SMTP_HOST or HARDWAY_WEBHOOK_URL."
         )
@@ -45,14 +45,14 @@ def command(context: click.Context, dry_run: bool, as_json: bool) -> None:
 
 
 def _preview(as_json: bool) -> None:
-    from hardway.app.reminders import scheduler, sending
+    from hardway.app.reminders import dispatch, scheduler
 
     with Store() as store:
         letters = [
             {
                 "user": key.user_id,
                 "channel": key.channel,
-                "available": key.channel in sending.available(),
+                "available": key.channel in dispatch.available(),
                 "subject": letter.digest.subject,
                 "text": letter.digest.text,
             }
@@ -102,19 +102,19 @@ def _names(context: click.Context, option: click.Parameter, typed: str | None) -
 @json_option
 def set_(as_json: bool, **changes: Any) -> None:
     """Show or change your reminders."""
-    from hardway.app.reminders import choices, sending
+    from hardway.app.reminders import choices, dispatch
 
     with local_session() as session:
         changing = any(value is not None for value in changes.values())
         chosen = choices.change(session, **changes) if changing else choices.of(session)
     if as_json:
-        print_json(chosen.as_json() | {"available": sending.available()})
+        print_json(chosen.as_json() | {"available": dispatch.available()})
         return
     for name, value in chosen.as_json().items():
         shown = ", ".join(value) if isinstance(value, tuple) else value
         say(f"{name.replace('_', ' ').capitalize():<12}{'none' if shown in ('', None) else shown}")
     for channel in chosen.channels:
-        if channel not in sending.available():
+        if channel not in dispatch.available():
             say(f"Sending by {channel} is not set up in this environment.", fg="yellow")
 
 
@@ -122,10 +122,10 @@ def set_(as_json: bool, **changes: Any) -> None:
 @json_option
 def test(as_json: bool) -> None:
     """Send yourself a test message now."""
-    from hardway.app.reminders import sending
+    from hardway.app.reminders import dispatch
 
     with local_session() as session:
-        _report(sending.send_test(session), as_json)
+        _report(dispatch.send_test(session), as_json)
 
 
 @command.command()

@@ -17,7 +17,7 @@ def command(file: Path, as_json: bool) -> None:
     FILE is a file from `backup`, or a name from `backup --list`. What it replaces is backed up
     first. A running server need not be stopped. Access that was withdrawn stays withdrawn.
     """
-    from hardway.exchange.safekeeping import restore
+    from hardway.exchange.backup_files import restore
 
     mixed_backups.sort_out()
     automatic = backups.folder() / file

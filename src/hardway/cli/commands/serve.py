@@ -36,9 +36,9 @@ def command(
 ) -> None:
     """Run Hardway in the browser."""
     from hardway.accounts import location
-    from hardway.web.opening import Certificate
     from hardway.web.reach import Reach
     from hardway.web.server import serve
+    from hardway.web.startup import Certificate
 
     if key and not cert:
         raise click.UsageError("--key needs --cert.")

@@ -19,7 +19,7 @@ from hardway.cli.output import (
 )
 from hardway.collection.books import Kind
 from hardway.lessons import changes
-from hardway.lessons.sources import catalog, reading, store
+from hardway.lessons.sources import catalog, documents, store
 from hardway.lessons.sources.passage import Document
 
 _source = click.argument("source_id", metavar="ID", type=options.COUNT)
@@ -171,13 +171,13 @@ def rm(source_id: int, as_json: bool) -> None:
 
 def _read(title: str, file: str | None, text: str | None, encoding: str | None) -> Document:
     if text is not None and file is None:
-        return reading.of_text(text, title)
+        return documents.of_text(text, title)
     if text is not None or file is None:
         raise click.UsageError("Give either a file or --text.")
     if file == "-":
-        document = reading.of_file(sys.stdin.buffer, "", title, encoding)
+        document = documents.of_file(sys.stdin.buffer, "", title, encoding)
     else:
-        with charsets.open_file(Path(file), reading.MAX_BYTES) as opened:
-            document = reading.of_file(opened, file, title, encoding)
+        with charsets.open_file(Path(file), documents.MAX_BYTES) as opened:
+            document = documents.of_file(opened, file, title, encoding)
     standard_input.tell_encoding(document.encoding)
     return document

@@ -10,7 +10,7 @@ from hardway.app.today.plan import Day, open_day
 from hardway.base.language import Translator
 from hardway.cli import milestones, options
 from hardway.cli.output import counted, json_option, print_json, print_table, say
-from hardway.cli.planning import say_outlook
+from hardway.cli.plans import say_outlook
 from hardway.cli.sessions import study_session
 from hardway.plan.daily import plan
 from hardway.plan.daily.plan import Plan

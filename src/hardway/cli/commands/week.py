@@ -12,8 +12,8 @@ from hardway.cli.output import json_option, print_json, say
 from hardway.collection import store
 from hardway.collection.headline import headline
 from hardway.plan import skills
-from hardway.plan.review import accepting, history_file, report
-from hardway.plan.review.wording import ACTION_NAMES, rating
+from hardway.plan.review import acceptance, history_file, report
+from hardway.plan.review.sentences import ACTION_NAMES, rating
 
 # How many are printed; --json has them all.
 _ITEMS = {"items_to_retire": 12, "items_to_add": 5}
@@ -49,11 +49,11 @@ def command(
         with local_session() as session:
             words = Translator(lang or session.user.language or "en")
             if accept:
-                accepted, retired = accepting.accept(session, options.entry_ids(retire))
+                accepted, retired = acceptance.accept(session, options.entry_ids(retire))
                 data = accepted.as_json(words) | {"retired": retired}
             else:
                 last_day = ending or session.today - timedelta(weeks=ago or 0)
-                data = accepting.review(session, last_day).as_json(words)
+                data = acceptance.review(session, last_day).as_json(words)
             titles = _titles(session, data)
     if as_json:
         print_json(data)

@@ -12,7 +12,7 @@ from hardway.assistant.settings import offered
 from hardway.base.errors import ConflictError, HardwayError, NotFoundError
 from hardway.base.language import Translator
 from hardway.cli.output import counted, say
-from hardway.cli.sitting import asking
+from hardway.cli.sitting import dialogue
 from hardway.cli.sitting.lines import QuitKey, UndoKey, read_line
 from hardway.collection import cards, text
 from hardway.markup.linear_formulas import readable
@@ -22,7 +22,7 @@ from hardway.study.answers import Answer
 from hardway.study.events import Mode, new_event_id
 from hardway.study.mistakes import capture, standing
 from hardway.study.mistakes.mistake import Mistake
-from hardway.study.sitting import dealing, missed, options, outcomes, prompts
+from hardway.study.sitting import card_pages, missed, options, outcomes, prompts
 from hardway.study.sitting.plan import Plan
 from hardway.study.sitting.prompts import Prompt
 
@@ -71,16 +71,16 @@ class Sitting:
             return
         prompt, schedule, answer_id = found[0], answers.schedule_of(session, card), new_event_id()
         started = time.monotonic()
-        asking.show_question(prompt, len(self._queue))
+        dialogue.show_question(prompt, len(self._queue))
         if self._mode is Mode.TEST:
-            reply = asking.quiz(prompt, options.for_prompts(session, [prompt], Random())[0])
+            reply = dialogue.quiz(prompt, options.for_prompts(session, [prompt], Random())[0])
         elif self._mode is Mode.CRAM:
-            reply = asking.recall(prompt, None)
+            reply = dialogue.recall(prompt, None)
         else:
             policy, today = prompt.book.policy, session.today
             if policy.scheduler is Scheduler.LADDER and not schedule.is_due(today):
                 say("Not due yet: a correct answer now does not advance it.", dim=True)
-            reply = asking.recall(
+            reply = dialogue.recall(
                 prompt, outcomes.outcomes(policy, schedule.state, today, answer_id)
             )
         given = Answer(card, reply.grade, answer_id, self._mode, seen=schedule.last_event)
@@ -92,7 +92,7 @@ class Sitting:
         earlier = []
         try:
             if isinstance(prompt.source, Mistake):
-                earlier = dealing.earlier_wrong_answers(
+                earlier = card_pages.earlier_wrong_answers(
                     standing.get(self._session, prompt.entry.id)
                 )
             answers.answer(self._session, given)
@@ -106,7 +106,7 @@ class Sitting:
             say(f"`hardway model explain {prompt.entry.id}` explains this miss.", dim=True)
         if given.grade is Grade.AGAIN and self._mode is not Mode.TEST:
             self._queue.insert(RETURN_AFTER, given.card)
-            if earlier and (takeaway := asking.after_miss(prompt, earlier)):
+            if earlier and (takeaway := dialogue.after_miss(prompt, earlier)):
                 try:
                     capture.edit(self._session, prompt.entry.id, takeaway=takeaway)
                 except HardwayError as error:

@@ -22,12 +22,12 @@ def image(session: Session, name: str) -> bytes:
 
 def develop(session: Session, edit: Edit) -> str:
     """Store the clean photo that a recipe makes, and return its name."""
-    from hardway.collection.photos import developing
+    from hardway.collection.photos import cleanup
 
     original = image(session, edit.original)
     if edit.changes_nothing:
         return edit.original
-    clean = developing.develop(original, edit)
+    clean = cleanup.develop(original, edit)
     with session.db.transaction():
         name = media.add(session, clean, undoable=False)
         origin = "INSERT INTO photo_origins VALUES (?, ?) ON CONFLICT DO NOTHING"

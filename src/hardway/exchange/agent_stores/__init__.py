@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hardway.agents import counters, entry_file, files, instants, payload, quotes, shelving
+from hardway.agents import counters, entry_file, files, instants, payload, quotes, shelf_writer
 from hardway.agents.counters import Counts
 from hardway.agents.entry import GLOBAL, PROJECT, Entry
 from hardway.agents.shelves import Project, Shelf, find_project
 from hardway.base.charsets import decode
 from hardway.base.errors import HardwayError
-from hardway.exchange.agent_stores.finding import CATALOG, Store, recognises, stores_in
-from hardway.exchange.agent_stores.reading import read_entry
+from hardway.exchange.agent_stores.discovery import CATALOG, Store, recognises, stores_in
+from hardway.exchange.agent_stores.reader import read_entry
 
 __all__ = ["Imported", "import_stores", "recognises"]
 
@@ -49,12 +49,12 @@ def import_stores(path: Path, project: Project | None = None, *, dry_run: bool =
                 entry = entry.but(id=f"{entry.id}-{files.digest(entry.title, 2)}")
             held.setdefault(entry.id, (entry, counts))
     outcomes: dict[str, set[str]] = {}
-    with nullcontext() if dry_run else shelving.writing():
+    with nullcontext() if dry_run else shelf_writer.writing():
         for shelf in project.own_shelves():
             for entry_id, outcome in _shelve(project, shelf, found[shelf.scope], dry_run):
                 outcomes.setdefault(entry_id, set()).add(outcome)
         if not dry_run:
-            shelving.save_pages(project)
+            shelf_writer.save_pages(project)
     lost = {entry.id for held in found.values() for entry, _ in held.values() if entry.marks()}
     result.redacted = sorted(lost)
     for each in outcomes.values():
@@ -82,7 +82,7 @@ def _shelve(
             yield entry.id, "unchanged"
             continue
         if not dry_run:
-            shelving.put(project, shelf, entry, path)
+            shelf_writer.put(project, shelf, entry, path)
             files.append(shelf.state_path(_RECEIPTS), [receipt])
         yield entry.id, "updated" if old else "added"
     if not dry_run:
@@ -119,7 +119,7 @@ def _entries(store: Store, skipped: list[tuple[str, str]]) -> Iterator[tuple[Ent
             written = read_entry(text, name.startswith("notes/")) if text.strip() else {}
             fields = payload.read_fields({"caseId": Path(name).stem} | written | listed)
             entry = quotes.without_echoes(Entry(**fields).but(guards=()).redacted())
-            shelving.checked_text(entry)
+            shelf_writer.checked_text(entry)
             yield entry, _counts(listed)
         except HardwayError as error:
             skipped.append((f"{store.name}/{name}", str(error)))

@@ -13,7 +13,7 @@ from hardway.collection import cards, index, store
 from hardway.collection.books import Book, Kind
 from hardway.collection.entry import Draft, Entry
 from hardway.exchange import identity, revival, updates
-from hardway.exchange.anki import edits, outgoing, renumbering
+from hardway.exchange.anki import edits, exported_notes, template_order
 from hardway.exchange.anki.decks import Decks
 from hardway.exchange.anki.notes import Notes
 from hardway.exchange.anki.rows import Card, Note
@@ -125,8 +125,10 @@ class Entries:
         for revision in reversed(store.revisions(self._session, entry)):
             sent_at = clock.to_millis(revision.revised_at) // 1000
             if revision.number == entry.revision or sent_at == incoming.note.modified:
-                sent = outgoing.flashcard(self._session, replace(entry, content=revision.content))
-                if outgoing.is_same(sent, incoming.flashcard):
+                sent = exported_notes.flashcard(
+                    self._session, replace(entry, content=revision.content)
+                )
+                if exported_notes.is_same(sent, incoming.flashcard):
                     return True
         return False
 
@@ -145,7 +147,7 @@ class Entries:
         content = flashcard.content()
         store.revise(session, entry, content, ordinals=ordinals, fingerprint=flashcard.fingerprint)
         if content.details != entry.content.details:  # its type changed
-            renumbering.follow(session, self._operation, entry.id, incoming.cards.values())
+            template_order.follow(session, self._operation, entry.id, incoming.cards.values())
         counted = [Change("cards", _listed(here), _listed(ordinals))] if ordinals != here else []
         return updates.between(entry.content, content) + counted
 

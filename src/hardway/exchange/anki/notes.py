@@ -6,7 +6,7 @@ from dataclasses import replace
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
 from hardway.collection import text
-from hardway.exchange.anki import outgoing
+from hardway.exchange.anki import exported_notes
 from hardway.exchange.anki.references import References
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Note
 from hardway.exchange.anki.setup import NoteType, Setup
@@ -20,7 +20,7 @@ _SCRIPT = re.compile(r"<script\b", re.IGNORECASE)
 _SPEECH = re.compile(r"\{\{\s*+tts\s|\[anki:tts")
 _STOCK_RULE = re.compile(r"\.(?:card|cloze|nightMode \.cloze)\s*+\{[^{}]*+\}")
 _OCCLUSION = "image-occlusion-container"  # its script and styles have equivalents here
-_OWN_TYPES = {outgoing.note_type(each): each for each in card_types.BUILT_IN.values()}
+_OWN_TYPES = {exported_notes.note_type(each): each for each in card_types.BUILT_IN.values()}
 
 
 class Notes:
@@ -73,7 +73,7 @@ class Notes:
         if _OCCLUSION not in html:
             if _SCRIPT.search(html):
                 report.note(Phrase("Note types with scripts, which do not run here: {n}."), 1, name)
-            if _STOCK_RULE.sub("", note_type.css.replace(outgoing.CSS, "")).strip():
+            if _STOCK_RULE.sub("", note_type.css.replace(exported_notes.CSS, "")).strip():
                 report.note(Phrase("Note types whose own styles are not applied: {n}."), 1, name)
         if _SPEECH.search(html):
             report.note(

@@ -17,7 +17,7 @@ from hardway.exchange import identity, updates
 from hardway.exchange.candidates import Candidate
 from hardway.exchange.identity import Evidence, Match, Reading
 from hardway.exchange.job import Job
-from hardway.exchange.lessons.reading import Incoming
+from hardway.exchange.lessons.row_reader import Incoming
 from hardway.exchange.likeness import Prompt, words
 from hardway.exchange.updates import Change
 from hardway.lessons import capture

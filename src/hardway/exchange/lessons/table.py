@@ -7,8 +7,8 @@ from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
 from hardway.collection import books
 from hardway.exchange.job import Job
-from hardway.exchange.lessons import merge, reading
-from hardway.exchange.lessons.reading import Cells, Incoming
+from hardway.exchange.lessons import merge, row_reader
+from hardway.exchange.lessons.row_reader import Cells, Incoming
 from hardway.exchange.records.cells import KIND
 from hardway.exchange.tables import Column, ColumnMapping, Holds, MappedTables, Table, aliases
 
@@ -148,4 +148,4 @@ def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incomi
         with job.skipping(row.place):
             cells = Cells.of(row, mapping, verbatim, table.tags)
             project = cells.values["project"] if apart else ""
-            yield reading.incoming(job, row.place, cells, dates, project)
+            yield row_reader.incoming(job, row.place, cells, dates, project)

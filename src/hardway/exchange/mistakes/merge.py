@@ -18,7 +18,7 @@ from hardway.exchange.candidates import Candidate
 from hardway.exchange.identity import Evidence, Match, Reading
 from hardway.exchange.job import Job
 from hardway.exchange.likeness import Prompt, is_corrected
-from hardway.exchange.mistakes.reading import Incoming
+from hardway.exchange.mistakes.row_reader import Incoming
 from hardway.exchange.updates import Change
 from hardway.storage import batches
 from hardway.study import history

@@ -5,8 +5,8 @@ from typing import Any
 
 from hardway.base.errors import HardwayError
 from hardway.exchange.job import Job
-from hardway.exchange.mistakes import merge, reading
-from hardway.exchange.mistakes.reading import Cells, Incoming
+from hardway.exchange.mistakes import merge, row_reader
+from hardway.exchange.mistakes.row_reader import Cells, Incoming
 from hardway.exchange.tables import DateReader
 from hardway.scheduling.ladder import GAPS
 
@@ -33,7 +33,7 @@ def _incoming(job: Job, records: list[Any]) -> Iterator[Incoming]:
     for number, record in enumerate(records, 1):
         job.progress(number, len(records))
         with job.skipping(number):
-            yield reading.incoming(job, number, _cells(record), DateReader())
+            yield row_reader.incoming(job, number, _cells(record), DateReader())
 
 
 def _cells(record: object) -> Cells:

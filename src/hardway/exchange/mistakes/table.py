@@ -6,8 +6,8 @@ from itertools import product
 
 from hardway.base.language import Phrase
 from hardway.exchange.job import Job
-from hardway.exchange.mistakes import merge, reading
-from hardway.exchange.mistakes.reading import Incoming
+from hardway.exchange.mistakes import merge, row_reader
+from hardway.exchange.mistakes.row_reader import Incoming
 from hardway.exchange.tables import Column, ColumnMapping, Holds, MappedTables, Table, aliases
 from hardway.markup.media import NAME
 
@@ -145,8 +145,8 @@ def _incoming(job: Job, table: Table, mapping: ColumnMapping) -> Iterator[Incomi
             values = mapping.values(row)
             values["tags"] = ",".join(filter(None, [values["tags"], *table.tags]))
             values["title"], values["photos"] = _without_photos(values["title"])
-            cells = reading.Cells(values, mapping.extras(row), names)
-            yield reading.incoming(job, row.place, cells, dates)
+            cells = row_reader.Cells(values, mapping.extras(row), names)
+            yield row_reader.incoming(job, row.place, cells, dates)
 
 
 def _without_photos(question: str) -> tuple[str, str]:

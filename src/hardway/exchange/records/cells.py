@@ -5,7 +5,7 @@ from datetime import date
 
 from hardway.collection.books import Kind
 from hardway.exchange.mistakes.progress import Slip, format_slips
-from hardway.exchange.records.describing import Record
+from hardway.exchange.records.entry_records import Record
 
 KIND = "Hardway kind"  # this column marks a table as ours
 EXTRA = "Extra: "  # before an extra field's name, which may be that of one of our columns

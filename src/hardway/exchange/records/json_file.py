@@ -9,11 +9,11 @@ from typing import IO, Any
 from hardway.base.errors import HardwayError
 from hardway.collection import text
 from hardway.collection.books import Kind
-from hardway.exchange.exporting import Export
+from hardway.exchange.exports import Export
 from hardway.exchange.job import Job
-from hardway.exchange.records import describing
+from hardway.exchange.records import entry_records
 from hardway.exchange.records.cells import cells_of
-from hardway.exchange.records.restoring import Exported, Restorer
+from hardway.exchange.records.importer import Exported, Restorer
 from hardway.exchange.tables import DateReader
 
 FORMAT = "hardway-entries"
@@ -23,7 +23,7 @@ VERSION = 1
 def write(export: Export, file: IO[bytes]) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, default=date.isoformat).encode
     file.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "entries": ['.encode())
-    _write_lines(file, map(encode, describing.records(export)))
+    _write_lines(file, map(encode, entry_records.records(export)))
     file.write(b'], "media": {')
     files = export.media_files()
     _write_lines(file, (f'"{name}": "{b64encode(data).decode()}"' for name, data in files))

@@ -8,9 +8,9 @@ from hardway import markup
 from hardway.base.language import Phrase, Translator
 from hardway.collection import text
 from hardway.collection.books import SEPARATOR, Kind
-from hardway.exchange.exporting import Export
-from hardway.exchange.records import describing, portable
-from hardway.exchange.records.describing import Record
+from hardway.exchange.exports import Export
+from hardway.exchange.records import entry_records, portable
+from hardway.exchange.records.entry_records import Record
 from hardway.markup import TextFormat
 from hardway.study.mistakes.vocabulary import IMPORTANCE_NAMES, TYPE_NAMES
 
@@ -18,7 +18,7 @@ from hardway.study.mistakes.vocabulary import IMPORTANCE_NAMES, TYPE_NAMES
 def write(export: Export, file: IO[bytes]) -> None:
     words = Translator(export.session.user.language or "en")
     last_book = None
-    for record in describing.records(export):
+    for record in entry_records.records(export):
         book = record["kind"], record.get("subject") or record["book"]
         if book != last_book:
             file.write(f"# {portable.label(book[1].replace(SEPARATOR, ' / '))}\n\n".encode())

@@ -10,18 +10,18 @@ from hardway.base.errors import HardwayError
 from hardway.collection import search
 from hardway.collection.books import Kind
 from hardway.exchange import neighbours
-from hardway.exchange.exporting import Export
+from hardway.exchange.exports import Export
 from hardway.exchange.job import Job
-from hardway.exchange.records import describing
+from hardway.exchange.records import entry_records
 from hardway.exchange.records.cells import EXTRA, HEADERS, KIND, cells_of
-from hardway.exchange.records.restoring import Exported, Restorer
+from hardway.exchange.records.importer import Exported, Restorer
 from hardway.exchange.tables import Table, write_csv, write_xlsx
 from hardway.exchange.workbook_cells import with_values
 
 
 def write(export: Export, file: IO[bytes]) -> None:
     header = _header(export)
-    rows = (_row(record, header) for record in describing.records(export))
+    rows = (_row(record, header) for record in entry_records.records(export))
     match Path(export.name).suffix.lower():
         case ".xlsx":
             write_xlsx(file, header, rows, export.title)
@@ -57,7 +57,7 @@ def _header(export: Export) -> list[str]:
     return [*dict.fromkeys(columns), *dict.fromkeys(extras), KIND]
 
 
-def _row(record: describing.Record, header: list[str]) -> list[str]:
+def _row(record: entry_records.Record, header: list[str]) -> list[str]:
     names = HEADERS[record["kind"]]
     cells = {names[key]: cell for key, cell in cells_of(record).items()}
     cells |= {_extra_header(name): cell for name, cell in record["extra"].items()}

@@ -21,10 +21,10 @@ from hardway.exchange.tables.columns import (
     parse_overrides,
 )
 from hardway.exchange.tables.dates import DateOrder, DateReader, settle_dates
-from hardway.exchange.tables.reading import read_tables
+from hardway.exchange.tables.reader import read_tables
 from hardway.exchange.tables.sheet import ReadOptions, Row, TagSeparator
 from hardway.exchange.tables.table import MappedTables, Table, Tables
-from hardway.exchange.tables.writing import Cell, write_csv, write_xlsx
+from hardway.exchange.tables.writer import Cell, write_csv, write_xlsx
 
 __all__ = [
     "Cell",

@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from hardway.exchange.tables.dates import from_serial
-from hardway.exchange.tables.escaping import unescape_xml
+from hardway.exchange.tables.escapes import unescape_xml
 
 # The formats that a workbook names by number alone. 14 and 22 follow the settings of whichever
 # computer opens it, so they are written in the one order that nobody misreads.

@@ -14,7 +14,7 @@ from hardway.base.charsets import open_file, read_file
 from hardway.base.errors import HardwayError
 from hardway.base.limits import MAX_FIELD_CHARS, MAX_TABLE_BYTES
 from hardway.exchange.tables.sheet import ReadOptions, Row, Rows, Sheet, filled, too_long
-from hardway.exchange.tables.splitting import Splitter
+from hardway.exchange.tables.splitter import Splitter
 
 _MAX_LINE_CHARS = 8 * MAX_FIELD_CHARS
 _BLOCK_LINES = 4096

@@ -8,7 +8,7 @@ from xml.parsers import expat
 from hardway.base.errors import HardwayError
 from hardway.base.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MAX_NESTING
 from hardway.exchange.tables.cell_values import Lookups, cell_text
-from hardway.exchange.tables.escaping import unescape_xml
+from hardway.exchange.tables.escapes import unescape_xml
 from hardway.exchange.tables.sheet import Row, tidy, too_wide
 from hardway.markup.scripts import with_scripts
 

@@ -15,7 +15,7 @@ from hardway.exchange.tables.columns import (
     resolve_overrides,
 )
 from hardway.exchange.tables.dates import DateOrder, DateReader, settle_dates
-from hardway.exchange.tables.escaping import rejoin, unguard, unguard_cautiously
+from hardway.exchange.tables.escapes import rejoin, unguard, unguard_cautiously
 from hardway.exchange.tables.sheet import Row, Sheet
 
 K = TypeVar("K")

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hardway.agents import archive as archiving
 from hardway.agents import catalog, counters, loop, reports, settings
-from hardway.agents.cases import conversations, steering
+from hardway.agents.cases import agent_moves, conversations
 from hardway.agents.cases.conversations import Conversation
 from hardway.agents.fence import defuse, fenced
 from hardway.agents.recall import line_for
@@ -63,7 +63,7 @@ def case(
     {"on": "command"|"edit", "pattern": REGEX, "paths": GLOB, "action": "remind"|"block"}.
     """
     project, conversation = _locate(ctx, session)
-    result = steering.steer(
+    result = agent_moves.steer(
         project,
         action,
         conversation.session,
@@ -103,4 +103,4 @@ def _locate(ctx: Context, session: str) -> tuple[Project, Conversation]:
     meta: dict[str, Any] = dict(ctx.request_context.meta or {})
     named = str(meta.get("sessionId") or "")
     is_known = named and conversations.load(named).updated_at
-    return steering.locate(find_project(), named if is_known else session or named)
+    return agent_moves.locate(find_project(), named if is_known else session or named)

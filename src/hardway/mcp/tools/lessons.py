@@ -12,7 +12,7 @@ from hardway.lessons import register as lessons
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.milestones import store, synthesis
 from hardway.lessons.milestones.review import Item, Review
-from hardway.lessons.sources import catalog, reading
+from hardway.lessons.sources import catalog, documents
 from hardway.mcp import add_tools
 from hardway.mcp.sessions import as_text, tool_session
 
@@ -49,7 +49,7 @@ def read_source(source: Id, offset: Offset = 0) -> str:
 def add_source(project: str, title: str, text: str) -> str:
     """Keep the user's own account of events, unchanged, and return its passages to cite."""
     with tool_session() as session:
-        added = catalog.add_once(session, project, reading.of_text(text, title))
+        added = catalog.add_once(session, project, documents.of_text(text, title))
         return _passages(catalog.read(session, added.source.id), offset=0)
 
 

@@ -16,7 +16,7 @@ from hardway.collection.books import Library
 from hardway.markup import occlusion
 from hardway.mcp import add_tools
 from hardway.mcp.sessions import as_text, tool_session
-from hardway.plan.review import accepting
+from hardway.plan.review import acceptance
 from hardway.study import answers, queue
 from hardway.study.answers import GRADES, Answer
 from hardway.study.mistakes import capture
@@ -164,7 +164,7 @@ def record_result(
 def weekly_review(weeks_ago: Annotated[int, Field(ge=0, le=2000)] = 0) -> str:
     """The last seven study days: completion, weak and strong areas, and next week's focus."""
     with tool_session() as session:
-        review = accepting.review(session, session.today - timedelta(weeks=weeks_ago))
+        review = acceptance.review(session, session.today - timedelta(weeks=weeks_ago))
         return as_text(review.as_json(Translator(session.user.language or "en")))
 
 

@@ -8,9 +8,9 @@ from math import inf
 from hardway.accounts import Session
 from hardway.base.language import Phrase
 from hardway.collection.books import Kind, Library
-from hardway.plan.ahead import spreading
-from hardway.plan.ahead.spreading import Waiting
-from hardway.plan.daily import records, timing
+from hardway.plan.ahead import spreads
+from hardway.plan.ahead.spreads import Waiting
+from hardway.plan.daily import durations, records
 from hardway.scheduling import State
 from hardway.storage import marks
 from hardway.study import history, pace, schedules
@@ -45,25 +45,25 @@ def arrange(
     if not pile:
         return {}
     today, library = session.today, Library(session)
-    seconds = timing.seconds_per_answer(session, library, today)
+    seconds = durations.seconds_per_answer(session, library, today)
     done = records.work_done(session, today, [])
     spent = sum(n.due * seconds[library[b].kind] for b, n in done.items() if b in library)
-    usual, paused = timing.seconds_by_weekday(session), pace.paused_days(session)
+    usual, paused = durations.seconds_by_weekday(session), pace.paused_days(session)
 
     def time(day: date) -> float:
         return 0 if day in paused else usual[day.weekday()] - (spent if day == today else 0)
 
     if first_day == today and sum(each.seconds for each in pile) <= min(time(today), most):
         return {each.card: today for each in pile}
-    last_day = first_day + 2 * spreading.FORESEEN
+    last_day = first_day + 2 * spreads.FORESEEN
     coming = due_between(session, max(first_day, today + timedelta(1)), last_day)
-    return spreading.spread(pile, coming, first_day, time, most)
+    return spreads.spread(pile, coming, first_day, time, most)
 
 
 def due_between(session: Session, first: date, last: date) -> list[Waiting]:
     """Books with an exam rank first, and then mistakes."""
     library = Library(session)
-    seconds = timing.seconds_per_answer(session, library, session.today)
+    seconds = durations.seconds_per_answer(session, library, session.today)
     books = {book.id: book for book in library if book.kind in seconds}
     examined = library.within(library[exam.book_id] for exam in pace.exams(session, library))
     rank = {b.id: 2 * (b in examined) + (b.kind is Kind.MISTAKE) for b in books.values()}

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 from random import Random
 
-from hardway.plan.daily.fitting import NEW_CARD_COST
+from hardway.plan.daily.time_budget import NEW_CARD_COST
 from hardway.scheduling import Grade, Policy, Scheduler, State, forgetting_curve, next_state
 from hardway.scheduling import recall_chance as chance
 from hardway.scheduling.fsrs import predict

@@ -12,10 +12,10 @@ from hardway.base.language import Phrase, Translator
 from hardway.collection.books import Book, Kind, Library
 from hardway.plan.ahead import exam_day
 from hardway.plan.ahead.exam_day import Sample
-from hardway.plan.daily import timing
+from hardway.plan.daily import durations
 from hardway.plan.daily.book_tasks import skill_of
-from hardway.plan.daily.fitting import NEW_CARD_COST
 from hardway.plan.daily.task import Task, TaskKind
+from hardway.plan.daily.time_budget import NEW_CARD_COST
 from hardway.scheduling import State
 from hardway.storage import marks
 from hardway.study import pace, schedules
@@ -54,7 +54,7 @@ def task_id(exam: Exam) -> str:
 def task(session: Session, library: Library, exam: Exam, seconds: Mapping[Kind, float]) -> Task:
     """The cards not yet due that would gain most from a review today."""
     book, today = library[exam.book_id], session.today
-    room = int(60 * timing.minutes_per_day(session) / seconds[book.kind])
+    room = int(60 * durations.minutes_per_day(session) / seconds[book.kind])
     cards: list[int] = []
     if (exam.day - today).days <= exam_day.FINAL_STRETCH:
         # The least stable cards gain most, so the exact gain is needed only for those.
@@ -157,8 +157,8 @@ def _outlook(session: Session, exam: Exam, coming: list[Exam]) -> Outlook:
 
     if (outlook := given(1)).is_enough:
         return outlook
-    minutes = timing.minutes_per_day(session)
-    possible = (times for times in _MORE_TIME if times * minutes <= timing.MOST_MINUTES)
+    minutes = durations.minutes_per_day(session)
+    possible = (times for times in _MORE_TIME if times * minutes <= durations.MOST_MINUTES)
     needed = next((5 * ceil(t * minutes / 5) for t in possible if given(t).is_enough), None)
     return replace(outlook, minutes_needed=needed)
 
@@ -181,7 +181,7 @@ def _answers_by_day(
 ) -> list[float]:
     """The time that other books' reviews leave, shared among the exams still to come."""
     today, paused = session.today, pace.paused_days(session)
-    seconds = timing.seconds_per_answer(session, library, today)
+    seconds = durations.seconds_per_answer(session, library, today)
     examined = {book.id for book in library.scope(each.book_id for each in coming)}
     others = [book.id for book in library if book.id not in examined and book.kind in seconds]
     next_week = session.db.all(
@@ -190,7 +190,7 @@ def _answers_by_day(
         (session.user.id, *others, today + timedelta(6)),
     )
     elsewhere = sum(count * seconds[library[book].kind] for book, count in next_week) / 7
-    free = [max(each - elsewhere, each / 2) for each in timing.seconds_by_weekday(session)]
+    free = [max(each - elsewhere, each / 2) for each in durations.seconds_by_weekday(session)]
     each_answer = seconds[library[exam.book_id].kind]
     return [
         0 if day in paused else free[day.weekday()] / each_answer / sum(e.day > day for e in coming)

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from hardway.collection.books import Book, Kind, Library
 from hardway.plan import skills
-from hardway.plan.daily.fitting import NEW_CARD_COST
 from hardway.plan.daily.task import Task, TaskKind
+from hardway.plan.daily.time_budget import NEW_CARD_COST
 from hardway.study.due import Counts
 from hardway.study.pace import Exam
 

@@ -9,7 +9,7 @@ from hardway.collection.books import Kind, Library
 from hardway.plan import skills
 from hardway.plan.daily.accepted import Accepted
 from hardway.plan.daily.task import Task, TaskKind
-from hardway.plan.review import observing, rules
+from hardway.plan.review import observations, rules
 from hardway.plan.review.focus import Rule
 from hardway.plan.review.rules import Area
 from hardway.storage import marks
@@ -42,7 +42,7 @@ def for_today(
     if accepted and accepted.drills:
         return asked_by(accepted, session.today)
     if weak is None:
-        week = observing.observe(session, session.today - timedelta(1)).week()
+        week = observations.observe(session, session.today - timedelta(1)).week()
         weak = rules.weak(rules.areas(week))
     return [_on_paper(area.name) for area in weak[:1]]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from hardway.accounts import Session
-from hardway.plan.daily import fitting, records
+from hardway.plan.daily import records, time_budget
 from hardway.plan.daily.task import Pile, Task
 
 
@@ -36,7 +36,7 @@ def merge(
         (t for t in closed + rest if t.has_set_length), key=lambda t: places.get(t.id, len(places))
     )
     others = (t for t in closed + rest if not t.has_set_length and (t.count or not t.books))
-    return sorted(others, key=fitting.rank) + own
+    return sorted(others, key=time_budget.rank) + own
 
 
 def _carries_on(new: Task, old: Task) -> bool:

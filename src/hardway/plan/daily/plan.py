@@ -20,12 +20,12 @@ from hardway.plan.ahead import exams
 from hardway.plan.daily import (
     assignments,
     drills,
-    fitting,
+    durations,
     kept_work,
     past,
     records,
     routines,
-    timing,
+    time_budget,
 )
 from hardway.plan.daily.accepted import Accepted, minutes_under
 from hardway.plan.daily.book_tasks import book_tasks, of_books_gone
@@ -78,7 +78,7 @@ class Plan:
 
 
 def today(session: Session, *, store: bool = True) -> Plan:
-    day, minutes = session.today, timing.minutes_per_day(session)
+    day, minutes = session.today, durations.minutes_per_day(session)
     earlier, accepted = records.assigned(session, day), Accepted.on(session, day)
     wanted, fitted = _fitted(session, earlier, accepted)
     tasks = kept_work.merge(session, day, earlier or [], fitted)
@@ -107,7 +107,7 @@ def on(session: Session, day: date | None) -> Plan:
     if day > session.today and records.assigned(session, day) is None:
         raise HardwayError("The date {day} is in the future.", day=day)
     tasks = past.tasks_on(session, [day]).get(day, [])
-    return Plan(day, timing.minutes_per_day(session), tasks)
+    return Plan(day, durations.minutes_per_day(session), tasks)
 
 
 def tomorrow(session: Session, accepted: Accepted | None, weak: Sequence[Area]) -> list[Task]:
@@ -121,7 +121,7 @@ def set_minutes(session: Session, minutes: int) -> None:
     past.fix_studied_days(session)
     if records.work_done(session, session.today, []):
         today(session)
-    timing.set_minutes_per_day(session, minutes)
+    durations.set_minutes_per_day(session, minutes)
 
 
 def _fitted(
@@ -136,7 +136,7 @@ def _fitted(
     """
     workload, day = Workload(session, accepted.paces if accepted else {}), session.today
     library, coming = workload.library, pace.exams(session, workload.library)
-    seconds = timing.seconds_per_answer(session, library, day)
+    seconds = durations.seconds_per_answer(session, library, day)
     done = records.work_done(session, day, earlier or [])
     work = {book: n + done.get(book, Counts()) for book, n in workload.shares().items()}
     kept = {task.id: task for task in earlier or ()}
@@ -153,7 +153,7 @@ def _fitted(
         *assignments.tasks_on(session, day),
         *routines.tasks_on(session, day),
     ]
-    fitted = fitting.fit(wanted, minutes_under(accepted, timing.minutes_per_day(session)))
+    fitted = time_budget.fit(wanted, minutes_under(accepted, durations.minutes_per_day(session)))
     if day in pace.paused_days(session):
         outcomes = records.with_outcomes(session, day, fitted)
         fitted = [task if task.completed else replace(task, count=0) for task in outcomes]

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from hardway.accounts import Session
 from hardway.base import clock
 from hardway.collection.books import Kind, Library
-from hardway.plan.daily import assignments, drills, fitting, records, routines, timing
+from hardway.plan.daily import assignments, drills, durations, records, routines, time_budget
 from hardway.plan.daily.accepted import Accepted, minutes_under
 from hardway.plan.daily.book_tasks import book_tasks, of_books_gone
 from hardway.plan.daily.task import Task
@@ -31,7 +31,7 @@ def tasks_on(
     """
     if not days:
         return {}
-    library, minutes = Library(session), timing.minutes_per_day(session)
+    library, minutes = Library(session), durations.minutes_per_day(session)
     waiting: _Waiting = {day: Counter() for day in days}
     for book_id, is_new, first, end, cards in _spans(
         session, library, days[0], days[-1], was_opened
@@ -43,14 +43,14 @@ def tasks_on(
     for day in days:
         accepted, done = Accepted.on(session, day), records.work_done(session, day, [])
         work = _within_limits(library, accepted, waiting[day], done)
-        seconds = timing.seconds_per_answer(session, library, day)
+        seconds = durations.seconds_per_answer(session, library, day)
         wanted = [
             *book_tasks(library, work, seconds),
             *(drills.asked_by(accepted, day) if accepted else ()),
             *assignments.tasks_on(session, day),
             *routines.tasks_on(session, day),
         ]
-        fitted = fitting.fit(wanted, minutes_under(accepted, minutes))
+        fitted = time_budget.fit(wanted, minutes_under(accepted, minutes))
         found[day] = records.listed(session, day, fitted + of_books_gone(library, done, seconds))
     return found
 

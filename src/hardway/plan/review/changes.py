@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hardway.accounts import Session
 from hardway.base.language import Translator
 from hardway.collection.books import Library
-from hardway.plan.daily import plan, timing
+from hardway.plan.daily import durations, plan
 from hardway.plan.daily.accepted import Accepted
 from hardway.plan.daily.task import Task
 from hardway.plan.review.rules import Area
@@ -67,7 +67,7 @@ def under(session: Session, offered: Accepted, weak: Sequence[Area], retired: in
         offered,
         present,
         Library(session),
-        timing.minutes_per_day(session),
+        durations.minutes_per_day(session),
         added=[task for task in after if task not in before],
         dropped=[task for task in before if task not in after],
         retired=retired,

@@ -7,8 +7,8 @@ from hardway.accounts import Session
 from hardway.base.errors import NotFoundError
 from hardway.collection.text import fold
 from hardway.plan.daily.task import Task
-from hardway.plan.review import gathering, observing, rules
-from hardway.plan.review.observing import Review
+from hardway.plan.review import observations, rules, stored_week
+from hardway.plan.review.observations import Review
 from hardway.plan.review.rules import Area
 
 
@@ -23,8 +23,8 @@ class Evidence:
 
 
 def behind(session: Session, name: str, last_day: date | None = None) -> Evidence:
-    seen, wanted = observing.observe(session, gathering.checked(session, last_day)), fold(name)
-    areas = rules.areas(gathering.with_mastered(session, seen, seen.week()))
+    seen, wanted = observations.observe(session, stored_week.checked(session, last_day)), fold(name)
+    areas = rules.areas(stored_week.with_mastered(session, seen, seen.week()))
     if (area := next((each for each in areas if fold(each.name) == wanted), None)) is None:
         raise NotFoundError("That week has nothing on {area}.", area=name)
     entries = {entry for entry, topic in seen.topics.items() if wanted in map(fold, topic.areas)}

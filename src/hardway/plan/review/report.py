@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardway.base.language import Translator
-from hardway.plan.review import focus, rules, wording
+from hardway.plan.review import focus, rules, sentences
 from hardway.plan.review.changes import Changes
 from hardway.plan.review.focus import Focus, Pace
 from hardway.plan.review.rules import Area
@@ -44,16 +44,16 @@ class Report:
 
     def as_json(self, words: Translator) -> dict[str, Any]:
         week = self.week
-        advice = [wording.advice(words, week, each) for each in self.focus]
+        advice = [sentences.advice(words, week, each) for each in self.focus]
         return {
             "first_day": week.first_day,
             "last_day": week.last_day,
-            "summary": wording.summary(words, week, self.areas, self.weak, self.strong),
+            "summary": sentences.summary(words, week, self.areas, self.weak, self.strong),
             **_figures(week),
             "change": self.before and _change(_figures(self.before), _figures(week)),
             "weak_areas": [_area(words, area) for area in self.weak],
             "strong_areas": [_area(words, area) for area in self.strong],
-            "next_week_focus": wording.joined(words, advice),
+            "next_week_focus": sentences.joined(words, advice),
             "focus": [
                 {"rule": each.rule, "area": each.area and each.area.name, "advice": text}
                 for each, text in zip(self.focus, advice, strict=True)
@@ -90,4 +90,4 @@ def _change(old: dict[str, float | None], new: dict[str, float | None]) -> dict[
 
 
 def _area(words: Translator, area: Area) -> dict[str, Any]:
-    return {"area": area.name, "evidence": wording.evidence(words, area), "action": area.action}
+    return {"area": area.name, "evidence": sentences.evidence(words, area), "action": area.action}

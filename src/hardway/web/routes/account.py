@@ -9,8 +9,8 @@ from hardway.base.errors import HardwayError
 from hardway.web.admission import FEED, OwnLogin, SharedSession
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession, Id, address_of
-from hardway.web.paging import PagedIfAsked
-from hardway.web.rendering import Page, link
+from hardway.web.pagination import PagedIfAsked
+from hardway.web.renderer import Page, link
 
 pages = APIRouter()
 api = api_router("account")

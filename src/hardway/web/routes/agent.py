@@ -13,8 +13,8 @@ from hardway.app.reuse import promotion
 from hardway.app.today.agent import unapproved_paths
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import OPERATOR_ONLY, CurrentSession
-from hardway.web.paging import PageNumber, Paging
-from hardway.web.rendering import Page
+from hardway.web.pagination import PageNumber, Paging
+from hardway.web.renderer import Page
 
 pages = APIRouter(dependencies=[OPERATOR_ONLY])
 api = api_router("agent memory")

@@ -8,8 +8,8 @@ from hardway.accounts import audit_log
 from hardway.collection.books import Library
 from hardway.web.api import IdField, Json, api_router
 from hardway.web.context import CurrentSession
-from hardway.web.paging import Paged, PageNumber, Paging
-from hardway.web.rendering import Page
+from hardway.web.pagination import Paged, PageNumber, Paging
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("members and audit")

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Response, UploadFile
 from hardway.accounts import audit
 from hardway.base.errors import NotFoundError
 from hardway.base.language import Phrase
-from hardway.exchange import safekeeping, uploads
+from hardway.exchange import backup_files, uploads
 from hardway.storage import backups
 from hardway.web.api import Json, api_router, once
 from hardway.web.context import OPERATOR_ONLY, CurrentSession
-from hardway.web.rendering import Page
+from hardway.web.renderer import Page
 
 pages = APIRouter(dependencies=[OPERATOR_ONLY])
 api = api_router("backups")
@@ -49,6 +49,6 @@ def restore_upload(file: UploadFile, session: CurrentSession) -> Json:
 
 
 def _restore(session: CurrentSession, path: Path) -> Json:
-    restored = safekeeping.restore(path, session.user.id)
+    restored = backup_files.restore(path, session.user.id)
     access = [vars(each) | {"text": each.told(session.words)} for each in restored.access]
     return vars(restored) | {"replaced": restored.replaced.name, "access": access}

@@ -12,8 +12,8 @@ from hardway.scheduling import Scheduler
 from hardway.study import settings
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import PagedIfAsked
-from hardway.web.rendering import Page
+from hardway.web.pagination import PagedIfAsked
+from hardway.web.renderer import Page
 from hardway.web.shapes import BookJson, CountedBookJson
 
 pages = APIRouter()

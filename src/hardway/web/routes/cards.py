@@ -14,7 +14,7 @@ from hardway.study.flashcards.card_types import BASIC
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.web.api import Body, IdField, Ids, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.rendering import Page
+from hardway.web.renderer import Page
 from hardway.web.shapes import FlashcardJson
 
 pages = APIRouter()

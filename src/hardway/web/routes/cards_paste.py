@@ -6,11 +6,11 @@ from fastapi import APIRouter, Response
 
 from hardway import markup
 from hardway.collection.books import Kind, Library
-from hardway.study.flashcards import decks, pasting
+from hardway.study.flashcards import decks, pasted_notes
 from hardway.study.flashcards.notes import Separator
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession
-from hardway.web.rendering import Page
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("flashcards")
@@ -34,8 +34,8 @@ class Notes(Body):
     reversed: bool = False
     separator: Separator | Literal[""] = ""
 
-    def plan(self, session: CurrentSession) -> pasting.Paste:
-        return pasting.plan(
+    def plan(self, session: CurrentSession) -> pasted_notes.Paste:
+        return pasted_notes.plan(
             session,
             self.deck,
             self.text,
@@ -58,5 +58,5 @@ def preview_notes(body: Notes, session: CurrentSession) -> Json:
 def paste_notes(body: Notes, session: CurrentSession) -> Json:
     """Make a card of each line. The deck is made if it is missing."""
     paste = body.plan(session)
-    deck = pasting.add(session, paste)
+    deck = pasted_notes.add(session, paste)
     return paste.as_json(session.words) | {"book_id": deck.id}

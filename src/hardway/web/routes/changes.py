@@ -9,8 +9,8 @@ from hardway.app.upkeep.changes import Change
 from hardway.app.upkeep.undo import undo_change
 from hardway.web.api import Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import PagedIfAsked
-from hardway.web.rendering import Page
+from hardway.web.pagination import PagedIfAsked
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("changes")

@@ -8,12 +8,12 @@ from hardway.accounts import settings
 from hardway.collection import index, search
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
-from hardway.study.flashcards import browsing, decks, standing, starters
-from hardway.study.flashcards.browsing import Status
+from hardway.study.flashcards import card_filters, decks, standing, starters
+from hardway.study.flashcards.card_filters import Status
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import PageNumber, Paging
-from hardway.web.rendering import Page
+from hardway.web.pagination import PageNumber, Paging
+from hardway.web.renderer import Page
 from hardway.web.shapes import BookJson
 
 pages = APIRouter()
@@ -47,7 +47,7 @@ def deck_page(
     deck = decks.get(session, deck_id)
     whole = Selection(book_ids=(deck.id,))
     chosen = Selection(words, book_ids=(deck.id,), tags=tag)
-    chosen = browsing.narrowed(session, chosen, status or None)
+    chosen = card_filters.narrowed(session, chosen, status or None)
     paging = Paging(number, search.count(session, chosen))
     found = search.find(session, chosen, limit=paging.size, offset=paging.offset)
     library = Library(session)

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from hardway.app.demo import sample
 from hardway.web.api import Json, api_router, once
 from hardway.web.context import CurrentSession
-from hardway.web.rendering import Page
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("sample")

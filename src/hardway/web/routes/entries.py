@@ -14,11 +14,11 @@ from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.lessons.milestones import open_actions
 from hardway.study import bulk
-from hardway.study.flashcards import browsing
+from hardway.study.flashcards import card_filters
 from hardway.web.api import Body, IdField, Ids, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import Paged, PageNumber, Paging
-from hardway.web.rendering import Page
+from hardway.web.pagination import Paged, PageNumber, Paging
+from hardway.web.renderer import Page
 from hardway.web.shapes import EntryJson
 
 pages = APIRouter()
@@ -98,7 +98,7 @@ class Matching(Body):
     words: str = ""
     book: IdField
     tags: tuple[str, ...] = ()
-    status: browsing.Status | None = None
+    status: card_filters.Status | None = None
 
 
 class BulkChange(Body):
@@ -121,7 +121,7 @@ def change_entries(body: BulkChange, session: CurrentSession) -> Json:
     chosen = Selection(book_ids=(body.within,) if body.within else ()).named(map(str, body.ids))
     if found := body.matching:
         selection = Selection(found.words, None, (found.book,), found.tags)
-        chosen = browsing.narrowed(session, selection, found.status)
+        chosen = card_filters.narrowed(session, selection, found.status)
     match body.action:
         case "add-tag":
             changed = bulk.retag(session, chosen, add=[body.tags])

@@ -11,11 +11,11 @@ from fastapi.responses import StreamingResponse
 from hardway.base.limits import MEGABYTE
 from hardway.collection.books import SEPARATOR, Kind, Library
 from hardway.collection.search import Selection
-from hardway.exchange import exporting
-from hardway.exchange.exporting import Export
+from hardway.exchange import exports
+from hardway.exchange.exports import Export
 from hardway.web.api import Ids, api_router
 from hardway.web.context import CurrentSession
-from hardway.web.rendering import attachment
+from hardway.web.renderer import attachment
 
 api = api_router("export")
 
@@ -32,19 +32,19 @@ def download(
     The header `Hardway-Left-Out` counts what the format cannot hold, as in `progress=12, media=3`.
     """
     title = Library(session)[book[0]].path if len(book) == 1 else f"hardway-{session.today}"
-    name = f"{exporting.file_stem(title.replace(SEPARATOR, ' - '))}.{extension}"
+    name = f"{exports.file_stem(title.replace(SEPARATOR, ' - '))}.{extension}"
     export = Export(session, Selection(kind=kind, book_ids=book), name)
-    target = exporting.target_of(name)
+    target = exports.target_of(name)
     content_type = target.content_type
     with ExitStack() as files:
         file = files.enter_context(TemporaryFile())
-        exporting.write(export, file)
+        exports.write(export, file)
         left_out = [f"{each.part}={each.count}" for each in export.left_out]
         if export.media and not target.downloads_media:
             left_out.append(f"media={len(export.media)}")
         elif export.media:
             page, file = file, files.enter_context(TemporaryFile())
-            exporting.zip_with_media(export, page, file)
+            exports.zip_with_media(export, page, file)
             name, content_type = f"{export.title}.zip", "application/zip"
         headers = attachment(name) | {"Content-Length": str(file.seek(0, 2))}
         if left_out:

@@ -3,14 +3,14 @@
 from fastapi import APIRouter, Request, Response, UploadFile
 
 from hardway.collection.books import Library
-from hardway.exchange import importing, omissions, previewing, uploads
+from hardway.exchange import imports, omissions, previews, uploads
 from hardway.exchange.formats import TABLE_KINDS, TARGETS
 from hardway.exchange.job import Job, Options
 from hardway.exchange.tables import DateOrder, ReadOptions, TagSeparator
 from hardway.web import import_replies
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession
-from hardway.web.rendering import Page
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("import")
@@ -76,9 +76,7 @@ def preview(
     """The true counts, with nothing stored. Run the import with the `book` that this returns."""
     waiting = uploads.find(session, upload_id)
     with waiting.as_file() as path, waiting.tracking(request.app.state.store) as progress:
-        found = previewing.preview(
-            session, path, body.options(), merge=body.merge, progress=progress
-        )
+        found = previews.preview(session, path, body.options(), merge=body.merge, progress=progress)
         return import_replies.of_preview(found, session.words)
 
 
@@ -88,7 +86,7 @@ def run(upload_id: str, body: Choices, session: CurrentSession, request: Request
     waiting = uploads.find(session, upload_id)
     with waiting.as_file() as path, waiting.tracking(request.app.state.store) as progress:
         job = Job(session, path, body.options(), progress)
-        report = importing.run(job, previewing.source_in_database(path))
+        report = imports.run(job, previews.source_in_database(path))
     waiting.discard()
     return import_replies.of_import(report, session.words)
 

@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from hardway.accounts import access
 from hardway.accounts.access import Role
 from hardway.agents import shelves
-from hardway.app.reuse import lesson_cards, offering
+from hardway.app.reuse import lesson_cards, offered_books
 from hardway.collection import search
 from hardway.collection.books import Kind, Library
 from hardway.lessons import capture, changes, citations, register, standing
@@ -20,8 +20,8 @@ from hardway.lessons.milestones import actions, activity
 from hardway.lessons.register import Filter
 from hardway.lessons.sources import catalog
 from hardway.web.context import OPERATOR_ONLY, CurrentSession
-from hardway.web.paging import PageNumber, Paging
-from hardway.web.rendering import Page
+from hardway.web.pagination import PageNumber, Paging
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 
@@ -78,7 +78,7 @@ def offers_page(page: Page, session: CurrentSession, project: str = "") -> Respo
         chosen=project,
         library=Library(session),
         books=Library(session).of_kind(Kind.LESSON),
-        offers=offering.listed(session),
+        offers=offered_books.listed(session),
         folders=[Path(each.root) for each in shelves.known_projects()],
     )
 

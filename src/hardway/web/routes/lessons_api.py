@@ -9,7 +9,7 @@ from fastapi import Depends, Query
 from pydantic import Field
 
 from hardway.agents import catalog
-from hardway.app.reuse import lesson_cards, offering, promotion, recall
+from hardway.app.reuse import lesson_cards, offered_books, promotion, recall
 from hardway.collection import search
 from hardway.collection.books import Library
 from hardway.lessons import capture, changes, register, standing
@@ -17,7 +17,7 @@ from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.register import Filter
 from hardway.web.api import Body, IdField, Ids, Json, api_router, once
 from hardway.web.context import OPERATOR_ONLY, CurrentSession
-from hardway.web.paging import Paged, PagedIfAsked
+from hardway.web.pagination import Paged, PagedIfAsked
 from hardway.web.shapes import LessonJson
 
 api = api_router("lessons")
@@ -146,21 +146,21 @@ def list_offers(session: CurrentSession) -> list[Json]:
     """The books that agents on the server's own machine are offered."""
     return [
         {"book": each.book_id, "folder": each.folder, "lessons": each.count}
-        for each in offering.listed(session)
+        for each in offered_books.listed(session)
     ]
 
 
 @api.put("/lessons/offers", dependencies=[OPERATOR_ONLY])
 @once
 def offer_book(body: Offering, session: CurrentSession) -> Json:
-    project = offering.known_project(body.folder)
-    return {"lessons": offering.offer(session, Library(session)[body.book], project).count}
+    project = offered_books.known_project(body.folder)
+    return {"lessons": offered_books.offer(session, Library(session)[body.book], project).count}
 
 
 @api.delete("/lessons/offers", dependencies=[OPERATOR_ONLY])
 @once
 def withdraw_book(body: Offering, session: CurrentSession) -> Json:
-    offering.withdraw(session, Library(session)[body.book], body.folder)
+    offered_books.withdraw(session, Library(session)[body.book], body.folder)
     return {"withdrawn": 1}
 
 

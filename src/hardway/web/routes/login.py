@@ -7,13 +7,13 @@ from fastapi import APIRouter, BackgroundTasks, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import Field
 
-from hardway.accounts import addresses, credentials, forgetting, logins, passwords, users
+from hardway.accounts import addresses, credentials, logins, password_reset, passwords, users
 from hardway.base import mail
 from hardway.base.errors import ForbiddenError
 from hardway.web import admission, cookies
 from hardway.web.api import Body, Json, api_router
 from hardway.web.context import Connection, CurrentSession, address_of, browser_language
-from hardway.web.rendering import templates
+from hardway.web.renderer import templates
 
 pages = APIRouter()
 api = api_router("logging in")
@@ -91,9 +91,9 @@ def ask_for_a_reset(
 ) -> Json:
     """The reply is the same whether or not anyone has that name."""
     state = request.app.state
-    forgetting.admit(db, address_of(request))
+    password_reset.admit(db, address_of(request))
     language = browser_language(request)
-    later.add_task(forgetting.send_links, state.store, body.name, state.reach.url, language)
+    later.add_task(password_reset.send_links, state.store, body.name, state.reach.url, language)
     return {}
 
 

@@ -11,8 +11,8 @@ from hardway.app.today import invitations as received
 from hardway.collection.books import Library
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import PagedIfAsked
-from hardway.web.rendering import Page
+from hardway.web.pagination import PagedIfAsked
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("members and audit")

@@ -10,8 +10,8 @@ from hardway.lessons.milestones.milestone import Milestone
 from hardway.lessons.milestones.review import Review
 from hardway.lessons.related import EVERY_LESSON
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import PageNumber, Paging
-from hardway.web.rendering import Page
+from hardway.web.pagination import PageNumber, Paging
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 

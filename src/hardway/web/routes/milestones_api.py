@@ -13,8 +13,8 @@ from hardway.lessons.milestones.review import Review
 from hardway.lessons.milestones.synthesis import Claim
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import Paged, PagedIfAsked
-from hardway.web.rendering import attachment
+from hardway.web.pagination import Paged, PagedIfAsked
+from hardway.web.renderer import attachment
 from hardway.web.shapes import ActionJson, MilestoneJson, QueuedLessonJson
 
 api = api_router("milestones")

@@ -17,13 +17,13 @@ from hardway.grading import suggest_error_type
 from hardway.study.mistakes import advice, capture, completion, library, standing, vocabulary
 from hardway.study.mistakes.library import Filter, Status
 from hardway.study.mistakes.mistake import LABELS, NO_SUBJECT, Mistake
-from hardway.study.tutoring import notes
+from hardway.study.tutor import notes
 from hardway.web.api import Body, IdField, Json, api_router, once
-from hardway.web.choosing import ChosenMistakes
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import Paged, PageNumber, Paging
-from hardway.web.photo_reading import READS_PHOTOS_LATER
-from hardway.web.rendering import Page
+from hardway.web.pagination import Paged, PageNumber, Paging
+from hardway.web.photo_texts import READS_PHOTOS_LATER
+from hardway.web.query_choices import ChosenMistakes
+from hardway.web.renderer import Page
 from hardway.web.shapes import MistakeJson
 
 pages = APIRouter()

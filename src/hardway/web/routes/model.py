@@ -8,9 +8,9 @@ from hardway.assistant import settings, trial
 from hardway.assistant.settings import Model
 from hardway.base.errors import HardwayError
 from hardway.web.api import Body, Json, api_router, once
-from hardway.web.asking import Asking, ask
 from hardway.web.context import CurrentSession
-from hardway.web.rendering import Page
+from hardway.web.model_requests import Asking, ask
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("model")

@@ -3,13 +3,13 @@
 from fastapi import APIRouter, Response
 
 from hardway.assistant.settings import require_offered
-from hardway.lessons import drafting, register
+from hardway.lessons import model_drafts, register
 from hardway.lessons.milestones import live_synthesis
 from hardway.lessons.sources import store as sources
 from hardway.web.api import IdField, api_router
-from hardway.web.asking import Asking, ask
 from hardway.web.context import CurrentSession, Id
-from hardway.web.rendering import Page
+from hardway.web.model_requests import Asking, ask
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("model")
@@ -21,7 +21,7 @@ def drafts_page(source_id: Id, page: Page, session: CurrentSession) -> Response:
     return page.render(
         "model/source.html",
         source=sources.get(session, source_id),
-        parts=len(drafting.requests(session, source_id)),
+        parts=len(model_drafts.requests(session, source_id)),
         stages=register.stages(session),
     )
 
@@ -34,8 +34,8 @@ class Part(Asking):
 @api.post("/sources/{source_id}/drafts")
 def draft_lessons(source_id: Id, body: Part, session: CurrentSession) -> Response:
     """Lessons from one part of the source. The reply's `parts` says how many there are."""
-    parts = drafting.requests(session, source_id, body.version, session.words.language)
-    return ask(session, drafting.from_part(parts, body.part)[0], body)
+    parts = model_drafts.requests(session, source_id, body.version, session.words.language)
+    return ask(session, model_drafts.from_part(parts, body.part)[0], body)
 
 
 @api.post("/milestones/{milestone_id}/drafts/synthesis")

@@ -7,11 +7,11 @@ from pydantic import Field
 
 from hardway.collection import text
 from hardway.study.mistakes.mistake import Mistake
-from hardway.study.tutoring import explaining, filling, notes, similar
+from hardway.study.tutor import explanations, form_drafts, notes, similar
 from hardway.web.api import Body, Json, api_router, once
-from hardway.web.asking import Asking, ask
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import PagedIfAsked
+from hardway.web.model_requests import Asking, ask
+from hardway.web.pagination import PagedIfAsked
 
 api = api_router("model")
 
@@ -23,7 +23,7 @@ class Working(Asking):
 @api.post("/mistakes/{entry_id}/drafts/explanation")
 def draft_explanation(entry_id: Id, body: Working, session: CurrentSession) -> Response:
     """Without `working`, the latest wrong answer is explained."""
-    request = explaining.request(session, entry_id, body.working, session.words.language)
+    request = explanations.request(session, entry_id, body.working, session.words.language)
     return ask(session, request, body)
 
 
@@ -34,7 +34,9 @@ class MissedCard(Working):
 @api.post("/study/drafts/explanation")
 def draft_explanation_of_a_card(body: MissedCard, session: CurrentSession) -> Response:
     """For a card of either kind. A flashcard needs `working`, and its draft has no `entry`."""
-    request = explaining.request_for_card(session, body.card, body.working, session.words.language)
+    request = explanations.request_for_card(
+        session, body.card, body.working, session.words.language
+    )
     return ask(session, request, body)
 
 
@@ -66,12 +68,12 @@ def draft_type_and_tags(body: Unsaved, session: CurrentSession) -> Response:
         text.tidy, (body.subject, body.title, body.mistake, body.answer)
     )
     unsaved = Mistake(subject, title, wrong, answer, photos=body.photos)
-    return ask(session, filling.sorting(session, unsaved, session.words.language), body)
+    return ask(session, form_drafts.sorting(session, unsaved, session.words.language), body)
 
 
 @api.post("/model/drafts/reading")
 def draft_from_photos(body: Photos, session: CurrentSession) -> Response:
-    return ask(session, filling.reading(session, body.photos), body)
+    return ask(session, form_drafts.reading(session, body.photos), body)
 
 
 class Explanation(Body):

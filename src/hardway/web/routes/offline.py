@@ -14,12 +14,12 @@ from hardway.collection.books import Library
 from hardway.storage import journal
 from hardway.study import queue
 from hardway.study.events import Mode
-from hardway.study.sitting import dealing
+from hardway.study.sitting import card_pages
 from hardway.study.sitting.plan import Choice, Plan
 from hardway.web.api import Json, api_router
-from hardway.web.choosing import ChosenCards
 from hardway.web.context import CurrentSession
-from hardway.web.rendering import Page
+from hardway.web.query_choices import ChosenCards
+from hardway.web.renderer import Page
 from hardway.web.study_screen import sitting_setup
 
 pages = APIRouter()
@@ -56,7 +56,7 @@ def sitting(page: Page, session: CurrentSession) -> Response:
     """The study screen, with its cards inside it."""
     choice, planned = Choice(), Plan(_queue(session))
     setup = sitting_setup(session, choice, planned)
-    setup["packed"] = dealing.deal(session, planned.cards, Mode.STUDY)
+    setup["packed"] = card_pages.deal(session, planned.cards, Mode.STUDY)
     return page.render("study/sitting.html", choice=choice, plan=planned, setup=setup)
 
 

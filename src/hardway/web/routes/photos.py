@@ -54,10 +54,10 @@ def preview(
     whiten: bool = False,
 ) -> Response:
     """An original at a screen's size, or the blank paper that painting over it brings out."""
-    from hardway.collection.photos import developing
+    from hardway.collection.photos import cleanup
 
     edit = Edit(name, drop_red=drop_red, whiten=whiten)
-    shown = developing.preview(album.image(session, name), edit, layer)
+    shown = cleanup.preview(album.image(session, name), edit, layer)
     return Response(shown, media_type="image/jpeg")
 
 

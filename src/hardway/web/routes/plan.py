@@ -9,14 +9,14 @@ from hardway.app.reuse import listings
 from hardway.app.today.plan import open_day
 from hardway.collection.books import Kind, Library
 from hardway.collection.cards import card_name
-from hardway.plan.ahead import backlog, exams, pausing
+from hardway.plan.ahead import backlog, exams, pauses
 from hardway.plan.daily import plan, routines
 from hardway.plan.daily.routines import WEEKDAYS
 from hardway.plan.fit import fit
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import Paged, PagedIfAsked
-from hardway.web.rendering import Page, link
+from hardway.web.pagination import Paged, PagedIfAsked
+from hardway.web.renderer import Page, link
 from hardway.web.shapes import DueCardJson
 
 pages = APIRouter()
@@ -70,7 +70,7 @@ class Minutes(Body):
 @api.patch("/plan")
 @once
 def change_minutes(body: Minutes, session: CurrentSession) -> Json:
-    pausing.settle(session)
+    pauses.settle(session)
     plan.set_minutes(session, body.minutes_per_day)
     return body.model_dump()
 
@@ -89,7 +89,7 @@ def mark_task(name: str, body: TaskMark, session: CurrentSession) -> Json:
 
     `day` is today unless you name one of the seven days before.
     """
-    pausing.settle(session)  # marking stores the day's plan, after which a pause moves no card
+    pauses.settle(session)  # marking stores the day's plan, after which a pause moves no card
     return plan.mark(session, name, **body.model_dump()).as_json(session.words)
 
 
@@ -144,7 +144,7 @@ def _by_day(days: dict[date, int]) -> Json:
 @api.get("/plan/pause")
 def read_pause(session: CurrentSession) -> Json:
     """The pause that is under way or booked, or null."""
-    pause = pausing.coming(session)
+    pause = pauses.coming(session)
     return {"pause": pause and vars(pause)}
 
 
@@ -156,13 +156,13 @@ class NewPause(Body):
 @api.post("/plan/pause", status_code=201)
 @once
 def start_pause(body: NewPause, session: CurrentSession) -> Json:
-    return vars(pausing.start(session, body.last_day, body.first_day))
+    return vars(pauses.start(session, body.last_day, body.first_day))
 
 
 @api.delete("/plan/pause")
 @once
 def end_pause(session: CurrentSession) -> Json:
-    return vars(pausing.end(session))
+    return vars(pauses.end(session))
 
 
 @api.get("/exams")

@@ -9,7 +9,7 @@ from hardway.study.progress.report import progress
 from hardway.web import charts
 from hardway.web.api import IdField, Json, api_router
 from hardway.web.context import CurrentSession
-from hardway.web.rendering import Page
+from hardway.web.renderer import Page
 from hardway.web.shapes import StatsJson
 
 pages = APIRouter()

@@ -5,14 +5,14 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from hardway.app.reminders import choices, deliveries, sending
+from hardway.app.reminders import choices, deliveries, dispatch
 from hardway.app.reminders.choices import Channel, Kind
 from hardway.app.today.parts import parts_in_use
 from hardway.plan.daily.routines import WEEKDAYS
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession
-from hardway.web.paging import Paged
-from hardway.web.rendering import Page
+from hardway.web.pagination import Paged
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("reminders")
@@ -26,7 +26,7 @@ def reminders_page(page: Page, session: CurrentSession) -> Response:
         words=session.words,
         parts=parts_in_use(session),
         chosen=choices.of(session),
-        available=sending.available(),
+        available=dispatch.available(),
         recent=deliveries.recent(session),
         most_days_ahead=choices.MOST_DAYS_AHEAD,
         weekdays={name: date.fromisocalendar(2027, 1, n) for n, name in enumerate(WEEKDAYS, 1)},
@@ -36,7 +36,7 @@ def reminders_page(page: Page, session: CurrentSession) -> Response:
 @api.get("/reminders")
 def read_reminders(session: CurrentSession) -> Json:
     """`available` lists the channels that the operator has set up."""
-    return choices.of(session).as_json() | {"available": sending.available()}
+    return choices.of(session).as_json() | {"available": dispatch.available()}
 
 
 class Reminders(Body):
@@ -58,7 +58,7 @@ def change_reminders(body: Reminders, session: CurrentSession) -> Json:
 @api.post("/reminders/test")
 def send_test_reminder(session: CurrentSession) -> Json:
     """Send a test by each chosen channel now. Each delivery tells how it went."""
-    return {"deliveries": [each.as_json(session.words) for each in sending.send_test(session)]}
+    return {"deliveries": [each.as_json(session.words) for each in dispatch.send_test(session)]}
 
 
 @api.get("/reminders/deliveries")

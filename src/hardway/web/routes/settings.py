@@ -11,7 +11,7 @@ from hardway.base.folders import data_folder
 from hardway.base.language import LANGUAGES, Phrase
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession
-from hardway.web.rendering import Page
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("settings")

@@ -10,12 +10,12 @@ from hardway.accounts.access import Role
 from hardway.base.limits import LARGEST_ID
 from hardway.collection.books import Kind, Library
 from hardway.lessons import changes, standing
-from hardway.lessons.sources import catalog, reading, store
+from hardway.lessons.sources import catalog, documents, store
 from hardway.lessons.sources.passage import Document
 from hardway.web.api import Body, Ids, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import Paged, PageNumber, Paging
-from hardway.web.rendering import Page
+from hardway.web.pagination import Paged, PageNumber, Paging
+from hardway.web.renderer import Page
 from hardway.web.shapes import SourceJson
 
 pages = APIRouter()
@@ -97,7 +97,7 @@ class Pasted(Body):
 @once
 def paste_source(body: Pasted, session: CurrentSession) -> SourceJson:
     """Add Markdown or plain text. The same text, sent again, adds nothing."""
-    return _added(session, body.project, reading.of_text(body.text, body.title))
+    return _added(session, body.project, documents.of_text(body.text, body.title))
 
 
 @api.post("/sources/file", status_code=201)
@@ -106,7 +106,7 @@ def upload_source(
     file: UploadFile, session: CurrentSession, title: Field = "", project: Field = ""
 ) -> SourceJson:
     """Add a Markdown, text, DOCX or PDF file. The same file, sent again, adds nothing."""
-    return _added(session, project, reading.of_file(file.file, file.filename or "", title))
+    return _added(session, project, documents.of_file(file.file, file.filename or "", title))
 
 
 class PastedVersion(Body):
@@ -119,7 +119,7 @@ class PastedVersion(Body):
 @api.post("/sources/{source_id}/versions", status_code=201)
 @once
 def paste_version(source_id: Id, body: PastedVersion, session: CurrentSession) -> SourceJson:
-    return _updated(session, source_id, reading.of_text(body.text), body.after)
+    return _updated(session, source_id, documents.of_text(body.text), body.after)
 
 
 @api.post("/sources/{source_id}/versions/file", status_code=201)
@@ -130,7 +130,7 @@ def upload_version(
     session: CurrentSession,
     after: Annotated[int | None, Form(ge=0, le=LARGEST_ID)] = None,
 ) -> SourceJson:
-    return _updated(session, source_id, reading.of_file(file.file, file.filename or ""), after)
+    return _updated(session, source_id, documents.of_file(file.file, file.filename or ""), after)
 
 
 class Renamed(Body):

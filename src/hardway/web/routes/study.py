@@ -13,13 +13,13 @@ from hardway.study import answers
 from hardway.study.answers import GRADES, Answer
 from hardway.study.events import Mode, new_event_id
 from hardway.study.queue import due_cards
-from hardway.study.sitting import dealing, missed, prompts
+from hardway.study.sitting import card_pages, missed, prompts
 from hardway.study.sitting.plan import Choice, books_to_pick, next_due, plan
 from hardway.web.api import Body, Ids, Json, api_router, once
-from hardway.web.choosing import ChosenCards
 from hardway.web.context import CurrentSession
-from hardway.web.paging import Paged
-from hardway.web.rendering import Page
+from hardway.web.pagination import Paged
+from hardway.web.query_choices import ChosenCards
+from hardway.web.renderer import Page
 from hardway.web.shapes import AnsweredJson, DueCardJson, ScheduleJson
 from hardway.web.study_screen import sitting_setup
 
@@ -86,7 +86,7 @@ def deal_cards(
     mode: Mode = Mode.STUDY,
 ) -> list[Json]:
     """Cards ready to ask. `turns` hold for any answer whose id is `seed`, or `seed~` and more."""
-    return dealing.deal(session, dict.fromkeys(map(_card_id, card)), mode)
+    return card_pages.deal(session, dict.fromkeys(map(_card_id, card)), mode)
 
 
 class Given(Body):

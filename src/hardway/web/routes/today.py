@@ -9,7 +9,7 @@ from hardway.app.today.overview import overview
 from hardway.app.today.parts import parts_in_use
 from hardway.app.today.plan import open_day, yesterday
 from hardway.web.context import CurrentSession
-from hardway.web.rendering import Page
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 

@@ -11,8 +11,8 @@ from hardway.collection import trash
 from hardway.lessons import trash as project_trash
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import Paged, PageNumber, Paging
-from hardway.web.rendering import Page
+from hardway.web.pagination import Paged, PageNumber, Paging
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("trash")

@@ -8,13 +8,13 @@ from fastapi import APIRouter, Response
 from hardway.accounts import roster, tutors
 from hardway.plan.daily import assignments
 from hardway.plan.learners import Learner
-from hardway.plan.review import wording
+from hardway.plan.review import sentences
 from hardway.plan.review.week import DAYS
 from hardway.study.mistakes import vocabulary
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import Paged, PagedIfAsked, PageNumber, Paging
-from hardway.web.rendering import Page
+from hardway.web.pagination import Paged, PagedIfAsked, PageNumber, Paging
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("tutors")
@@ -46,8 +46,8 @@ def learner_page(
         earlier=last - timedelta(DAYS),
         later=min(last + timedelta(DAYS), learner.today) if last < learner.today else None,
         tasks=assignments.given(session, learner_id),
-        action_names=wording.ACTION_NAMES,
-        rating=wording.rating,
+        action_names=sentences.ACTION_NAMES,
+        rating=sentences.rating,
     )
 
 

@@ -7,8 +7,8 @@ from hardway.base.errors import NotFoundError
 from hardway.base.language import Phrase
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.paging import Paged, PageNumber, Paging
-from hardway.web.rendering import Page
+from hardway.web.pagination import Paged, PageNumber, Paging
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("users")

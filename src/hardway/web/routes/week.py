@@ -8,14 +8,21 @@ from hardway.app.reuse import views
 from hardway.app.reuse.views import Summary
 from hardway.collection import store
 from hardway.plan.daily import past
-from hardway.plan.review import accepting, elsewhere, evidence, gathering, history_file, wording
+from hardway.plan.review import (
+    acceptance,
+    elsewhere,
+    evidence,
+    history_file,
+    sentences,
+    stored_week,
+)
 from hardway.plan.review.report import review
 from hardway.plan.review.week import DAYS
 from hardway.study import pace
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession
-from hardway.web.paging import PageNumber, Paging
-from hardway.web.rendering import Page
+from hardway.web.pagination import PageNumber, Paging
+from hardway.web.renderer import Page
 from hardway.web.shapes import WeeklyReviewJson
 
 pages = APIRouter()
@@ -26,9 +33,9 @@ _NEW_ITEMS_SHOWN = 5
 
 @pages.get("/week")
 def week_page(page: Page, session: CurrentSession, ending: date | None = None) -> Response:
-    last = gathering.checked(session, ending)
+    last = stored_week.checked(session, ending)
     days = [last - timedelta(ago) for ago in reversed(range(DAYS))]
-    report, began = accepting.review(session, last), past.first_day(session)
+    report, began = acceptance.review(session, last), past.first_day(session)
     return page.render(
         "week/review.html",
         report=report,
@@ -37,14 +44,14 @@ def week_page(page: Page, session: CurrentSession, ending: date | None = None) -
         paused=pace.paused_days(session),
         earlier=days[0] - timedelta(1) if began and began < days[0] else None,
         later=min(last + timedelta(DAYS), session.today) if last < session.today else None,
-        accepted=accepting.last_accepted(session, days[0], last),
+        accepted=acceptance.last_accepted(session, days[0], last),
         to_retire=_summaries(session, [int(item) for item in report.to_retire]).values(),
         to_add=_summaries(session, [int(i) for i in report.to_add[:_NEW_ITEMS_SHOWN]]).values(),
         terms=report.changes and report.changes.terms(session.words),
         lessons=elsewhere.lessons(session, days[0], last),
         agent=elsewhere.agent(session, days[0], last),
-        action_names=wording.ACTION_NAMES,
-        rating=wording.rating,
+        action_names=sentences.ACTION_NAMES,
+        rating=sentences.rating,
     )
 
 
@@ -62,7 +69,7 @@ def evidence_page(
     return page.render(
         "week/evidence.html",
         found=found,
-        numbers=wording.evidence(session.words, found.area),
+        numbers=sentences.evidence(session.words, found.area),
         shown=shown,
         entries=_summaries(session, [*found.recurring, *(review.entry for review in shown)]),
         paging=paging,
@@ -77,7 +84,7 @@ def _summaries(session: CurrentSession, entry_ids: list[int]) -> dict[int, Summa
 
 @api.get("/week")
 def read_week(session: CurrentSession, ending: date | None = None) -> WeeklyReviewJson:
-    return accepting.review(session, ending).as_json(session.words)
+    return acceptance.review(session, ending).as_json(session.words)
 
 
 @api.post("/week/preview")
@@ -94,5 +101,5 @@ class Acceptance(Body):
 @once
 def accept_week(body: Acceptance, session: CurrentSession) -> WeeklyReviewJson:
     """`retire` names the mastered flashcards to retire."""
-    report, retired = accepting.accept(session, body.retire)
+    report, retired = acceptance.accept(session, body.retire)
     return report.as_json(session.words) | {"retired": retired}

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from hardway.agents import shelving
+from hardway.agents import shelf_writer
 from hardway.agents.reports import View
 from hardway.cli.commands.agent._options import reporting
 
@@ -11,5 +11,5 @@ from hardway.cli.commands.agent._options import reporting
 @reporting
 def command(view: View) -> dict[str, Any]:
     """Make the shelves' folders. The first archive does this too."""
-    shelving.bootstrap(view.project, view.shelves())
+    shelf_writer.bootstrap(view.project, view.shelves())
     return {shelf.scope: {"base": shelf.base} for shelf in view.shelves()}

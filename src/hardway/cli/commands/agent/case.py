@@ -3,13 +3,13 @@ from typing import Any
 import click
 
 from hardway.agents import payload
-from hardway.agents.cases import steering
+from hardway.agents.cases import agent_moves
 from hardway.agents.reports import View
 from hardway.cli.commands.agent._options import reporting, session_option
 
 
 @click.command("case")
-@click.argument("action", type=click.Choice(steering.ACTIONS))
+@click.argument("action", type=click.Choice(agent_moves.ACTIONS))
 @click.option(
     "--entry-type",
     type=click.Choice(["mistake", "note"]),
@@ -31,7 +31,7 @@ def command(
     session: str,
 ) -> dict[str, Any]:
     """Move the correction or note under way."""
-    return steering.steer(
+    return agent_moves.steer(
         view.project,
         action,
         session,

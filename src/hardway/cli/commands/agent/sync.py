@@ -31,15 +31,17 @@ def command(
 
     With no URL, the last sync is repeated.
     """
-    from hardway.app.reuse import syncing, team_server
+    from hardway.app.reuse import team_server, team_sync
 
     if forget:
         if url or token or names:
             raise click.UsageError("Give --forget alone.")
-        syncing.forget(project)
+        team_sync.forget(project)
         print_outcome({"forgotten": True}, "Removed the team's lessons and the token.", as_json)
         return
-    wanted = syncing.Subscription(team_server.address(url)) if url else syncing.remembered(project)
+    wanted = (
+        team_sync.Subscription(team_server.address(url)) if url else team_sync.remembered(project)
+    )
     if wanted is None:
         raise HardwayError("Nothing has been synced here yet; give the server's URL.")
     from_environment = os.environ.get("HARDWAY_TOKEN", "").strip()
@@ -48,7 +50,7 @@ def command(
     wanted = replace(
         wanted, token=(token or wanted.token).strip(), allow_http=allow_http or wanted.allow_http
     )
-    synced = syncing.sync(project, wanted, wanted.token or from_environment, names)
+    synced = team_sync.sync(project, wanted, wanted.token or from_environment, names)
     if synced.books_gone:
         click.echo(
             f"Left out {counted(synced.books_gone, 'book')} that the server no longer shows.",

@@ -1,6 +1,6 @@
 import click
 
-from hardway.agents import approvals, archive, catalog, shelving
+from hardway.agents import approvals, archive, catalog, shelf_writer
 from hardway.agents.guards import review
 from hardway.agents.shelves import Project
 from hardway.cli.commands.agent._options import with_project
@@ -21,7 +21,7 @@ def command(project: Project, with_guards: bool, revoke: bool, as_json: bool) ->
     if revoke:
         approvals.distrust(project.shelf)
     else:
-        shelving.trust(project)
+        shelf_writer.trust(project)
         archive.deliver(project, unsealed=True, wait_seconds=30)
     if with_guards and not revoke:
         review.approve(review.waiting(project))

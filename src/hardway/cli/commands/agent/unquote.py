@@ -1,6 +1,6 @@
 import click
 
-from hardway.agents import shelving
+from hardway.agents import shelf_writer
 from hardway.agents.shelves import Project
 from hardway.cli.commands.agent._options import with_project
 from hardway.cli.output import counted, json_option, print_json, say
@@ -11,7 +11,7 @@ from hardway.cli.output import counted, json_option, print_json, say
 @with_project
 def command(project: Project, as_json: bool) -> None:
     """Move prompts, feedback and replies out of the shelves' files, into the data folder."""
-    changed = shelving.unquote(project)
+    changed = shelf_writer.unquote(project)
     if as_json:
         print_json({"files": changed})
         return

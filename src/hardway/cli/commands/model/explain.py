@@ -1,10 +1,10 @@
 import click
 
 from hardway.accounts import local_session
-from hardway.cli.commands.model._asking import Asker, asking, language
+from hardway.cli.commands.model._dialogue import Asker, asking, language
 from hardway.cli.options import entry_ids
 from hardway.cli.output import say
-from hardway.study.tutoring import explaining, notes
+from hardway.study.tutor import explanations, notes
 
 
 @click.command("explain")
@@ -15,7 +15,7 @@ def command(asker: Asker, mistake: str, working: str) -> None:
     """Explain a mistake from your own working."""
     [entry_id] = entry_ids([mistake])
     with local_session() as session:
-        request = explaining.request(session, entry_id, working, language(session))
+        request = explanations.request(session, entry_id, working, language(session))
     draft = asker.draft(request)
     say(draft["explanation"])
     if asker.accepts("Keep it with the mistake?"):

@@ -3,7 +3,7 @@ import click
 from hardway.accounts import local_session
 from hardway.cli.options import COUNT
 from hardway.cli.output import say
-from hardway.study.tutoring import notes
+from hardway.study.tutor import notes
 
 
 @click.command("forget")

@@ -5,9 +5,9 @@ import click
 from hardway.accounts import local_session
 from hardway.assistant import labels
 from hardway.base.errors import HardwayError
-from hardway.cli.commands.model._asking import Asker, asking, language
+from hardway.cli.commands.model._dialogue import Asker, asking, language
 from hardway.cli.output import counted, print_json, say
-from hardway.lessons import capture, drafting
+from hardway.lessons import capture, model_drafts
 from hardway.lessons.lesson import Lesson
 
 
@@ -19,8 +19,8 @@ from hardway.lessons.lesson import Lesson
 def command(asker: Asker, source: int, stage: str, from_part: int) -> None:
     """Draft lessons from a source, each with its passage."""
     with local_session() as session:
-        parts = drafting.requests(session, source, language=language(session))
-    requests, drafts = drafting.from_part(parts, from_part), []
+        parts = model_drafts.requests(session, source, language=language(session))
+    requests, drafts = model_drafts.from_part(parts, from_part), []
     asker.announce(requests)
     try:
         for request in requests:

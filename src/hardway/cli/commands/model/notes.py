@@ -3,7 +3,7 @@ import click
 from hardway.accounts import local_session
 from hardway.cli.options import entry_ids
 from hardway.cli.output import json_option, print_json, say
-from hardway.study.tutoring import notes
+from hardway.study.tutor import notes
 
 
 @click.command("notes")

@@ -1,10 +1,10 @@
 import click
 
 from hardway.accounts import local_session
-from hardway.cli.commands.model._asking import Asker, asking, offer_values
+from hardway.cli.commands.model._dialogue import Asker, asking, offer_values
 from hardway.cli.options import entry_ids
 from hardway.study.mistakes import standing
-from hardway.study.tutoring import filling
+from hardway.study.tutor import form_drafts
 
 
 @click.command("read")
@@ -15,5 +15,5 @@ def command(asker: Asker, mistake: str) -> None:
     [entry_id] = entry_ids([mistake])
     with local_session() as session:
         photos = standing.get(session, entry_id).mistake.photos
-        request = filling.reading(session, photos)
+        request = form_drafts.reading(session, photos)
     offer_values(asker, entry_id, asker.draft(request))

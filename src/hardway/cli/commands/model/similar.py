@@ -1,10 +1,10 @@
 import click
 
 from hardway.accounts import local_session
-from hardway.cli.commands.model._asking import Asker, asking, language
+from hardway.cli.commands.model._dialogue import Asker, asking, language
 from hardway.cli.options import entry_ids
 from hardway.cli.output import counted, say
-from hardway.study.tutoring import notes, similar
+from hardway.study.tutor import notes, similar
 
 
 @click.command("similar")

@@ -1,11 +1,11 @@
 import click
 
 from hardway.accounts import local_session
-from hardway.cli.commands.model._asking import Asker, asking, language, offer_values
+from hardway.cli.commands.model._dialogue import Asker, asking, language, offer_values
 from hardway.cli.options import entry_ids
 from hardway.cli.output import say
 from hardway.study.mistakes import standing
-from hardway.study.tutoring import filling
+from hardway.study.tutor import form_drafts
 
 
 @click.command("suggest")
@@ -16,7 +16,7 @@ def command(asker: Asker, mistake: str) -> None:
     [entry_id] = entry_ids([mistake])
     with local_session() as session:
         written = standing.get(session, entry_id).mistake
-        request = filling.sorting(session, written, language(session))
+        request = form_drafts.sorting(session, written, language(session))
     draft = asker.draft(request)
     say(draft["reason"])
     offer_values(asker, entry_id, draft)

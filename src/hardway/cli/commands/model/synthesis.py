@@ -1,7 +1,7 @@
 import click
 
 from hardway.accounts import local_session
-from hardway.cli.commands.model._asking import Asker, asking, language
+from hardway.cli.commands.model._dialogue import Asker, asking, language
 from hardway.cli.options import COUNT
 from hardway.cli.output import counted, say
 from hardway.lessons.milestones import live_synthesis, synthesis

@@ -2,7 +2,7 @@ import click
 
 from hardway.accounts import local_session
 from hardway.assistant import trial
-from hardway.cli.commands.model._asking import Asker, asking
+from hardway.cli.commands.model._dialogue import Asker, asking
 from hardway.cli.output import print_json, say
 
 

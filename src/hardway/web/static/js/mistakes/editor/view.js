@@ -4,7 +4,7 @@
 //   frame   fractions of the box around the turned page; crops are kept in these
 //   stage   CSS pixels
 //
-// The geometry matches `collection/photos/developing.py`, which makes the photo that is kept.
+// The geometry matches `collection/photos/cleanup.py`, which makes the photo that is kept.
 
 const MARGIN = 22; // pixels: room for a thumb on a handle, clear of the phone's own edge gestures
 const MAX_ZOOM = 8;

@@ -9,9 +9,9 @@ from hardway.base.errors import HardwayError
 from hardway.collection import cards
 from hardway.collection.books import Kind, Library
 from hardway.plan.daily import past, plan
-from hardway.plan.review import observing, report
+from hardway.plan.review import observations, report
 from hardway.plan.review.focus import Pace
-from hardway.plan.review.observing import Observed
+from hardway.plan.review.observations import Observed
 from hardway.plan.review.report import Report
 from hardway.plan.review.week import DAYS, Assigned, Mastered, Unseen, Week
 from hardway.study import pace, queue, schedules
@@ -23,9 +23,9 @@ _MOST_UNSEEN = 1000  # listed from one book, however high its limit
 def review(session: Session, last_day: date | None = None) -> Report:
     """The seven study days that end on `last_day`, or today, beside the seven before."""
     last_day = checked(session, last_day)
-    earlier = observing.observe(session, last_day - timedelta(DAYS))
+    earlier = observations.observe(session, last_day - timedelta(DAYS))
     before = _with_tasks(session, earlier, earlier.outline())
-    seen = observing.observe(session, last_day)
+    seen = observations.observe(session, last_day)
     week = with_mastered(session, seen, _with_tasks(session, seen, seen.week()))
     return report.review(replace(week, unseen=_unseen(session)), before)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from hardway.accounts import Session
 from hardway.base.errors import HardwayError, StorageError
 from hardway.collection.books import Book, Kind, Library
-from hardway.exchange import importing
+from hardway.exchange import imports
 from hardway.exchange.formats import Source
 from hardway.exchange.job import Job, Layout, Options, Progress, Report
 
@@ -24,7 +24,7 @@ class Preview:
 
 
 def source_in_database(path: Path) -> Source:
-    source = importing.source_of(path)
+    source = imports.source_of(path)
     if not source.in_database:
         raise HardwayError(
             "An agent's stores belong to a project; run `hardway import` in that project's folder."
@@ -48,7 +48,7 @@ def preview(
     def attempt(book: str | None) -> Preview:
         job = Job(session, path, replace(options, book=book, dry_run=True), progress)
         try:
-            importing.run(job, source_in_database(path))
+            imports.run(job, source_in_database(path))
         except StorageError:
             raise
         except HardwayError as problem:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hardway.app.upkeep.checking.finding import Finding
+from hardway.app.upkeep.checks.findings import Finding
 from hardway.storage import Database
 
 _COUNTED_AFRESH = {

@@ -18,7 +18,7 @@ from hardway.grading import ErrorType
 from hardway.study.mistakes import capture, standing
 from hardway.study.mistakes.mistake import NO_SUBJECT, Mistake
 from hardway.study.mistakes.standing import Standing
-from hardway.study.tutoring import material
+from hardway.study.tutor import material
 
 _MOST_TAGS = 3
 _TAGS_OFFERED = 40

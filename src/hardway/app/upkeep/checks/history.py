@@ -7,7 +7,7 @@ from datetime import date
 from functools import partial
 
 from hardway.accounts import Session
-from hardway.app.upkeep.checking.finding import UNREADABLE, Finding
+from hardway.app.upkeep.checks.findings import UNREADABLE, Finding
 from hardway.collection.cards import card_name
 from hardway.storage import Database, batches, marks
 from hardway.study import misdated, replay, schedules

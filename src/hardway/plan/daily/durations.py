@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from hardway.accounts import Session, settings
 from hardway.base.errors import HardwayError
 from hardway.collection.books import Kind, Library
-from hardway.plan.daily import fitting, routines
+from hardway.plan.daily import routines, time_budget
 
 USUAL_MINUTES = 30
 LEAST_MINUTES, MOST_MINUTES = 5, 960
@@ -34,7 +34,9 @@ def seconds_by_weekday(session: Session) -> list[float]:
     """The time for cards on each day of the week, Monday first."""
     minutes, own = minutes_per_day(session), routines.current(session)
     return [
-        fitting.study_seconds(minutes, sum(60 * r.minutes for r in own if weekday in r.weekdays))
+        time_budget.study_seconds(
+            minutes, sum(60 * r.minutes for r in own if weekday in r.weekdays)
+        )
         for weekday in range(7)
     ]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import chain
 
 from hardway.accounts import Session
-from hardway.app.upkeep.checking import contents, counts, history, structure
-from hardway.app.upkeep.checking.finding import Finding
+from hardway.app.upkeep.checks import contents, counts, history, structure
+from hardway.app.upkeep.checks.findings import Finding
 from hardway.base.errors import DamagedError
 from hardway.base.language import Phrase
 from hardway.storage import backups

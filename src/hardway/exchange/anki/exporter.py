@@ -16,14 +16,14 @@ from hardway.base.errors import HardwayError, NotFoundError
 from hardway.collection import cards, media, search
 from hardway.collection.books import Book, Kind, Library
 from hardway.collection.entry import Entry
-from hardway.exchange.anki import log, outgoing
+from hardway.exchange.anki import exported_notes, log
 from hardway.exchange.anki.log import Log
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Card, Note
 from hardway.exchange.anki.scratch import Scratch
 from hardway.exchange.anki.setup import NoteType
-from hardway.exchange.anki.writing import Ids, Writer, deck_id, id_for
+from hardway.exchange.anki.writer import Ids, Writer, deck_id, id_for
 from hardway.exchange.candidates import with_pasts
-from hardway.exchange.exporting import Export
+from hardway.exchange.exports import Export
 from hardway.markup.media import NAME
 from hardway.scheduling import Scheduler
 from hardway.storage import batches, marks
@@ -108,7 +108,7 @@ class _Builder:
         links = {row["entry_id"]: row for row in found}
         notes = {}
         for entry in entries:
-            flashcard, link = outgoing.flashcard(self._session, entry), links.get(entry.id)
+            flashcard, link = exported_notes.flashcard(self._session, entry), links.get(entry.id)
             fields = FIELD_SEPARATOR.join(
                 [flashcard.fields.get(name, "") for name in flashcard.type.fields]
             )
@@ -129,10 +129,10 @@ class _Builder:
         if card_type.id not in self._type_ids:
             number, css = self._session.db.one(
                 "SELECT anki_id, css FROM anki_note_types WHERE type_id = ?", (card_type.id,)
-            ) or (None, outgoing.CSS)
+            ) or (None, exported_notes.CSS)
             if not number or number in self._note_types:  # two versions of one note type
                 number = id_for(card_type.id)
-            sent = outgoing.note_type(card_type)
+            sent = exported_notes.note_type(card_type)
             templates = tuple(
                 Template(t.name, *map(self._with_media, t[1:])) for t in sent.templates
             )

@@ -13,7 +13,7 @@ from hardway.study.mistakes import standing
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.sitting import prompts
 from hardway.study.sitting.missed import as_mistake
-from hardway.study.tutoring import material
+from hardway.study.tutor import material
 
 _INSTRUCTIONS = f"""You are a patient tutor. A student got a question wrong. Work from what the \
 student wrote, and do not just repeat the solution. In `slip`, name the first step that went \

@@ -10,13 +10,13 @@ from hardway.accounts import settings
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
 from hardway.collection import cards, text
-from hardway.exchange.anki import renumbering, stand_ins
+from hardway.exchange.anki import stand_ins, template_order
 from hardway.exchange.anki.collection import Collection, open_collection
 from hardway.exchange.anki.days import LAST_INSTANT, Days
 from hardway.exchange.anki.decks import Decks
 from hardway.exchange.anki.entries import Entries, Incoming, Stored
 from hardway.exchange.anki.first_day import FirstDay
-from hardway.exchange.anki.merging import Merger, stored_events
+from hardway.exchange.anki.history_merge import Merger, stored_events
 from hardway.exchange.anki.notes import Notes
 from hardway.exchange.anki.package import COLLECTIONS, open_package
 from hardway.exchange.anki.references import References
@@ -116,7 +116,7 @@ def _record(
     """Add the histories, and count each note by all that became of it."""
     session, report = job.session, job.report
     known = [stored.entry.id for _, stored in batch if not stored.is_new]
-    past, linked = stored_events(session, known), renumbering.linked(session.db, known)
+    past, linked = stored_events(session, known), template_order.linked(session.db, known)
     logged = stand_ins.retire(job, (c.id for each, _ in batch for c in each.cards.values()))
     elsewhere = _on_originals(job, [incoming for incoming, _ in batch])
     events: list[Event] = []

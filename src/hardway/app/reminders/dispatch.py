@@ -9,7 +9,7 @@ from hardway.app.reminders import choices, deliveries, digest, webhook
 from hardway.app.reminders.choices import Channel, Choices
 from hardway.app.reminders.deliveries import Delivery, Key, State
 from hardway.app.reminders.digest import Digest
-from hardway.app.reminders.timing import BACK_OFF, MOST_ATTEMPTS
+from hardway.app.reminders.send_times import BACK_OFF, MOST_ATTEMPTS
 from hardway.base import mail
 from hardway.base.errors import HardwayError
 from hardway.base.language import Translator

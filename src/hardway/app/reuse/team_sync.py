@@ -13,7 +13,7 @@ from typing import Any
 
 from hardway.agents import files, offers
 from hardway.agents.shelves import Project
-from hardway.app.reuse import offering
+from hardway.app.reuse import offered_books
 from hardway.app.reuse.team_server import TeamServer, travels_in_clear
 from hardway.base.errors import HardwayError, NotFoundError
 from hardway.collection import text
@@ -103,4 +103,4 @@ def _payloads(server: TeamServer, books: list[int]) -> Iterator[dict[str, Any]]:
         if not is_label(ref):
             raise server.unexpected()
         # The prefix keeps it apart from a lesson with the same label in the local register.
-        yield offering.payload(f"team-{ref}", title or ref, body, advice, tags)
+        yield offered_books.payload(f"team-{ref}", title or ref, body, advice, tags)

@@ -14,7 +14,7 @@ from hardway.base.language import Phrase
 from hardway.base.limits import MAX_BACKUP_BYTES
 from hardway.collection.search import Selection
 from hardway.exchange import archive
-from hardway.exchange.exporting import Export, replacing
+from hardway.exchange.exports import Export, replacing
 from hardway.exchange.zipped import member_names
 from hardway.storage import Database, Store
 from hardway.storage.sqlite import SqliteDatabase

@@ -9,7 +9,7 @@ from hardway.assistant.request import Draft, Request, sections
 from hardway.base.errors import HardwayError
 from hardway.collection import text
 from hardway.study.mistakes import standing
-from hardway.study.tutoring import material
+from hardway.study.tutor import material
 
 MOST = 5
 

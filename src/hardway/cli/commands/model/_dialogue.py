@@ -16,7 +16,7 @@ from hardway.base.language import Translator
 from hardway.cli import standard_input
 from hardway.cli.output import json_option, print_json, say
 from hardway.study.mistakes import vocabulary
-from hardway.study.tutoring import filling
+from hardway.study.tutor import form_drafts
 
 
 @dataclass(frozen=True)
@@ -94,5 +94,5 @@ def offer_values(asker: Asker, entry_id: int, draft: Draft) -> None:
             say(f"Tags: {', '.join(value)}" if name == "tags" else f"{names[name]}: {value}")
     if asker.accepts(f"Add this to mistake {entry_id}?"):
         with local_session() as session:
-            filling.accept(session, entry_id, draft["model"], draft["values"])
+            form_drafts.accept(session, entry_id, draft["model"], draft["values"])
         say("Saved, and marked as model-written.")

@@ -12,7 +12,7 @@ from itertools import chain
 from typing import IO, TypeAlias
 
 from hardway.base.errors import HardwayError
-from hardway.exchange.tables.escaping import could_run, escape_xml, guard, spill
+from hardway.exchange.tables.escapes import could_run, escape_xml, guard, spill
 
 Cell: TypeAlias = str | int | float | date | None
 

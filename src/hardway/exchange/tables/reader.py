@@ -9,7 +9,8 @@ from typing import NamedTuple
 from hardway.base.errors import HardwayError
 from hardway.exchange.tables.columns import Column, Vocabulary, match_names
 from hardway.exchange.tables.delimited import text_sheet
-from hardway.exchange.tables.escaping import rejoin, unguard
+from hardway.exchange.tables.escapes import rejoin, unguard
+from hardway.exchange.tables.file_types import container_of
 from hardway.exchange.tables.headers import (
     body_start,
     column_names,
@@ -19,7 +20,6 @@ from hardway.exchange.tables.headers import (
 )
 from hardway.exchange.tables.other_workbooks import other_sheets
 from hardway.exchange.tables.sheet import ReadOptions, Row, Sheet, filled
-from hardway.exchange.tables.sniffing import container_of
 from hardway.exchange.tables.table import Table, Tables
 from hardway.exchange.tables.workbook import workbook_sheets
 

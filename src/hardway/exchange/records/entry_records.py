@@ -10,7 +10,7 @@ from hardway import markup
 from hardway.collection import search, store
 from hardway.collection.books import Book, Kind, Library
 from hardway.exchange import identity
-from hardway.exchange.exporting import Export
+from hardway.exchange.exports import Export
 from hardway.lessons import standing as lessons
 from hardway.scheduling import Grade
 from hardway.study.events import EventKind

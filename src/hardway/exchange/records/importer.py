@@ -16,9 +16,9 @@ from hardway.exchange import identity
 from hardway.exchange.flashcards import merge as flashcards
 from hardway.exchange.job import Job
 from hardway.exchange.lessons import merge as lessons
-from hardway.exchange.lessons import reading as lesson_rows
+from hardway.exchange.lessons import row_reader as lesson_rows
 from hardway.exchange.mistakes import merge as mistakes
-from hardway.exchange.mistakes import reading
+from hardway.exchange.mistakes import row_reader
 from hardway.exchange.records.cells import HEADERS
 from hardway.exchange.tables import DateReader
 from hardway.markup import TextFormat
@@ -55,13 +55,13 @@ class Restorer:
             else:
                 lessons.store_all(self.job, self._lessons(own))
 
-    def _mistakes(self, rows: Iterable[Exported]) -> Iterator[reading.Incoming]:
+    def _mistakes(self, rows: Iterable[Exported]) -> Iterator[row_reader.Incoming]:
         for number, kind, values, extra in rows:
             with self.job.skipping(number):
                 photos = self._photos(values)
                 self._bring_media(markup.media_names("\n".join(values.values())))
-                cells = reading.Cells(values | photos, extra, HEADERS[kind])
-                yield reading.incoming(self.job, number, cells, self.dates)
+                cells = row_reader.Cells(values | photos, extra, HEADERS[kind])
+                yield row_reader.incoming(self.job, number, cells, self.dates)
 
     def _photos(self, values: Mapping[str, str]) -> dict[str, str]:
         """The cells about photos, less any file that is missing. A clean one outlives its original."""

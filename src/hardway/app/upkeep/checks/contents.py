@@ -6,7 +6,7 @@ from functools import partial
 
 from hardway import markup
 from hardway.accounts import LOCAL_USER
-from hardway.app.upkeep.checking.finding import UNREADABLE, Finding
+from hardway.app.upkeep.checks.findings import UNREADABLE, Finding
 from hardway.collection import index, media, text
 from hardway.collection.cards import card_name
 from hardway.collection.entry import Entry

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
-from hardway.app.upkeep.checking.finding import Finding
+from hardway.app.upkeep.checks.findings import Finding
 from hardway.base.errors import DamagedError, DiskFullError
 from hardway.storage import Database, tables
 

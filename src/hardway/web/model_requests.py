@@ -13,7 +13,7 @@ from hardway.base.errors import ConflictError
 from hardway.study.mistakes import vocabulary
 from hardway.web.api import Body
 from hardway.web.context import RequestSession
-from hardway.web.rendering import templates
+from hardway.web.renderer import templates
 
 
 class Asking(Body):

@@ -10,7 +10,7 @@ from hardway.agents import approvals, entry_file, quotes
 from hardway.agents.entry import one_line
 from hardway.agents.redaction import redact
 from hardway.base.errors import HardwayError
-from hardway.matching.ranking import describe
+from hardway.matching.ranker import describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

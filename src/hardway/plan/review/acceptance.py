@@ -12,7 +12,7 @@ from hardway.base.language import Phrase
 from hardway.collection import cards, store
 from hardway.collection.books import Kind, Library
 from hardway.plan.daily.accepted import Accepted
-from hardway.plan.review import changes, focus, gathering
+from hardway.plan.review import changes, focus, stored_week
 from hardway.plan.review.focus import Pace, Rule
 from hardway.plan.review.report import Report
 from hardway.plan.review.week import DAYS
@@ -24,7 +24,7 @@ _MOST_DRILLED_AREAS = 3
 
 def review(session: Session, last_day: date | None = None) -> Report:
     """The learner's own review. The present week's says what accepting it would change."""
-    report = gathering.review(session, last_day)
+    report = stored_week.review(session, last_day)
     if report.week.last_day != session.today:
         return report
     rules = tuple(each.rule for each in report.focus)
