@@ -133,7 +133,9 @@ def test_the_hook_imports_little(keep, repo, task, block, monkeypatch, name):
     modules = done.stderr.split()
     assert {x.partition(".")[0] for x in modules if not x.startswith("_")} <= ALLOWED
     ours = {x.split(".")[1] for x in modules if x.startswith("hardway.")}
-    assert ours <= {"agents", "errors", "home", "hook", "matching"}
+    assert ours <= {"agents", "base", "hook", "matching"}
+    of_base = {x for x in modules if x.startswith("hardway.base.")}
+    assert of_base <= {"hardway.base.errors", "hardway.base.folders"}
 
 
 LOG = "\n".join(f"worker {n} drained queue shard{n} after a heartbeat" for n in range(80))

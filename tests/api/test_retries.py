@@ -74,7 +74,7 @@ def test_keys_are_each_users_own_and_expire(team, monkeypatch):
 
 def test_a_write_whose_reply_cannot_be_kept_is_not_kept(database, client, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(retries, "jsonable_encoder", lambda reply: 1 / 0)
+        patch.setattr(retries.json_text, "dumps", lambda reply: 1 / 0)
         failed = client.post(
             "/api/v1/mistakes", json=MISTAKE, headers=KEY | {"Connection": "close"}
         )

@@ -37,7 +37,7 @@ def test_a_mistake_goes_from_logged_to_mastered(hardway, monkeypatch):
         answered = hardway.json("answer", card["id"], "correct")
         day = answered["due"]
     assert (card["entry"], day, answered["mastered"]) == (logged["id"], None, True)
-    totals = {"entries": 1, "cards": 1, "reviews": 5, "media": 0, "due": 0, "streak": 1}
+    totals = {"entries": 1, "cards": 1, "reviews": 5, "media": 0, "due": 0, "streak": 5}
     assert hardway.json("stats").items() >= totals.items()
 
 

@@ -15,9 +15,11 @@ def lines(caplog):
     return [json.loads(logs.JsonLine().format(record)) for record in caplog.records]
 
 
-def test_a_bug_is_logged_by_its_place_and_never_by_its_message(caplog):
+def test_a_bug_is_logged_by_its_place_and_never_by_its_message(caplog, hardway):
+    owner = {"Authorization": f"Bearer {hardway.json('token', 'add', 'test')['token']}"}
+
     async def ask(app, request_id):
-        async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as client:
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(app), headers=owner) as client:
             await client.get("http://localhost/bug/private", headers={"X-Request-Id": request_id})
 
     with Store() as store:

@@ -56,9 +56,9 @@ def in_trash(session: Session, table: str, condition: str = "TRUE") -> list[Dele
     book, needed = ("id", Role.OWNER) if table == "books" else ("book_id", Role.EDITOR)
     rows = session.db.all(
         f"""WITH RECURSIVE owned (id, outermost) AS (
-                SELECT id, id FROM books JOIN members ON book_id = id
+                SELECT id, id FROM collection_books JOIN members ON book_id = id
                 WHERE parent_id IS NULL AND user_id = :user AND role = :owner
-                UNION SELECT b.id, o.outermost FROM books b JOIN owned o ON b.parent_id = o.id)
+                UNION SELECT b.id, o.outermost FROM collection_books b JOIN owned o ON b.parent_id = o.id)
             SELECT t.id, m.book_id, t.trashed_at, o.id IS NOT NULL
             FROM {table} t JOIN members m ON m.book_id = t.{book} AND m.user_id = :user
             LEFT JOIN owned o ON o.id = m.book_id
@@ -97,7 +97,7 @@ def tutored_books(session: Session) -> list[int]:
     """The mistake books that this user's learners own. What others shared with them stays theirs."""
     return session.db.column(
         """SELECT b.id FROM tutors t JOIN members m ON m.user_id = t.learner_id
-           JOIN books b ON b.id = m.book_id
+           JOIN collection_books b ON b.id = m.book_id
            WHERE t.tutor_id = ? AND m.role = ? AND b.kind = 'mistake' AND b.trashed_at IS NULL""",
         (session.user.id, Role.OWNER),
     )

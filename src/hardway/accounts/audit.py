@@ -31,7 +31,7 @@ def record(
     with db.transaction(only_user=user_id):
         db.many(
             """INSERT INTO audit (at, user_id, action, about, about_table, about_id, book_id, book)
-               VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT name FROM books WHERE id = ?))""",
+               VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT name FROM collection_books WHERE id = ?))""",
             [(at, user_id, action, printable, table, row_id, book, book) for book in books],
         )
 

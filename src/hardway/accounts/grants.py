@@ -65,7 +65,7 @@ class Change:
 
 def read(db: Database) -> Grants:
     people = db.all("SELECT * FROM users WHERE identity IS NOT NULL")
-    books = db.all("SELECT id, parent_id, name FROM books")
+    books = db.all("SELECT id, parent_id, name FROM collection_books")
     who = {row["id"]: row["identity"] for row in people}
     levels = {Key(row["identity"], "account"): 1 - row["disabled"] for row in people}
     levels |= {Key(row["identity"], "operator"): 1 for row in people if row["operator"]}

@@ -62,7 +62,7 @@ def waiting(session: Session) -> list[Invitation]:
     db, me = session.db, session.user.id
     rows = db.all(
         """SELECT b.id, b.name, i.role, u.name FROM invitations i
-           JOIN books b ON b.id = i.book_id JOIN users u ON u.id = i.sender_id
+           JOIN collection_books b ON b.id = i.book_id JOIN users u ON u.id = i.sender_id
            WHERE i.user_id = ? ORDER BY b.id""",
         (me,),
     )
@@ -111,5 +111,5 @@ def _invite(operation: Operation, book_id: int, user_id: int, role: Role) -> Non
 
 def _is_trashed(session: Session, book_id: int) -> bool:
     books = members.with_outer(session.db, book_id)
-    trashed = f"SELECT count(trashed_at) FROM books WHERE id IN ({marks(books)})"
+    trashed = f"SELECT count(trashed_at) FROM collection_books WHERE id IN ({marks(books)})"
     return bool(session.db.value(trashed, books))

@@ -149,7 +149,7 @@ def are_sound(db: Database, book_ids: Iterable[int]) -> bool:
     """Whether the two rules hold in and around those of the books that exist."""
     for book_id in book_ids:
         for each, parent_id in db.all(
-            "SELECT id, parent_id FROM books WHERE ? IN (id, parent_id)", (book_id,)
+            "SELECT id, parent_id FROM collection_books WHERE ? IN (id, parent_id)", (book_id,)
         ):
             roles, around = roles_in(db, each), roles_in(db, parent_id)
             falls_short = any(roles.get(user, 0) < role for user, role in around.items())
@@ -214,7 +214,9 @@ def roles_in(db: Database, book_id: int | None) -> Roles:
 
 
 def _parent(db: Database, book_id: int) -> int | None:
-    parent_id: int | None = db.value("SELECT parent_id FROM books WHERE id = ?", (book_id,))
+    parent_id: int | None = db.value(
+        "SELECT parent_id FROM collection_books WHERE id = ?", (book_id,)
+    )
     return parent_id
 
 
@@ -228,8 +230,8 @@ def with_inner(db: Database, book_id: int) -> list[int]:
     """Also those in the trash, which may come back."""
     return db.column(
         """WITH RECURSIVE inside (id) AS (
-               SELECT id FROM books WHERE id = ?
-               UNION SELECT b.id FROM books b JOIN inside i ON b.parent_id = i.id)
+               SELECT id FROM collection_books WHERE id = ?
+               UNION SELECT b.id FROM collection_books b JOIN inside i ON b.parent_id = i.id)
            SELECT id FROM inside""",
         (book_id,),
     )

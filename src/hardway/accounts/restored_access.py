@@ -79,7 +79,7 @@ def _keep_answers(
         if is_withdrawn or members.roles_in(db, book).get(sender) is not Role.OWNER:
             db.execute("DELETE FROM invitations WHERE user_id = ? AND book_id = ?", (user, book))
     db.many(
-        "INSERT INTO refusals SELECT ?, id FROM books WHERE id = ? ON CONFLICT DO NOTHING",
+        "INSERT INTO refusals SELECT ?, id FROM collection_books WHERE id = ? ON CONFLICT DO NOTHING",
         [(new_ids[user], book) for user, book in refused if user in new_ids],
     )
 

@@ -8,7 +8,7 @@ from datetime import date, datetime, time, tzinfo
 
 from hardway.accounts import audit
 from hardway.base import clock
-from hardway.base.language import Phrase
+from hardway.base.language import Phrase, Translator
 from hardway.storage import Database, Operation, Store, backups
 
 LOCAL_USER = 1
@@ -52,6 +52,7 @@ class Session:
         self.user = user if isinstance(user, User) else read_user(db, user)
         self.now = now or clock.now()
         self.today = self.day_of(self.now)
+        self.words = Translator()  # for sentences in results; a front end may set another language
         self.last_write: Operation | None = None  # the latest that changed anything
         self.operation: Operation | None = None  # the write under way
 

@@ -95,14 +95,16 @@ def _give_owner(db: Database, book_id: int, today: list[int], in_copy: list[int]
 def _fit_in_parent(db: Database, book_id: int, *, has_moved: bool) -> None:
     """A parent's members belong to each book inside it, so one that was moved out stays out."""
     roles = members.roles_in(db, book_id)
-    around = members.roles_in(db, db.value("SELECT parent_id FROM books WHERE id = ?", (book_id,)))
+    around = members.roles_in(
+        db, db.value("SELECT parent_id FROM collection_books books WHERE id = ?", (book_id,))
+    )
     lacking = [(user, book_id, role) for user, role in around.items() if roles.get(user, 0) < role]
     if not has_moved:
         db.many(_GRANT, lacking)
     elif lacking:
         db.execute(
             """UPDATE books SET parent_id = NULL, keeper_id = :keeper, name = CASE WHEN EXISTS (
-                   SELECT 1 FROM books b WHERE b.parent_id IS NULL AND b.keeper_id = :keeper
+                   SELECT 1 FROM collection_books b WHERE b.parent_id IS NULL AND b.keeper_id = :keeper
                      AND lower(b.name) = lower(books.name))
                    THEN name || ' #' || id ELSE name END
                WHERE id = :book""",

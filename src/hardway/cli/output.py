@@ -1,12 +1,12 @@
 """Printing for people and for programs."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
 from typing import TypeVar
 
 import click
+
+from hardway.base import json_text
 
 T = TypeVar("T")
 ALL = 2**31
@@ -25,15 +25,14 @@ def printable(text: str) -> str:
 
 
 def print_json(data: object) -> None:
-    click.echo(json.dumps(data, ensure_ascii=False, indent=2, default=date.isoformat))
+    click.echo(json_text.dumps(data, indent=2))
 
 
 def print_json_list(items: Iterable[object]) -> None:
     """A list of any length, an item to a line, never all in memory."""
-    encode = json.JSONEncoder(ensure_ascii=False, default=date.isoformat).encode
     opening = "["
     for item in items:
-        click.echo(f"{opening}\n  {encode(item)}", nl=False)
+        click.echo(f"{opening}\n  {json_text.dumps(item)}", nl=False)
         opening = ","
     click.echo("[]" if opening == "[" else "\n]")
 

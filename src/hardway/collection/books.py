@@ -70,8 +70,8 @@ class Library:
     def __init__(self, session: Session) -> None:
         rows = session.db.all(
             """SELECT b.*, m.role, k.name AS keeper
-               FROM books b JOIN members m ON m.book_id = b.id
-               LEFT JOIN users k ON k.id = b.keeper_id AND k.id <> m.user_id
+               FROM books b JOIN accounts_members m ON m.book_id = b.id
+               LEFT JOIN accounts_users k ON k.id = b.keeper_id AND k.id <> m.user_id
                WHERE m.user_id = ?""",
             (session.user.id,),
         )
@@ -209,7 +209,7 @@ def can_read(session: Session, book_id: int) -> bool:
         """WITH RECURSIVE above (parent_id, trashed_at) AS (
                SELECT parent_id, trashed_at FROM books WHERE id = :book
                UNION SELECT b.parent_id, b.trashed_at FROM above a JOIN books b ON b.id = a.parent_id)
-           SELECT (SELECT count(*) FROM members WHERE user_id = :user AND book_id = :book),
+           SELECT (SELECT count(*) FROM accounts_members WHERE user_id = :user AND book_id = :book),
                   (SELECT count(trashed_at) FROM above)""",
         {"user": session.user.id, "book": book_id},
     )

@@ -139,7 +139,7 @@ def run(job: Job) -> None:
     access.require_operator(job.session)
     db = job.stored.db
     with opened(job.path) as archive, restore.checked(archive, job.path.name) as staged:
-        total = staged.value("SELECT count(*) FROM entries")
+        total = staged.value("SELECT count(*) FROM collection_entries")
         if _is_empty(db):
             if not job.options.dry_run:
                 backups.back_up(db, "before-restore")  # it may hold settings, and there is no undo
@@ -167,15 +167,15 @@ def _is_empty(db: Database) -> bool:
 
 def _holds_every_event(db: Database, staged: Database) -> bool:
     return all(
-        db.value(f"SELECT count(*) FROM events WHERE id IN ({marks(ids)})", ids) == len(ids)
-        for ids in batches(event_id for (event_id,) in staged.stream("SELECT id FROM events"))
+        db.value(f"SELECT count(*) FROM study_events WHERE id IN ({marks(ids)})", ids) == len(ids)
+        for ids in batches(event_id for (event_id,) in staged.stream("SELECT id FROM study_events"))
     )
 
 
 def _holds_every_entry(db: Database, staged: Database) -> bool:
-    every_revision = """SELECT id, content FROM entries WHERE id IN ({0})
-                        UNION ALL SELECT entry_id, content FROM revisions WHERE entry_id IN ({0})"""
-    for rows in batches(staged.stream("SELECT id, content FROM entries")):
+    every_revision = """SELECT id, content FROM collection_entries WHERE id IN ({0})
+                        UNION ALL SELECT entry_id, content FROM collection_revisions WHERE entry_id IN ({0})"""
+    for rows in batches(staged.stream("SELECT id, content FROM collection_entries")):
         ids = [entry_id for entry_id, _ in rows]
         held = db.all(every_revision.format(marks(ids)), ids * 2)
         if not set(map(tuple, rows)) <= set(map(tuple, held)):

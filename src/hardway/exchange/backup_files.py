@@ -88,6 +88,6 @@ def _sound_database(path: Path) -> SqliteDatabase:
 
 
 def _put_in_place(staged: Database, missing_media: int = 0) -> Restored:
-    entries = staged.value("SELECT count(*) FROM entries WHERE trashed_at IS NULL")
+    entries = staged.value("SELECT count(*) FROM collection_entries WHERE trashed_at IS NULL")
     replaced, access = staging.restore(staged)
     return Restored(entries, replaced, missing_media, access)

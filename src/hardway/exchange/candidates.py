@@ -42,7 +42,7 @@ class Candidate(NamedTuple):
 def from_home(session: Session, home: str) -> list[int]:
     """The entries whose external id begins with this home, whoever may read them."""
     return session.db.column(
-        "SELECT id FROM entries WHERE external_id > ? AND external_id < ?",
+        "SELECT id FROM collection_entries WHERE external_id > ? AND external_id < ?",
         (f"{home}:", f"{home};"),  # the next character
     )
 
@@ -58,7 +58,7 @@ def with_pasts(session: Session, entries: Iterable[Entry]) -> Iterator[Candidate
         revised = [entry.id for entry in batch if entry.revision > 1]
         pasts, firsts = defaultdict(list), dict[int, int]()
         for entry_id, at, content in session.db.all(
-            f"""SELECT entry_id, revised_at, content FROM revisions
+            f"""SELECT entry_id, revised_at, content FROM collection_revisions
                 WHERE entry_id IN ({marks(revised)}) ORDER BY entry_id, revision""",
             revised,
         ):
@@ -73,7 +73,9 @@ def out_of_reach(job: Job, guids: Sequence[str]) -> Iterator[tuple[str, int]]:
     """Those of these ids whose entry the user may not change, each with that entry's number."""
     session, wanted = job.stored, set(guids)
     for batch in batches(_named_by(session, guids)):
-        rows = session.db.all(f"SELECT * FROM entries WHERE id IN ({marks(batch)})", batch)
+        rows = session.db.all(
+            f"SELECT * FROM collection_entries WHERE id IN ({marks(batch)})", batch
+        )
         others = (Entry.from_row(row) for row in rows if not job.library.can_edit(row["book_id"]))
         for each in with_pasts(session, others):
             for guid in wanted & {each.anki_guid, each.entry.external_id or ""}:
@@ -85,7 +87,8 @@ def _named_by(session: Session, guids: Sequence[str]) -> list[int]:
     ids = [int(match[1]) for guid in guids if (match := _EXPORTED.fullmatch(guid))]
     for batch in batches(guids):
         ids += session.db.column(
-            f"SELECT id FROM entries WHERE external_id IN ({marks(batch)}) AND kind = 'card'", batch
+            f"SELECT id FROM collection_entries WHERE external_id IN ({marks(batch)}) AND kind = 'card'",
+            batch,
         )
     return ids
 
@@ -96,7 +99,7 @@ class Candidates:
     def __init__(self, job: Job) -> None:
         self._session = session = job.stored
         self._library = Library(session)
-        self._newest: int = session.db.value("SELECT coalesce(max(id), 0) FROM entries")
+        self._newest: int = session.db.value("SELECT coalesce(max(id), 0) FROM collection_entries")
         self._trashed_books = trashed_books(session, self._library)
         self.taken: set[int] = set()  # those that a row stands for
 
@@ -104,8 +107,8 @@ class Candidates:
         """Those that are in the book, and those whose external id says that they began there."""
         book = self._library.at(path, kind)
         return self._session.db.column(
-            """SELECT id FROM entries WHERE book_id = :book
-               UNION SELECT entry_id FROM cards WHERE book_id = :book AND live = 1""",
+            """SELECT id FROM collection_entries WHERE book_id = :book
+               UNION SELECT entry_id FROM collection_cards WHERE book_id = :book AND live = 1""",
             {"book": book.id if book else 0},
         ) + from_home(self._session, home)
 
@@ -132,7 +135,7 @@ class Candidates:
                 yield entry
         for batch in batches(sorted(unseen) if self._trashed_books else ()):
             rows = self._session.db.all(
-                f"SELECT * FROM entries WHERE id IN ({marks(batch)})", batch
+                f"SELECT * FROM collection_entries WHERE id IN ({marks(batch)})", batch
             )
             hidden = (row for row in rows if row["book_id"] in self._trashed_books)
             yield from (replace(Entry.from_row(row), trashed=True) for row in hidden)

@@ -10,9 +10,9 @@ from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.storage import marks
 
-_SCHEDULED = """EXISTS (SELECT 1 FROM cards c JOIN schedules s ON s.card_id = c.id
+_SCHEDULED = """EXISTS (SELECT 1 FROM collection_cards c JOIN study_schedules s ON s.card_id = c.id
                         WHERE {} AND s.user_id + 0 = ?)"""
-_REVIEWED = """EXISTS (SELECT 1 FROM cards c JOIN standing_events v ON v.card_id = c.id
+_REVIEWED = """EXISTS (SELECT 1 FROM collection_cards c JOIN standing_events v ON v.card_id = c.id
                        WHERE {} AND v.user_id + 0 = ? AND v.kind = 'answer')"""
 
 
@@ -59,7 +59,7 @@ def _count(session: Session, selection: Selection, part: Part) -> int:
         case Part.DECKS:
             # A row stands for all its cards, also those that lie outside the export.
             anywhere = cards.of_entry_sql(deck.id for deck in Library(session).of_kind(kind))
-            several = f"(SELECT min(c.book_id) <> max(c.book_id) FROM cards c WHERE {anywhere})"
+            several = f"(SELECT min(c.book_id) <> max(c.book_id) FROM collection_cards c WHERE {anywhere})"
             return search.count(session, selection.where(several))
         case Part.PROGRESS:
             return search.count(session, selection.where(_SCHEDULED.format(in_view), user))

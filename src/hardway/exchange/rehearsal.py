@@ -19,7 +19,7 @@ _OF_ENTRIES = {
     "entries": "id IN ({})",
     "sources": f"id IN ({_CITED})",
     "entry_id": "entry_id IN ({})",
-    "card_id": "card_id IN (SELECT id FROM cards WHERE entry_id IN ({}))",
+    "card_id": "card_id IN (SELECT id FROM collection_cards WHERE entry_id IN ({}))",
     "source_id": f"source_id IN ({_CITED})",
 }
 _columns = cache(tables.columns)

@@ -174,7 +174,7 @@ def _store(job: Job, logs: dict[str, list[Review]]) -> None:
 def _from_anki(session: Session, names: list[str]) -> dict[str, int]:
     ids = {int(name): name for name in names if re.fullmatch("[0-9]{1,18}", name)}
     rows = session.db.all(
-        f"""SELECT a.anki_id, c.id, c.book_id FROM anki_cards a JOIN cards c ON c.id = a.card_id
+        f"""SELECT a.anki_id, c.id, c.book_id FROM anki_cards a JOIN collection_cards c ON c.id = a.card_id
             WHERE a.anki_id IN ({marks(ids)}) AND c.dropped = 0 ORDER BY c.live, c.id""",
         list(ids),
     )

@@ -30,7 +30,7 @@ def bring_back(
         for batch in batches(entry_ids):
             places = {}
             for card, book_id, is_live in db.all(
-                f"""SELECT id, book_id, live FROM cards
+                f"""SELECT id, book_id, live FROM collection_cards
                     WHERE entry_id IN ({marks(batch)}) AND dropped = 0 ORDER BY id DESC""",
                 batch,
             ):

@@ -87,7 +87,7 @@ def versions(session: Session, standing: Standing) -> list[Version]:
     lessons = [Lesson.of(revision.content) for revision in revisions]
     quotes = citations.quotes(session, (c for lesson in lessons for c in lesson.citations))
     names = {
-        user: session.db.value("SELECT name FROM users WHERE id = ?", (user,))
+        user: session.db.value("SELECT name FROM accounts_users WHERE id = ?", (user,))
         for user in {revision.author_id for revision in revisions}
     }
     return [

@@ -86,7 +86,7 @@ def _register(session: Session, among: Selection) -> set[int]:
     """The ids in the chosen books, which one index gives. Other conditions wait for the shortlist."""
     books = Selection(kind=Kind.LESSON, book_ids=among.book_ids, ids=among.ids)
     where, params = search.condition(session, books)
-    return set(session.db.column(f"SELECT e.id FROM entries e WHERE {where}", params))
+    return set(session.db.column(f"SELECT e.id FROM collection_entries e WHERE {where}", params))
 
 
 def _look_up(

@@ -1,11 +1,11 @@
 """The store as a tool call sees it: opened for the call, so that nothing is held between calls."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hardway.accounts import Session, local_session
 from hardway.app.reuse import offered_books
+from hardway.base import json_text
 from hardway.plan.ahead import pauses
 
 
@@ -20,4 +20,4 @@ def tool_session() -> Iterator[Session]:
 
 def as_text(data: object) -> str:
     """JSON, which also keeps the user's words apart from ours."""
-    return json.dumps(data, ensure_ascii=False, default=str, separators=(",", ":"))
+    return json_text.dumps(data)

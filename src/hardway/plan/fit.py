@@ -145,7 +145,7 @@ def _log_loss(
 
 def _histories(session: Session, books: list[Book]) -> list[_History]:
     cards = session.db.column(
-        f"""SELECT card_id FROM schedules WHERE user_id = ? AND book_id IN ({marks(books)})
+        f"""SELECT card_id FROM study_schedules WHERE user_id = ? AND book_id IN ({marks(books)})
             AND live = 1 ORDER BY last_at DESC, card_id LIMIT {_MOST_REVIEWS}""",
         (session.user.id, *(book.id for book in books)),
     )

@@ -1,9 +1,11 @@
 """Numbered, forward-only migrations.
 
-Each is a folder `NNNN_name` of SQL files, run in name order. A file that ends in `.sqlite.sql` or
-`.postgres.sql` runs on that database alone.
+Each is a folder `NNNN_name` of steps, run in name order. A file that ends in `.sqlite.sql` or
+`.postgres.sql` runs on that database alone. What SQL cannot do is a `.py` file with `run(db)`, which
+imports nothing of ours but the database, since a released migration must never change.
 """
 
+import runpy
 from pathlib import Path
 
 from hardway.base.errors import StorageError
@@ -51,7 +53,9 @@ def apply_migrations(db: Database, up_to: int) -> None:
         with db.transaction():
             if db.version() >= number:  # asked under the lock: another process may have won
                 continue
-            for script in sorted(folder.glob("*.sql")):
-                if script.suffixes[:-1] in ([], [f".{db.dialect}"]):
-                    db.run_schema(script.read_text(encoding="utf-8"))
+            for step in sorted(folder.glob("*.*")):
+                if step.suffix == ".py":
+                    runpy.run_path(str(step))["run"](db)
+                elif step.suffixes[:-1] in ([], [f".{db.dialect}"]):
+                    db.run_schema(step.read_text(encoding="utf-8"))
             db.set_version(number)

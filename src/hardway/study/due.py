@@ -55,8 +55,8 @@ class Workload:
                        (SELECT count(*) FROM schedules s WHERE {mine} AND {HAS_COME}),
                        (SELECT coalesce(sum(cards), 0) FROM schedule_counts s
                         WHERE {mine} AND (s.learned = 1 OR s.suspended = 1)),
-                       (SELECT coalesce(sum(cards), 0) FROM card_counts c WHERE c.book_id = b.id)
-                FROM books b WHERE b.id IN ({marks(books)})""",
+                       (SELECT coalesce(sum(cards), 0) FROM collection_card_counts c WHERE c.book_id = b.id)
+                FROM collection_books b WHERE b.id IN ({marks(books)})""",
             (user_id, session.today, user_id, *books),
         )
         self._waiting = {
@@ -143,7 +143,7 @@ def _books_of(
     """The book of each of these cards that meets the condition."""
     for batch in batches(card_ids):
         yield from session.db.column(
-            f"""SELECT c.book_id FROM cards c
+            f"""SELECT c.book_id FROM collection_cards c
                 LEFT JOIN schedules s ON s.card_id = c.id AND s.user_id = ?
                 WHERE c.id IN ({marks(batch)}) AND c.live = 1 AND ({condition})""",
             (session.user.id, *batch, *params),

@@ -93,7 +93,7 @@ def _days(session: Session) -> list[str]:
 
 def _has_begun(session: Session) -> bool:
     """Whether the store's first entry is from today or earlier, as it is not after a flat battery."""
-    first = session.db.value("SELECT day FROM entries ORDER BY id LIMIT 1")
+    first = session.db.value("SELECT day FROM collection_entries ORDER BY id LIMIT 1")
     return bool(first <= session.today.isoformat())
 
 

@@ -44,7 +44,7 @@ class Pause:
 def exams(session: Session, library: Library) -> list[Exam]:
     """Those still to come, today's included, the nearest first."""
     rows = session.db.all(
-        """SELECT book_id, day, learn_by FROM exams WHERE user_id = ? AND day >= ?
+        """SELECT book_id, day, learn_by FROM plan_exams WHERE user_id = ? AND day >= ?
            ORDER BY day, book_id""",
         (session.user.id, session.today),
     )
@@ -53,7 +53,7 @@ def exams(session: Session, library: Library) -> list[Exam]:
 
 def pauses(session: Session) -> list[Pause]:
     rows = session.db.all(
-        "SELECT first_day, last_day FROM pauses WHERE user_id = ? ORDER BY first_day",
+        "SELECT first_day, last_day FROM plan_pauses WHERE user_id = ? ORDER BY first_day",
         (session.user.id,),
     )
     return [Pause(*map(date.fromisoformat, row)) for row in rows]
@@ -66,7 +66,7 @@ def paused_days(session: Session) -> set[date]:
 def accepted_review(session: Session, day: date) -> Row | None:
     """The one in force on that day."""
     return session.db.one(
-        """SELECT * FROM accepted_reviews WHERE user_id = ? AND day < ? AND day >= ?
+        """SELECT * FROM plan_accepted_reviews WHERE user_id = ? AND day < ? AND day >= ?
            ORDER BY day DESC LIMIT 1""",
         (session.user.id, day, day - ACCEPTED_FOR),
     )

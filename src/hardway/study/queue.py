@@ -36,7 +36,7 @@ def new_cards(
     if not count:
         return []
     found = session.db.column(
-        """SELECT c.id FROM cards c
+        """SELECT c.id FROM collection_cards c
            LEFT JOIN schedules s ON s.card_id = c.id AND s.user_id = ?
            WHERE c.book_id = ? AND c.live = 1
              AND (s.card_id IS NULL OR s.suspended = 0 AND s.due IS NULL AND s.mastered = 0)
@@ -66,7 +66,7 @@ def siblings_apart(queue: list[int]) -> list[int]:
 def _mistakes(session: Session, quotas: dict[int, int]) -> list[int]:
     rows = session.db.all(
         f"""SELECT s.card_id, s.book_id FROM schedules s
-            JOIN cards c ON c.id = s.card_id JOIN entries e ON e.id = c.entry_id
+            JOIN collection_cards c ON c.id = s.card_id JOIN collection_entries e ON e.id = c.entry_id
             WHERE s.user_id = ? AND s.book_id IN ({marks(quotas)}) AND {HAS_COME}
             ORDER BY {STUDY_ORDER}""",
         (session.user.id, *quotas, session.today),

@@ -55,7 +55,7 @@ class Replay:
 def places(db: Database, cards: Sequence[int]) -> dict[int, Place]:
     rows = db.all(
         f"""SELECT c.id, c.book_id, c.live, b.scheduler, b.retention, b.parameters
-            FROM cards c JOIN books b ON b.id = c.book_id WHERE c.id IN ({marks(cards)})""",
+            FROM collection_cards c JOIN collection_books b ON b.id = c.book_id WHERE c.id IN ({marks(cards)})""",
         cards,
     )
     policies = {book: policy_of(row) for book, row in {r["book_id"]: r for r in rows}.items()}
@@ -86,7 +86,10 @@ def rebuild(db: Database, cards: Iterable[int]) -> None:
 
 def rebuild_books(db: Database, book_ids: Iterable[int]) -> None:
     for book_id in book_ids:
-        rebuild(db, db.column("SELECT id FROM cards WHERE book_id = ? ORDER BY id", (book_id,)))
+        rebuild(
+            db,
+            db.column("SELECT id FROM collection_cards WHERE book_id = ? ORDER BY id", (book_id,)),
+        )
 
 
 def forget(db: Database, cards: Iterable[int], *, keep_counts: bool = False) -> None:

@@ -20,8 +20,8 @@ from hardway.study.events import SUSPENSION, EventKind, load_state
 
 _DAY = timedelta(days=1)
 _FIRST_READ = 8  # cards
-_WRITTEN = """coalesce((SELECT min(r.revised_at) FROM revisions r WHERE r.entry_id = c.entry_id),
-                       (SELECT e.revised_at FROM entries e WHERE e.id = c.entry_id))"""
+_WRITTEN = """coalesce((SELECT min(r.revised_at) FROM collection_revisions r WHERE r.entry_id = c.entry_id),
+                       (SELECT e.revised_at FROM collection_entries e WHERE e.id = c.entry_id))"""
 
 
 def lengths(session: Session, book_ids: Collection[int] | None = None) -> Iterator[int]:
@@ -125,7 +125,7 @@ class _Gaps:
             )
             yield (
                 overdue_still := db.column(
-                    f"""SELECT s.card_id FROM schedules s JOIN cards c ON c.id = s.card_id
+                    f"""SELECT s.card_id FROM schedules s JOIN collection_cards c ON c.id = s.card_id
                         WHERE s.user_id = ? AND s.book_id IN ({marks(books)}) AND s.live IN (0, 1)
                           AND s.suspended = 0 AND s.due <= ? AND c.dropped = 0
                           AND (c.trashed_at IS NULL OR c.trashed_at >= ?) LIMIT ?""",
@@ -139,7 +139,7 @@ class _Gaps:
                 return
             yield (
                 earlier := db.column(
-                    f"""SELECT c.id FROM cards c WHERE c.book_id IN ({marks(self._terms)})
+                    f"""SELECT c.id FROM collection_cards c WHERE c.book_id IN ({marks(self._terms)})
                           AND (EXISTS (SELECT 1 FROM events e
                                        WHERE e.card_id = c.id AND e.user_id = ? AND e.at < ?)
                                OR {_WRITTEN} < ?) LIMIT ?""",
@@ -153,7 +153,7 @@ class _Gaps:
     def _oldest_unseen(self) -> list[int]:
         """Of the cards that are new now, each has waited no longer than one of these."""
         return self._session.db.column(
-            f"""SELECT min(c.id) FROM cards c
+            f"""SELECT min(c.id) FROM collection_cards c
                 LEFT JOIN schedules s ON s.card_id = c.id AND s.user_id = ?
                 WHERE c.book_id IN ({marks(self._terms)}) AND c.dropped = 0
                   AND (s.card_id IS NULL OR s.suspended = 0 AND s.due IS NULL AND s.mastered = 0)
@@ -172,7 +172,7 @@ class _Gaps:
         ):
             histories[row["card_id"]].append(row)
         for card, book_id, trashed_at, written_at in session.db.all(
-            f"""SELECT c.id, c.book_id, c.trashed_at, {_WRITTEN} FROM cards c
+            f"""SELECT c.id, c.book_id, c.trashed_at, {_WRITTEN} FROM collection_cards c
                 WHERE c.id IN ({marks(card_ids)}) AND c.dropped = 0""",
             card_ids,
         ):
@@ -207,7 +207,7 @@ def _terms(session: Session, book_ids: Collection[int] | None) -> dict[int, _Ter
     """Books in the trash are included. A shared book's new cards count once it has been begun."""
     rows = session.db.all(
         """SELECT b.id, b.parent_id, b.new_per_day, b.trashed_at, b.keeper_id
-           FROM books b JOIN members m ON m.book_id = b.id
+           FROM collection_books b JOIN accounts_members m ON m.book_id = b.id
            WHERE m.user_id = ? AND b.kind <> 'lesson'""",
         (session.user.id,),
     )

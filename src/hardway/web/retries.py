@@ -11,13 +11,12 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar, cast
 
-from fastapi.encoders import jsonable_encoder
 from pydantic import BaseModel
 from starlette.datastructures import UploadFile
 from starlette.requests import Request
 
 from hardway.accounts import Session
-from hardway.base import clock
+from hardway.base import clock, json_text
 from hardway.base.errors import HardwayError, StorageError
 from hardway.web.context import RequestSession
 
@@ -60,7 +59,9 @@ def once(endpoint: Callable[P, R]) -> Callable[P, R]:
         attempt.stop_if_answered()
         with session.db.holding_commit():
             try:
-                return cast(R, attempt.remember(endpoint(*args, **kwargs)))
+                reply = endpoint(*args, **kwargs)
+                attempt.remember(reply)
+                return reply
             except (StorageError, KeyReusedError):
                 raise
             except HardwayError as error:
@@ -100,8 +101,8 @@ class _Attempt:
         if row:
             raise Answered(row["body"], row["operation"])
 
-    def remember(self, reply: object) -> Any:
-        session, body = self.session, json.dumps(jsonable_encoder(reply))
+    def remember(self, reply: object) -> None:
+        session, body = self.session, json_text.dumps(reply)
         db, user_id, now = session.db, session.user.id, clock.to_millis(session.now)
         if not db.execute(
             "INSERT INTO replies VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
@@ -111,7 +112,6 @@ class _Attempt:
         # This user's alone: deleting another's would wait for that user's transaction.
         oldest = now - KEEP_DAYS * 24 * 3600 * 1000
         db.execute("DELETE FROM replies WHERE user_id = ? AND at < ?", (user_id, oldest))
-        return json.loads(body)
 
 
 def _digest(endpoint: Callable[..., object], arguments: Mapping[str, object]) -> str:

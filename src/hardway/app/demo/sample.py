@@ -79,11 +79,11 @@ def _still_ours(session: Session, made: Made) -> Made:
 def _unused(db: Database, made: Made) -> list[int]:
     """The sample's books that hold nothing of the user's."""
     return db.column(
-        f"""SELECT id FROM books b WHERE id IN ({marks(made.books)})
-            AND NOT EXISTS (SELECT 1 FROM entries WHERE book_id = b.id)
-            AND NOT EXISTS (SELECT 1 FROM cards WHERE book_id = b.id)
+        f"""SELECT id FROM collection_books b WHERE id IN ({marks(made.books)})
+            AND NOT EXISTS (SELECT 1 FROM collection_entries WHERE book_id = b.id)
+            AND NOT EXISTS (SELECT 1 FROM collection_cards WHERE book_id = b.id)
             AND NOT EXISTS (SELECT 1 FROM milestones WHERE book_id = b.id)
-            AND NOT EXISTS (SELECT 1 FROM books WHERE parent_id = b.id)
+            AND NOT EXISTS (SELECT 1 FROM collection_books WHERE parent_id = b.id)
             AND NOT EXISTS (SELECT 1 FROM sources WHERE book_id = b.id
                             AND id NOT IN ({marks(made.sources)}))""",
         (*made.books, *made.sources),

@@ -50,7 +50,7 @@ class Choices:
 def of(session: Session) -> Choices:
     row = session.db.one(
         """SELECT r.*, u.email, u.language AS chosen
-           FROM users u LEFT JOIN reminders r ON r.user_id = u.id WHERE u.id = ?""",
+           FROM accounts_users u LEFT JOIN reminders r ON r.user_id = u.id WHERE u.id = ?""",
         (session.user.id,),
     )
     assert row is not None

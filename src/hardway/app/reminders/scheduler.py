@@ -49,7 +49,7 @@ def due(db: Database, now: datetime, channels: Collection[Channel]) -> list[Due]
 
     subscribers = db.all(
         """SELECT u.id, u.time_zone, r.hour, r.channels
-           FROM reminders r JOIN users u ON u.id = r.user_id
+           FROM reminders r JOIN accounts_users u ON u.id = r.user_id
            WHERE r.kinds <> '' AND u.disabled = 0 ORDER BY u.id"""
     )
     taken = deliveries.taken(db, now)
@@ -67,7 +67,7 @@ def letter_for(db: Database, each: Due) -> Letter | None:
     """The account and its choices are read afresh, since they can change during a long tick."""
     session = Session(db, each.key.user_id)
     chosen = choices.of(session)
-    disabled = db.value("SELECT disabled FROM users WHERE id = ?", (session.user.id,))
+    disabled = db.value("SELECT disabled FROM accounts_users WHERE id = ?", (session.user.id,))
     if disabled or each.key.channel not in chosen.channels:
         return None
     told = deliveries.told(session, each.key.channel, each.key.occasion)

@@ -38,7 +38,9 @@ def study(session: Session, name: int | str, deck: str = "") -> Studied:
 
 
 def card_of(session: Session, lesson_id: int) -> Entry | None:
-    linked = session.db.column("SELECT id FROM entries WHERE external_id = ?", (_link(lesson_id),))
+    linked = session.db.column(
+        "SELECT id FROM collection_entries WHERE external_id = ?", (_link(lesson_id),)
+    )
     found, library = (
         search.find(session, Selection(kind=Kind.CARD, ids=tuple(linked))),
         Library(session),

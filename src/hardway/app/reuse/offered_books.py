@@ -77,7 +77,7 @@ def listed(session: Session) -> list[Offer]:
 def refresh(session: Session) -> None:
     """Renew the copies that are behind. Each is read as the user who offered it."""
     for each in _kept():
-        if session.db.value("SELECT 1 FROM users WHERE id = ?", (each.user_id,)):
+        if session.db.value("SELECT 1 FROM accounts_users WHERE id = ?", (each.user_id,)):
             owner = Session(session.db, each.user_id, session.now)
             if os.path.isdir(each.folder) and _stamp(owner, each) != each.stamp:
                 _copy(owner, each)
@@ -113,7 +113,7 @@ def _stamp(session: Session, offered: Offer) -> str:
     where, params = search.condition(session, replace(_selection(session, offered), facets={}))
     [sums] = session.db.all(
         f"""SELECT count(*), sum(e.id), sum(e.revision), sum(e.revised_at % 1000000007)
-            FROM entries e WHERE {where}""",
+            FROM collection_entries e WHERE {where}""",
         params,
     )
     return " ".join(map(str, sums))

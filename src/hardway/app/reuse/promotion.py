@@ -64,7 +64,9 @@ def promote(
 
 def lesson_of(session: Session, correction: Correction) -> Standing | None:
     """The lesson that a correction was promoted to."""
-    linked = session.db.column("SELECT id FROM entries WHERE external_id = ?", (_link(correction),))
+    linked = session.db.column(
+        "SELECT id FROM collection_entries WHERE external_id = ?", (_link(correction),)
+    )
     entries = search.find(session, Selection(kind=Kind.LESSON, ids=tuple(linked)))
     return next(standing.of_entries(session, entries), None)
 

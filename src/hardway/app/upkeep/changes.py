@@ -42,7 +42,7 @@ def _first_entry(session: Session, past: PastOperation) -> str:
     ids = journal.first_ids(session.db, past.id, "entries") or [
         cards.entry_of(card)
         for card in session.db.column(
-            "SELECT card_id FROM events WHERE operation_id = ? LIMIT 2", (past.id,)
+            "SELECT card_id FROM study_events WHERE operation_id = ? LIMIT 2", (past.id,)
         )
     ]
     entry = next(store.load(session, ids[:1]), None)

@@ -44,7 +44,7 @@ def require_sound_books(session: Session, touched: Touched) -> None:
                 "That cannot be undone, because another book is named {name} now.", name=book.path
             )
     homes = {
-        session.db.value("SELECT book_id FROM cards WHERE id = ?", (card,))
+        session.db.value("SELECT book_id FROM collection_cards WHERE id = ?", (card,))
         for card, columns in touched["cards"].items()
         if "book_id" in columns and "trashed_at" not in columns
     }
@@ -69,7 +69,9 @@ def _in_its_books(db: Database, operation: PastOperation) -> _Rows:
     return {
         ("entries", (entry,))
         for made in journal.inserted_ids(db, operation.id, "books")
-        for entry in db.column(f"SELECT id FROM entries WHERE book_id IN ({marks(made)})", made)
+        for entry in db.column(
+            f"SELECT id FROM collection_entries WHERE book_id IN ({marks(made)})", made
+        )
     }
 
 

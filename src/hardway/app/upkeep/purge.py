@@ -34,17 +34,20 @@ def empty_trash(session: Session) -> int:
             audit.record(db, session.user.id, operation.label, book_ids={*books, *homes})
         touched = [*books, *homes]
         for user_id in db.column(
-            f"SELECT DISTINCT user_id FROM members WHERE book_id IN ({marks(touched)})", touched
+            f"SELECT DISTINCT user_id FROM accounts_members WHERE book_id IN ({marks(touched)})",
+            touched,
         ):
             streaks.keep_breaks(Session(db, user_id, session.now))
         inside = f"book_id IN ({marks(books)})"
         entry_ids = going["entries"] + db.column(
-            f"""SELECT id FROM entries e WHERE {inside}
-                AND NOT EXISTS (SELECT 1 FROM cards WHERE entry_id = e.id AND dropped = 0)""",
+            f"""SELECT id FROM collection_entries e WHERE {inside}
+                AND NOT EXISTS (SELECT 1 FROM collection_cards cards WHERE entry_id = e.id AND dropped = 0)""",
             books,
         )
         card_ids = going["cards"]
-        card_ids += db.column(f"SELECT id FROM cards WHERE dropped = 0 AND {inside}", books)
+        card_ids += db.column(
+            f"SELECT id FROM collection_cards cards WHERE dropped = 0 AND {inside}", books
+        )
         entry_ids += _remove_cards(session, card_ids)
         with traces.erasing(db, entry_ids, session.now):
             milestones.forget_these(db, going["milestones"])
@@ -72,17 +75,19 @@ def remove_for_good(session: Session, entry_ids: list[int], books: list[int]) ->
     for batch in batches(entry_ids):
         _remove_entries(db, batch)
     # An entry with cards elsewhere outlasts its book and joins them, and its dropped cards follow.
-    outlasting = db.column(f"SELECT id FROM entries WHERE book_id IN ({among})", books)
+    outlasting = db.column(
+        f"SELECT id FROM collection_entries entries WHERE book_id IN ({among})", books
+    )
     db.execute(
-        f"""UPDATE entries SET book_id = (SELECT book_id FROM cards WHERE entry_id = entries.id
+        f"""UPDATE entries SET book_id = (SELECT book_id FROM collection_cards cards WHERE entry_id = entries.id
                                           ORDER BY dropped, live DESC, id LIMIT 1)
             WHERE book_id IN ({among})""",
         books,
     )
     index.refresh(db, outlasting)
-    dropped = db.column(f"SELECT id FROM cards WHERE book_id IN ({among})", books)
+    dropped = db.column(f"SELECT id FROM collection_cards cards WHERE book_id IN ({among})", books)
     db.execute(
-        f"""UPDATE cards SET book_id = (SELECT book_id FROM entries WHERE id = cards.entry_id)
+        f"""UPDATE cards SET book_id = (SELECT book_id FROM collection_entries entries WHERE id = cards.entry_id)
             WHERE book_id IN ({among})""",
         books,
     )
@@ -117,7 +122,9 @@ def _remove_cards(session: Session, card_ids: list[int]) -> list[int]:
 
 def _remove_entries(db: Database, entry_ids: list[int]) -> None:
     among = marks(entry_ids)
-    card_ids = db.column(f"SELECT id FROM cards WHERE entry_id IN ({among})", entry_ids)
+    card_ids = db.column(
+        f"SELECT id FROM collection_cards cards WHERE entry_id IN ({among})", entry_ids
+    )
     replay.forget(db, card_ids, keep_counts=True)
     db.execute(f"DELETE FROM cards WHERE entry_id IN ({among})", entry_ids)
     db.execute(f"DELETE FROM revisions WHERE entry_id IN ({among})", entry_ids)

@@ -42,14 +42,14 @@ class Reach:
 
     def require_roles(self) -> None:
         """Call before and after reverting: rows may have moved since, and may move back."""
-        for book_id in self._existing("SELECT id FROM books", self._books):
+        for book_id in self._existing("SELECT id FROM collection_books", self._books):
             access.require(self._session, book_id, Role.OWNER)
         for table, (_, home) in _CONTENT.items():
             column = "book_id"
             if home in ("actions", "syntheses"):
                 column = "(SELECT book_id FROM milestones m WHERE m.id = milestone_id)"
             elif home == "entries":  # a flashcard is in the deck of each of its cards
-                column = f"""coalesce((SELECT c.book_id FROM cards c JOIN members m USING (book_id)
+                column = f"""coalesce((SELECT c.book_id FROM collection_cards c JOIN accounts_members m USING (book_id)
                     WHERE c.entry_id = entries.id AND m.user_id = {self._session.user.id:d}
                     ORDER BY m.role DESC LIMIT 1), book_id)"""
             for book_id in self._existing(f"SELECT {column} FROM {home}", self._keys[table]):
@@ -75,8 +75,8 @@ class Reach:
         """Files and card types are stored once, by whoever brings them first."""
         db, me = self._db, self._session.user.id
         held = "SELECT 1 FROM media_holders WHERE name = ? AND user_id <> ? LIMIT 1"
-        in_use = """SELECT 1 FROM entries WHERE content LIKE ?
-                    AND book_id IN (SELECT book_id FROM members WHERE user_id <> ?)
+        in_use = """SELECT 1 FROM collection_entries entries WHERE content LIKE ?
+                    AND book_id IN (SELECT book_id FROM accounts_members WHERE user_id <> ?)
                     AND author_id <> ? LIMIT 1"""
         media = {name for name in self._keys["media"] if db.value(held, (name, me))}
         types = {t for t in self._keys["card_types"] if db.value(in_use, (f"%{t}%", me, me))}

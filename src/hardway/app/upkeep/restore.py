@@ -53,7 +53,7 @@ def checked(copy: Copy, name: str) -> Iterator[Database]:
 
 
 def _schedules_are_readable(staged: Database) -> bool:
-    return all(map(schedules.from_row, staged.stream("SELECT * FROM schedules")))
+    return all(map(schedules.from_row, staged.stream("SELECT * FROM study_schedules")))
 
 
 def replace(db: Database, staged: Database) -> list[Change]:
@@ -64,7 +64,7 @@ def replace(db: Database, staged: Database) -> list[Change]:
 
 
 def _index(db: Database) -> None:
-    index.refresh(db, db.column("SELECT id FROM entries ORDER BY id"))
+    index.refresh(db, db.column("SELECT id FROM collection_entries ORDER BY id"))
 
 
 def restore(staged: Database) -> tuple[Path, list[Change]]:

@@ -70,8 +70,8 @@ def erasing(db: Database, entry_ids: Sequence[int], now: datetime) -> Iterator[N
 def _note_entries(db: Database, entry_ids: list[int], gone: _Gone) -> None:
     among = marks(entry_ids)
     for stored in db.column(
-        f"""SELECT content FROM entries WHERE id IN ({among})
-            UNION ALL SELECT content FROM revisions WHERE entry_id IN ({among})""",
+        f"""SELECT content FROM collection_entries WHERE id IN ({among})
+            UNION ALL SELECT content FROM collection_revisions WHERE entry_id IN ({among})""",
         entry_ids * 2,
     ):
         content = Content.loads(stored)
@@ -99,7 +99,7 @@ def _erase_in_audit(db: Database, gone: _Gone) -> None:
 
     One from format 1, or from before a restore, does not say which row it is about. It goes by its words.
     """
-    people = set(db.column("SELECT name FROM users"))
+    people = set(db.column("SELECT name FROM accounts_users"))
     changes = []
     for line, about, table, book_id, book in db.tuples(
         "SELECT id, about, about_table, book_id, book FROM audit"
@@ -147,7 +147,7 @@ def _texts(value: object) -> Iterator[str]:
 
 def _erase_in_plans(db: Database, gone: _Gone) -> None:
     """An area is a book's path, a tag or a chapter. A task keeps its counts, and a drill goes."""
-    labels = gone.labels - set(db.column("SELECT DISTINCT folded FROM labels"))
+    labels = gone.labels - set(db.column("SELECT DISTINCT folded FROM collection_labels"))
 
     def has_gone(area: str) -> bool:
         return text.fold(area) in labels or not gone.books.isdisjoint(
@@ -165,7 +165,7 @@ def _erase_in_plans(db: Database, gone: _Gone) -> None:
             ]
             sql = "UPDATE plans SET tasks = ? WHERE user_id = ? AND day = ?"
             db.execute(sql, (json.dumps(kept), user_id, day))
-    for user_id, day, stored in db.all("SELECT user_id, day, drills FROM accepted_reviews"):
+    for user_id, day, stored in db.all("SELECT user_id, day, drills FROM plan_accepted_reviews"):
         drills = json.loads(stored)
         left = {rule: [x for x in areas if not has_gone(x)] for rule, areas in drills.items()}
         if left != drills:
@@ -211,7 +211,7 @@ def _remove_unused_files(db: Database, gone: _Gone, now: datetime) -> None:
     unused = set(unheld)
     if unused or types:  # only then is every entry read, while other writers wait
         for (content,) in db.stream(
-            "SELECT content FROM entries UNION ALL SELECT content FROM revisions"
+            "SELECT content FROM collection_entries UNION ALL SELECT content FROM collection_revisions"
         ):
             unused.difference_update(media_access.NAME.findall(content))
             types.difference_update(_TYPE_ID.findall(content))

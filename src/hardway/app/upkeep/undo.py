@@ -83,7 +83,7 @@ def _release_new_cards(session: Session, operation_id: int) -> set[int]:
 def _reinstate(session: Session, operation_id: int) -> None:
     """Bring back the events that the operation reversed, as an import does to move a history."""
     taken_back = session.db.all(
-        """SELECT e.* FROM events u JOIN events e ON e.id = u.reverses
+        """SELECT e.* FROM study_events u JOIN study_events e ON e.id = u.reverses
            WHERE u.operation_id = :id AND e.operation_id <> :id ORDER BY e.seq""",
         {"id": operation_id},
     )

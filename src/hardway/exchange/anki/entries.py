@@ -164,7 +164,9 @@ class Entries:
             if card_id in links and links[card_id]["anki_deck"] == self._decks.key(card.deck_id):
                 continue
             home = self._decks.book(card.deck_id).id
-            old = db.value("SELECT book_id FROM cards WHERE id = ? AND dropped = 0", (card_id,))
+            old = db.value(
+                "SELECT book_id FROM collection_cards WHERE id = ? AND dropped = 0", (card_id,)
+            )
             if old and not library.can_edit(old):
                 continue  # the note's other deck is someone else's
             if old != home:

@@ -72,7 +72,7 @@ class _Builder:
         note_ids = self._add_notes(entries)
         anki_ids = dict(
             self._session.db.tuples(
-                f"""SELECT c.id, a.anki_id FROM cards c JOIN anki_cards a ON a.card_id = c.id
+                f"""SELECT c.id, a.anki_id FROM collection_cards c JOIN anki_cards a ON a.card_id = c.id
                     WHERE c.entry_id IN ({marks(entries)})""",
                 [entry.id for entry in entries],
             )

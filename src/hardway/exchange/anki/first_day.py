@@ -100,7 +100,7 @@ class FirstDay:
         library, outermost = self._job.library, {book.path.split(SEPARATOR)[0] for book in inner}
         around = library.within(book for book in library.children(None) if book.path in outermost)
         for batch in batches(book.id for book in around):
-            sql = f"SELECT entry_id FROM cards WHERE book_id IN ({marks(batch)}) AND live = 1"
+            sql = f"SELECT entry_id FROM collection_cards WHERE book_id IN ({marks(batch)}) AND live = 1"
             yield from self._job.stored.db.column(sql, batch)
 
     def _tell(self, later: int, held_back: int) -> None:

@@ -22,9 +22,9 @@ def find(job: Job, names: Iterable[str]) -> dict[str, int]:
     session, found = job.stored, {}
     for batch in batches(_PREFIX + name for name in names):
         for entry_id, external_id in session.db.all(
-            f"""SELECT id, external_id FROM entries e
+            f"""SELECT id, external_id FROM collection_entries e
                 WHERE external_id IN ({marks(batch)}) AND author_id = ? AND EXISTS (
-                    SELECT 1 FROM members WHERE user_id = e.author_id AND book_id = e.book_id)
+                    SELECT 1 FROM accounts_members WHERE user_id = e.author_id AND book_id = e.book_id)
                 ORDER BY trashed_at IS NULL, id""",
             (*batch, session.user.id),
         ):

@@ -15,7 +15,7 @@ from hardway.study import history, replay
 def linked(db: Database, entry_ids: list[int]) -> dict[tuple[int, int], int]:
     """Our cards, by their entry and their id in Anki."""
     rows = db.all(
-        f"""SELECT c.entry_id, a.anki_id, c.id FROM cards c JOIN anki_cards a ON a.card_id = c.id
+        f"""SELECT c.entry_id, a.anki_id, c.id FROM collection_cards c JOIN anki_cards a ON a.card_id = c.id
             WHERE c.entry_id IN ({marks(entry_ids)})""",
         entry_ids,
     )
@@ -35,7 +35,9 @@ def follow(session: Session, operation: Operation, entry_id: int, theirs: Iterab
     moves |= dict(zip(displaced, sorted(moves.keys() - now.keys()), strict=False))
     touched = sorted({*moves, *displaced})
     _move_histories(session, moves, touched)
-    homes = db.all(f"SELECT id, book_id FROM cards WHERE id IN ({marks(moves)})", [*moves])
+    homes = db.all(
+        f"SELECT id, book_id FROM collection_cards WHERE id IN ({marks(moves)})", [*moves]
+    )
     operation.update("cards", [{"id": moves[old], "book_id": book} for old, book in homes])
     links = db.all(f"SELECT * FROM anki_cards WHERE card_id IN ({marks(touched)})", touched)
     for link in links:
@@ -50,7 +52,7 @@ def follow(session: Session, operation: Operation, entry_id: int, theirs: Iterab
 def _move_histories(session: Session, moves: Mapping[int, int], touched: list[int]) -> None:
     """Histories only grow, so each event is taken back and then told again of its new card."""
     for user_id in session.db.column(
-        f"SELECT DISTINCT user_id FROM events WHERE card_id IN ({marks(touched)})", touched
+        f"SELECT DISTINCT user_id FROM study_events WHERE card_id IN ({marks(touched)})", touched
     ):
         learner = session.for_user(user_id)
         past = [event for events in history.of_cards(learner, touched).values() for event in events]

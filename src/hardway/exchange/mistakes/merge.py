@@ -161,8 +161,8 @@ def _reading(job: Job) -> Reading:
     moved, trashed, library = defaultdict(list), [], job.library
     for entry_id, book_id, trashed_at, began_in in job.stored.db.all(
         """SELECT e.id, e.book_id, e.trashed_at, v.book_id
-           FROM members m JOIN books b ON b.id = m.book_id JOIN entries e ON e.book_id = b.id
-           LEFT JOIN events v ON v.card_id = e.id * ? + 1 AND v.sitting = ?
+           FROM accounts_members m JOIN collection_books b ON b.id = m.book_id JOIN collection_entries e ON e.book_id = b.id
+           LEFT JOIN study_events v ON v.card_id = e.id * ? + 1 AND v.sitting = ?
            WHERE m.user_id = ? AND b.kind = 'mistake'""",
         (cards.PER_ENTRY, FIRST_LOGGING, job.stored.user.id),
     ):

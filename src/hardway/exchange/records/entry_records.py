@@ -25,7 +25,7 @@ def records(export: Export) -> Iterator[Record]:
     session, selection = export.session, export.selection
     places = {book.id: place for place, book in enumerate(books(export))}
     where, params = search.condition(session, selection)
-    rows = session.db.all(f"SELECT e.id, e.book_id FROM entries e WHERE {where}", params)
+    rows = session.db.all(f"SELECT e.id, e.book_id FROM collection_entries e WHERE {where}", params)
     in_order = sorted((places.get(book_id, len(places)), entry_id) for entry_id, book_id in rows)
     found = store.load(session, (entry_id for _, entry_id in in_order), selection.book_ids)
     for kind, entries in groupby(found, attrgetter("kind")):

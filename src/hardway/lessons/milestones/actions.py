@@ -116,7 +116,7 @@ def histories(session: Session, milestone: Milestone) -> dict[int, list[Action]]
     """For each lesson's id, its actions from the first to the one that stands."""
     found = defaultdict(list)
     for row in session.db.all(
-        """SELECT a.*, u.name AS author FROM actions a JOIN users u ON u.id = a.author_id
+        """SELECT a.*, u.name AS author FROM actions a JOIN accounts_users u ON u.id = a.author_id
            WHERE milestone_id = ? ORDER BY entry_id, a.id""",
         (milestone.id,),
     ):

@@ -19,14 +19,16 @@ def gaps(session: Session, review: Review) -> Gaps:
     homes = {
         book_id
         for ids in batches(place.entry_id for place in review.places)
-        for book_id in db.column(f"SELECT book_id FROM entries WHERE id IN ({marks(ids)})", ids)
+        for book_id in db.column(
+            f"SELECT book_id FROM collection_entries WHERE id IN ({marks(ids)})", ids
+        )
     }
     unshared = [
         library[home].path for home in homes if not members.all_in(db, milestone.book_id, home)
     ]
     mine = [book.id for book in library.of_kind(Kind.LESSON)]
     unseen = db.value(
-        f"""SELECT count(*) FROM entries e JOIN books b ON b.id = e.book_id
+        f"""SELECT count(*) FROM collection_entries e JOIN collection_books b ON b.id = e.book_id
             WHERE e.id IN (SELECT entry_id FROM pins WHERE milestone_id = ?
                            UNION SELECT entry_id FROM actions WHERE milestone_id = ?)
               AND e.book_id NOT IN ({marks(mine)})

@@ -28,7 +28,7 @@ def in_sight(session: Session) -> list[OpenAction]:
     """Those whose lesson and milestone this user can read, the earliest due first."""
     rows = session.db.all(
         """SELECT milestone_id, e.book_id, l.number, a.owner, a.due FROM standing_actions a
-           JOIN entries e ON e.id = a.entry_id JOIN lessons l ON l.entry_id = e.id
+           JOIN collection_entries e ON e.id = a.entry_id JOIN lessons l ON l.entry_id = e.id
            WHERE a.status = ? AND e.trashed_at IS NULL ORDER BY a.due, a.id""",
         (Status.PLANNED,),
     )

@@ -76,7 +76,7 @@ def places(session: Session, milestone: Milestone) -> list[Place]:
     pins = set(
         session.db.column("SELECT entry_id FROM pins WHERE milestone_id = ?", (milestone.id,))
     )
-    labelled = f"SELECT entry_id FROM labels WHERE book_id IN ({marks(books)})"
+    labelled = f"SELECT entry_id FROM collection_labels WHERE book_id IN ({marks(books)})"
     # An archive keeps many projects in one book, so its lessons match by name.
     namesakes = set(
         session.db.column(
@@ -89,12 +89,12 @@ def places(session: Session, milestone: Milestone) -> list[Place]:
             FROM ({labelled} AND name = '{STAGE}' AND folded = ?
                   INTERSECT {labelled} AND name = '{index.TAG}' AND folded IN ({marks(tags)})
                   UNION SELECT entry_id FROM pins WHERE milestone_id = ?) called
-            JOIN entries e ON e.id = called.entry_id
+            JOIN collection_entries e ON e.id = called.entry_id
             JOIN lessons n ON n.entry_id = e.id
-            LEFT JOIN labels shared ON shared.entry_id = e.id AND shared.name = '{index.TAG}'
+            LEFT JOIN collection_labels shared ON shared.entry_id = e.id AND shared.name = '{index.TAG}'
                                    AND shared.folded IN ({marks(tags)})
             WHERE e.book_id + 0 IN ({marks(books)}) AND e.trashed_at IS NULL
-              AND NOT EXISTS (SELECT 1 FROM labels WHERE entry_id = e.id AND name = '{STATUS}')""",
+              AND NOT EXISTS (SELECT 1 FROM collection_labels WHERE entry_id = e.id AND name = '{STATUS}')""",
         (*books, text.fold(milestone.stage), *books, *tags, milestone.id, *tags, *books),
     )
     shared: dict[tuple[int, int, int], set[str]] = defaultdict(set)

@@ -93,7 +93,7 @@ def record(
 
 def latest(session: Session, review: Review) -> Synthesis | None:
     row = session.db.one(
-        """SELECT s.*, u.name FROM syntheses s JOIN users u ON u.id = s.recorded_by
+        """SELECT s.*, u.name FROM syntheses s JOIN accounts_users u ON u.id = s.recorded_by
            WHERE milestone_id = ? ORDER BY s.id DESC LIMIT 1""",
         (review.milestone.id,),
     )

@@ -95,7 +95,7 @@ def listed(
         f"""SELECT s.*,
                 (SELECT count(*) FROM passages p
                  WHERE p.source_id = s.id AND p.version = s.version AND p.number > 0) AS passages,
-                (SELECT count(DISTINCT c.entry_id) FROM citations c JOIN entries e ON e.id = c.entry_id
+                (SELECT count(DISTINCT c.entry_id) FROM citations c JOIN collection_entries e ON e.id = c.entry_id
                  WHERE c.source_id = s.id AND e.trashed_at IS NULL) AS lessons
             FROM sources s WHERE {where} ORDER BY s.id DESC LIMIT {limit:d} OFFSET {offset:d}""",
         params,
@@ -172,7 +172,7 @@ def release(db: Database, book_ids: Sequence[int]) -> None:
     new people, only its cited passages go along.
     """
     leaving = f"book_id IN ({marks(book_ids)})"
-    citing = "FROM citations c JOIN entries e ON e.id = c.entry_id WHERE c.source_id = sources.id"
+    citing = "FROM citations c JOIN collection_entries e ON e.id = c.entry_id WHERE c.source_id = sources.id"
     db.execute(
         f"DELETE FROM sources WHERE ({leaving} OR origin <> ?) AND NOT EXISTS (SELECT 1 {citing})",
         (*book_ids, Origin.DOCUMENT),
@@ -180,8 +180,8 @@ def release(db: Database, book_ids: Sequence[int]) -> None:
     db.execute(
         f"""DELETE FROM passages WHERE source_id IN (
                 SELECT id FROM sources WHERE {leaving} AND EXISTS (
-                    SELECT user_id FROM members WHERE book_id = (SELECT min(e.book_id) {citing})
-                    EXCEPT SELECT user_id FROM members WHERE book_id = sources.book_id))
+                    SELECT user_id FROM accounts_members WHERE book_id = (SELECT min(e.book_id) {citing})
+                    EXCEPT SELECT user_id FROM accounts_members WHERE book_id = sources.book_id))
             AND number NOT IN (SELECT number FROM citations WHERE source_id = passages.source_id)""",
         book_ids,
     )

@@ -134,7 +134,7 @@ def passages(session: Session, source: Source, version: int | None = None) -> li
 def versions(session: Session, source: Source) -> list[Version]:
     rows = session.db.all(
         """SELECT version, file_name, u.name, added_at
-           FROM source_versions v JOIN users u ON u.id = v.author_id
+           FROM source_versions v JOIN accounts_users u ON u.id = v.author_id
            WHERE source_id = ? ORDER BY version""",
         (source.id,),
     )
@@ -154,7 +154,7 @@ def _cited_in(session: Session, source_id: int, library: Library) -> bool:
     readable = [book.id for book in library.of_kind(Kind.LESSON)]
     return bool(
         session.db.value(
-            f"""SELECT 1 FROM citations c JOIN entries e ON e.id = c.entry_id
+            f"""SELECT 1 FROM citations c JOIN collection_entries e ON e.id = c.entry_id
                 WHERE c.source_id = ? AND e.book_id + 0 IN ({marks(readable)}) LIMIT 1""",
             (source_id, *readable),
         )

@@ -69,7 +69,7 @@ def due_between(session: Session, first: date, last: date) -> list[Waiting]:
     rank = {b.id: 2 * (b in examined) + (b.kind is Kind.MISTAKE) for b in books.values()}
     waiting = []
     for row in session.db.stream(
-        f"""SELECT * FROM schedules s WHERE s.user_id = ? AND s.book_id IN ({marks(books)})
+        f"""SELECT * FROM study_schedules s WHERE s.user_id = ? AND s.book_id IN ({marks(books)})
             AND {ACTIVE} AND s.due >= ? AND s.due <= ?""",
         (session.user.id, *books, first, last),
     ):

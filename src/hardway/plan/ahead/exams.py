@@ -166,7 +166,7 @@ def _outlook(session: Session, exam: Exam, coming: list[Exam]) -> Outlook:
 def _sample(session: Session, books: list[Book], unseen: int) -> Sample:
     ids = [book.id for book in books]
     met = session.db.value(
-        f"""SELECT count(*) FROM schedules s
+        f"""SELECT count(*) FROM study_schedules s
             WHERE s.user_id = ? AND s.book_id IN ({marks(ids)}) AND {_MET}""",
         (session.user.id, *ids),
     )
@@ -185,7 +185,7 @@ def _answers_by_day(
     examined = {book.id for book in library.scope(each.book_id for each in coming)}
     others = [book.id for book in library if book.id not in examined and book.kind in seconds]
     next_week = session.db.all(
-        f"""SELECT s.book_id, count(*) FROM schedules s
+        f"""SELECT s.book_id, count(*) FROM study_schedules s
             WHERE s.user_id = ? AND s.book_id IN ({marks(others)}) AND {HAS_COME} GROUP BY 1""",
         (session.user.id, *others, today + timedelta(6)),
     )
@@ -202,7 +202,7 @@ def _states(
     session: Session, books: list[Book], rest: str, params: tuple[date, ...] = ()
 ) -> dict[int, State]:
     rows = session.db.all(
-        f"""SELECT * FROM schedules s
+        f"""SELECT * FROM study_schedules s
             WHERE s.user_id = ? AND s.book_id IN ({marks(books)}) AND {_MET} {rest}""",
         (session.user.id, *(book.id for book in books), *params),
     )

@@ -42,7 +42,7 @@ def end(session: Session) -> Pause:
             raise HardwayError("There is no pause to end.")
         key = {"user_id": session.user.id, "first_day": pause.first_day}
         moves = session.db.all(
-            """SELECT e.id, e.card_id FROM schedules s JOIN events e ON e.id = s.last_event
+            """SELECT e.id, e.card_id FROM study_schedules s JOIN study_events e ON e.id = s.last_event
                WHERE s.user_id = ? AND e.kind = 'reschedule' AND e.sitting = ?""",
             (session.user.id, _reason(pause)),
         )
@@ -74,7 +74,7 @@ def _is_back(session: Session, pause: Pause) -> bool:
     return bool(
         session.db.value(
             """SELECT 1 FROM plans WHERE user_id = :user AND day > :last
-               UNION ALL SELECT 1 FROM daily_totals
+               UNION ALL SELECT 1 FROM study_daily_totals
                WHERE user_id = :user AND day > :last AND day < :today LIMIT 1""",
             {"user": session.user.id, "last": pause.last_day, "today": session.today},
         )

@@ -146,8 +146,8 @@ def _where(session: Session, condition: str, *params: object) -> list[Assignment
                       AND m.task = '{_TASK}' || CAST(a.id AS TEXT) AND m.ticked = 1),
                    a.accepted_on, a.declined_on
             FROM assignments a
-            JOIN tutors t ON t.tutor_id = a.tutor_id AND t.learner_id = a.learner_id
-            JOIN users u ON u.id = a.tutor_id
+            JOIN accounts_tutors t ON t.tutor_id = a.tutor_id AND t.learner_id = a.learner_id
+            JOIN accounts_users u ON u.id = a.tutor_id
             WHERE a.id > t.tasks_after AND a.removed_on IS NULL AND {condition}
             ORDER BY a.first_day, a.id""",
         params,

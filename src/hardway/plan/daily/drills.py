@@ -65,13 +65,13 @@ def with_cards(
     books = [book.id for book in library if book.kind in seconds]
     named = [book_id for book_id in books if text.fold(library[book_id].path) == area]
     rows = session.db.all(
-        f"""SELECT s.card_id, s.book_id FROM schedules s
+        f"""SELECT s.card_id, s.book_id FROM study_schedules s
             WHERE s.user_id + 0 = ? AND s.book_id + 0 IN ({marks(books)}) AND {ACTIVE}
               AND s.touched_day IS NOT NULL AND s.card_id IN (
-                  SELECT c.id FROM labels l JOIN cards c ON c.entry_id = l.entry_id
+                  SELECT c.id FROM collection_labels l JOIN collection_cards c ON c.entry_id = l.entry_id
                   WHERE l.book_id IN ({marks(books)}) AND l.name IN ('tag', 'chapter')
                     AND l.folded = ?
-                  UNION ALL SELECT id FROM cards WHERE book_id IN ({marks(named)}))
+                  UNION ALL SELECT id FROM collection_cards WHERE book_id IN ({marks(named)}))
             ORDER BY s.streak, s.lapses DESC, s.card_id LIMIT {_MOST_CARDS}""",
         (session.user.id, *books, *books, area, *named),
     )

@@ -44,7 +44,7 @@ def seconds_by_weekday(session: Session) -> list[float]:
 def seconds_per_answer(session: Session, library: Library, day: date) -> dict[Kind, float]:
     """Measured on the days before, so that a plan does not shift while it is being done."""
     rows = session.db.all(
-        """SELECT book_id, sum(duration_ms), sum(reviews + practice) FROM daily_totals
+        """SELECT book_id, sum(duration_ms), sum(reviews + practice) FROM study_daily_totals
            WHERE user_id = ? AND day >= ? AND day < ? AND duration_ms > 0 GROUP BY book_id""",
         (session.user.id, day - _MEASURED_OVER, day),
     )

@@ -28,7 +28,7 @@ def tasks_on(session: Session, days: Sequence[date]) -> dict[date, list[Task]]:
 def fix_studied_days(session: Session) -> None:
     """Store the plans of recent days that were studied unopened, before any setting changes."""
     days = session.db.column(
-        """SELECT DISTINCT day FROM daily_totals t WHERE user_id = ? AND day >= ? AND day < ?
+        """SELECT DISTINCT day FROM study_daily_totals t WHERE user_id = ? AND day >= ? AND day < ?
            AND NOT EXISTS (SELECT 1 FROM plans p WHERE p.user_id = t.user_id AND p.day = t.day)
            ORDER BY day""",
         (session.user.id, session.today - _FIXED_FOR, session.today),
@@ -66,8 +66,8 @@ def _is_withdrawn(session: Session, day: date, task: Task) -> bool:
     books, dusk = marks(task.books), clock.to_millis(session.start_of(day + timedelta(1)))
     among = f"book_id IN ({books}) AND id <= ?" if task.books else "id = ?"
     [(stock, book_trashed_at)] = session.db.all(
-        f"""SELECT count(*), (SELECT min(trashed_at) FROM books WHERE id IN ({books}))
-            FROM cards WHERE {among} AND (live = 1 OR trashed_at >= ?)""",
+        f"""SELECT count(*), (SELECT min(trashed_at) FROM collection_books WHERE id IN ({books}))
+            FROM collection_cards WHERE {among} AND (live = 1 OR trashed_at >= ?)""",
         (*task.books, *task.books, task.newest_card, dusk),
     )
     return bool(stock < task.stock or (book_trashed_at or dusk) < dusk)
@@ -75,7 +75,9 @@ def _is_withdrawn(session: Session, day: date, task: Task) -> bool:
 
 def first_day(session: Session) -> date | None:
     """The first day with any history, imported or not."""
-    event = session.db.value("SELECT min(day) FROM events WHERE user_id = ?", (session.user.id,))
+    event = session.db.value(
+        "SELECT min(day) FROM study_events WHERE user_id = ?", (session.user.id,)
+    )
     days = (event and date.fromisoformat(event), _first_planned(session))
     return min(filter(None, days), default=None)
 
@@ -83,12 +85,12 @@ def first_day(session: Session) -> date | None:
 def began(session: Session) -> date:
     """Imported history is older than this, and no plan asked anything of those days."""
     first_written = session.db.value(
-        """SELECT coalesce((SELECT min(r.revised_at) FROM revisions r WHERE r.entry_id = e.id),
+        """SELECT coalesce((SELECT min(r.revised_at) FROM collection_revisions r WHERE r.entry_id = e.id),
                            e.revised_at)
-           FROM entries e
-           WHERE e.id = (SELECT min((SELECT min(id) FROM entries
+           FROM collection_entries e
+           WHERE e.id = (SELECT min((SELECT min(id) FROM collection_entries
                                      WHERE book_id = b.id AND trashed_at IS NULL))
-                         FROM books b WHERE b.keeper_id = ?)""",
+                         FROM collection_books b WHERE b.keeper_id = ?)""",
         (session.user.id,),
     )
     arrival = min(

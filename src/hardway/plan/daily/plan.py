@@ -168,7 +168,7 @@ def _still_possible(session: Session, task: Task) -> Task:
         card
         for batch in batches(task.cards)
         for card in session.db.column(
-            f"""SELECT s.card_id FROM schedules s
+            f"""SELECT s.card_id FROM study_schedules s
                 WHERE s.card_id IN ({marks(batch)}) AND s.user_id + 0 = ? AND {ACTIVE}""",
             (*batch, session.user.id),
         )

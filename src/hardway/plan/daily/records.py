@@ -35,7 +35,7 @@ def _with_stock(session: Session, task: Task) -> Task:
     if not task.books:
         return replace(task, newest_card=max(task.cards, default=0), stock=1)
     [(newest, stock)] = session.db.all(
-        f"SELECT max(id), count(*) FROM cards WHERE book_id IN ({marks(task.books)}) AND live = 1",
+        f"SELECT max(id), count(*) FROM collection_cards WHERE book_id IN ({marks(task.books)}) AND live = 1",
         task.books,
     )
     return replace(task, newest_card=newest or 0, stock=stock)
@@ -94,8 +94,8 @@ def work_done(session: Session, day: date, tasks: Sequence[Task]) -> dict[int, C
     )
     rows = session.db.all(
         """SELECT book_id, sum(recall_tests), sum(new_cards) FROM (
-               SELECT user_id, day, book_id, recall_tests, new_cards FROM daily_totals
-               UNION ALL SELECT user_id, day, book_id, recall_tests, new_cards FROM erased_totals
+               SELECT user_id, day, book_id, recall_tests, new_cards FROM study_daily_totals
+               UNION ALL SELECT user_id, day, book_id, recall_tests, new_cards FROM study_erased_totals
            ) AS totals WHERE user_id = ? AND day = ? GROUP BY book_id""",
         (session.user.id, day),
     )

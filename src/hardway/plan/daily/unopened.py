@@ -85,15 +85,15 @@ def _spans(
         return session.day_of(clock.from_millis(added_at)) + timedelta(0 if was_opened else 1)
 
     for book_id, due, cards in db.all(
-        f"""SELECT s.book_id, s.due, count(*) FROM schedules s
+        f"""SELECT s.book_id, s.due, count(*) FROM study_schedules s
             WHERE {among} AND {HAS_COME} AND s.last_at < ? GROUP BY 1, 2""",
         (user_id, *books, last, dawn),
     ):
         yield book_id, False, date.fromisoformat(due), date.max, cards
     for book_id, hour, cards in db.all(
         f"""SELECT c.book_id, e.revised_at / {_HOUR_MS}, count(*)
-            FROM cards c LEFT JOIN schedules s ON s.card_id = c.id AND s.user_id = ?
-            JOIN entries e ON e.id = c.entry_id
+            FROM collection_cards c LEFT JOIN study_schedules s ON s.card_id = c.id AND s.user_id = ?
+            JOIN collection_entries e ON e.id = c.entry_id
             WHERE c.book_id IN ({marks(books)}) AND c.live = 1
               AND (s.card_id IS NULL OR {BACK_TO_NEW} AND s.last_at < ?) GROUP BY 1, 2""",
         (user_id, *books, dawn),
@@ -110,12 +110,12 @@ def _spans(
         moves[card].append((date.fromisoformat(day) + timedelta(1), load_state(state)))
     for card, book_id, added_at, stored in db.stream(
         f"""SELECT s.card_id, s.book_id,
-                   (SELECT e.revised_at FROM cards c JOIN entries e ON e.id = c.entry_id
+                   (SELECT e.revised_at FROM collection_cards c JOIN collection_entries e ON e.id = c.entry_id
                     WHERE c.id = s.card_id),
                    (SELECT e.state FROM standing_events e
                     WHERE e.card_id = s.card_id AND e.user_id + 0 = s.user_id AND e.day < ?
                     ORDER BY e.at DESC, e.seq DESC LIMIT 1)
-            FROM schedules s WHERE {among} AND {ACTIVE} AND s.last_at >= ?""",
+            FROM study_schedules s WHERE {among} AND {ACTIVE} AND s.last_at >= ?""",
         (first, user_id, *books, dawn),
     ):
         since, state = (first, load_state(stored)) if stored else (asked_from(added_at), NEW)

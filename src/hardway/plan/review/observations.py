@@ -173,7 +173,7 @@ def observe(session: Session, last_day: date) -> Observed:
                    WHERE p.card_id = e.card_id AND p.user_id = e.user_id AND p.at <= e.at
                      AND (p.kind IN ('set', 'reset', 'miss') OR p.mode = 'study' AND p.day < e.day)
                    ORDER BY p.at DESC LIMIT 1) AS met_by
-           FROM standing_events e CROSS JOIN cards c
+           FROM standing_events e CROSS JOIN collection_cards c
            WHERE e.user_id = ? AND e.day >= ? AND e.day <= ? AND e.kind IN ('answer', 'miss')
              AND c.id = e.card_id ORDER BY e.at, e.seq""",
         (session.user.id, read[0], read[-1]),
@@ -229,7 +229,7 @@ def _topics(session: Session, book_of: dict[int, str]) -> dict[int, Topic]:
     labels = defaultdict(list)
     for batch in batches(book_of):
         for entry, name, value in session.db.all(
-            f"""SELECT entry_id, name, value FROM labels WHERE entry_id IN ({marks(batch)})
+            f"""SELECT entry_id, name, value FROM collection_labels WHERE entry_id IN ({marks(batch)})
                 ORDER BY entry_id, name, folded""",
             batch,
         ):

@@ -74,7 +74,7 @@ def _newly_mastered(session: Session, days: list[date]) -> Iterator[int]:
                   (SELECT p.state FROM standing_events p
                    WHERE p.card_id = e.card_id AND p.user_id = e.user_id AND p.at <= e.at
                      AND (p.at < e.at OR p.seq < e.seq) ORDER BY p.at DESC, p.seq DESC LIMIT 1)
-           FROM standing_events e CROSS JOIN schedules s
+           FROM standing_events e CROSS JOIN study_schedules s
            WHERE e.user_id = ? AND e.day >= ? AND e.day <= ? AND e.kind = 'answer'
              AND s.card_id = e.card_id AND s.user_id + 0 = e.user_id AND s.mastered = 1""",
         (session.user.id, days[0], days[-1]),

@@ -67,8 +67,8 @@ def twins(session: Session, deck: str, flashcards: Iterable[Flashcard]) -> dict[
         fingerprint: entry_id
         for batch in batches(flashcard.fingerprint for flashcard in flashcards)
         for fingerprint, entry_id in session.db.all(
-            f"""SELECT fingerprint, id FROM entries e WHERE fingerprint IN ({marks(batch)})
-                AND EXISTS (SELECT 1 FROM cards c WHERE {cards.of_entry_sql([book.id])})""",
+            f"""SELECT fingerprint, id FROM collection_entries e WHERE fingerprint IN ({marks(batch)})
+                AND EXISTS (SELECT 1 FROM collection_cards c WHERE {cards.of_entry_sql([book.id])})""",
             batch,
         )
     }

@@ -30,7 +30,7 @@ def narrowed(session: Session, selection: Selection, status: Status | None) -> S
     match status:
         case Status.NEW:
             return selection.where(
-                f"""EXISTS (SELECT 1 FROM cards c
+                f"""EXISTS (SELECT 1 FROM collection_cards c
                             LEFT JOIN schedules s ON s.card_id = c.id AND s.user_id = ?
                             WHERE {of_entry_sql(books)} AND (s.card_id IS NULL OR {BACK_TO_NEW}))""",
                 user_id,

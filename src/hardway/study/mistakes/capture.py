@@ -32,7 +32,7 @@ def log(session: Session, mistake: Mistake) -> Logged:
         check(session, mistake)
         book = books.ensure(session, mistake.subject, Kind.MISTAKE)
         rows = session.db.all(
-            """SELECT * FROM entries
+            """SELECT * FROM collection_entries
                WHERE fingerprint = ? AND book_id + 0 = ? AND trashed_at IS NULL ORDER BY id""",
             (mistake.fingerprint, book.id),
         )

@@ -107,7 +107,7 @@ def review_cards(session: Session, selection: Selection, limit: int | None = Non
     """For a review on demand: the cards in the queue's order, due or not, the mastered last."""
     where, params = search.condition(session, selection)
     entry_ids = session.db.column(
-        f"""SELECT e.id FROM entries e LEFT JOIN schedules s ON {_ITS_SCHEDULE}
+        f"""SELECT e.id FROM collection_entries e LEFT JOIN schedules s ON {_ITS_SCHEDULE}
             WHERE {where} AND COALESCE(s.suspended, 0) = 0
             ORDER BY COALESCE(s.mastered, 0), {STUDY_ORDER}
             {"" if limit is None else f"LIMIT {limit:d}"}""",
@@ -127,8 +127,8 @@ def chapters(session: Session, selection: Selection) -> list[Chapter]:
     where, params = search.condition(session, selection)
     rows = session.db.all(
         f"""SELECT e.book_id, COALESCE(min(l.value), ''), count(*), COALESCE(sum(s.mastered), 0)
-            FROM entries e
-            LEFT JOIN labels l ON l.entry_id = e.id AND l.name = 'chapter'
+            FROM collection_entries e
+            LEFT JOIN collection_labels l ON l.entry_id = e.id AND l.name = 'chapter'
             LEFT JOIN schedules s ON {_ITS_SCHEDULE}
             WHERE {where} GROUP BY e.book_id, l.folded ORDER BY e.book_id, l.folded NULLS LAST""",
         (session.user.id, *params),

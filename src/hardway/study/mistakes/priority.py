@@ -12,12 +12,12 @@ LEVELS = {Importance.LOW: 1, Importance.MID: 2, Importance.HIGH: 3}
 
 # A condition on a row `mine` of `labels`.
 TAG_IS_SHARED = """mine.name = 'tag' AND EXISTS (
-    SELECT 1 FROM labels other
+    SELECT 1 FROM collection_labels other
     WHERE other.book_id = mine.book_id AND other.name = 'tag' AND other.folded = mine.folded
       AND other.entry_id <> mine.entry_id)"""
 
 FREQUENTLY_MISSED = (
-    f"EXISTS (SELECT 1 FROM labels mine WHERE mine.entry_id = e.id AND {TAG_IS_SHARED})"
+    f"EXISTS (SELECT 1 FROM collection_labels mine WHERE mine.entry_id = e.id AND {TAG_IS_SHARED})"
 )
 
 _RISE = f"CASE WHEN {FREQUENTLY_MISSED} THEN 1 ELSE 0 END"

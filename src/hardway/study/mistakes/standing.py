@@ -125,7 +125,7 @@ def of_entries(session: Session, entries: Iterable[Entry]) -> Iterator[Standing]
 def _shared_tags(session: Session, entry_ids: list[int]) -> dict[int, list[str]]:
     shared = defaultdict(list)
     for entry_id, tag in session.db.all(
-        f"""SELECT mine.entry_id, mine.value FROM labels mine
+        f"""SELECT mine.entry_id, mine.value FROM collection_labels mine
             WHERE mine.entry_id IN ({marks(entry_ids)}) AND {TAG_IS_SHARED} ORDER BY mine.folded""",
         entry_ids,
     ):

@@ -57,9 +57,9 @@ def _returns(session: Session, book_ids: list[int], since: date) -> list[Row]:
     # CROSS JOIN and `+ 0` keep SQLite on the mistakes' own events, a few among the flashcards'.
     rows = session.db.all(
         f"""SELECT c.id, l.value, e.day, CASE WHEN e.grade > 1 THEN 0 ELSE 1 END
-            FROM cards c
-            JOIN entries n ON n.id = c.entry_id
-            LEFT JOIN labels l ON l.entry_id = c.entry_id AND l.name = 'type'
+            FROM collection_cards c
+            JOIN collection_entries n ON n.id = c.entry_id
+            LEFT JOIN collection_labels l ON l.entry_id = c.entry_id AND l.name = 'type'
             CROSS JOIN standing_events e
             WHERE c.book_id IN ({marks(book_ids)}) AND c.live = 1
               AND e.card_id = c.id AND e.user_id + 0 = ? AND e.day >= ?

@@ -158,7 +158,7 @@ def _neighbours(session: Session, book: Book) -> list[Prompt]:
     while True:
         books = [each.id for each in library.within([book])]
         found = session.db.column(
-            f"""SELECT id FROM cards WHERE book_id IN ({marks(books)}) AND live = 1
+            f"""SELECT id FROM collection_cards WHERE book_id IN ({marks(books)}) AND live = 1
                 ORDER BY random() LIMIT {POOL}""",
             books,
         )

@@ -116,7 +116,7 @@ def _drawn(session: Session, choice: Choice) -> list[int]:
     )
     if len(drawn) < size:
         drawn += session.db.column(
-            f"""SELECT c.id FROM cards c LEFT JOIN schedules s ON s.card_id = c.id AND s.user_id = ?
+            f"""SELECT c.id FROM collection_cards c LEFT JOIN schedules s ON s.card_id = c.id AND s.user_id = ?
                 WHERE c.book_id IN ({marks(books)}) AND c.live = 1
                   AND (s.card_id IS NULL OR {BACK_TO_NEW}) ORDER BY random() LIMIT ?""",
             (session.user.id, *books, size - len(drawn)),

@@ -13,11 +13,13 @@ from hardway.collection.entry import Entry
 from hardway.storage import Database, backups, batches, marks
 
 _SHOULD_LIVE = """CASE WHEN dropped = 0 AND trashed_at IS NULL AND EXISTS (
-    SELECT 1 FROM entries e WHERE e.id = cards.entry_id AND e.trashed_at IS NULL) THEN 1 ELSE 0 END"""
+    SELECT 1 FROM collection_entries e WHERE e.id = cards.entry_id AND e.trashed_at IS NULL) THEN 1 ELSE 0 END"""
 
 
 def cards(db: Database) -> Iterator[Finding]:
-    wrong = db.column(f"SELECT id FROM cards WHERE live <> {_SHOULD_LIVE} ORDER BY id")
+    wrong = db.column(
+        f"SELECT id FROM collection_cards cards WHERE live <> {_SHOULD_LIVE} ORDER BY id"
+    )
     yield from Finding(
         "cards",
         "Cards that disagree with their entry about the trash",
@@ -26,8 +28,8 @@ def cards(db: Database) -> Iterator[Finding]:
         partial(db.execute, f"UPDATE cards SET live = {_SHOULD_LIVE} WHERE live <> {_SHOULD_LIVE}"),
     ).if_any()
     bare = db.column(
-        """SELECT id FROM entries e WHERE kind <> 'lesson'
-           AND NOT EXISTS (SELECT 1 FROM cards WHERE entry_id = e.id) ORDER BY id"""
+        """SELECT id FROM collection_entries e WHERE kind <> 'lesson'
+           AND NOT EXISTS (SELECT 1 FROM collection_cards cards WHERE entry_id = e.id) ORDER BY id"""
     )
     yield from Finding("no-cards", "Entries that have lost their cards", bare).if_any()
 
@@ -35,10 +37,14 @@ def cards(db: Database) -> Iterator[Finding]:
 def entries(db: Database) -> Iterator[Finding]:
     unreadable: list[int] = []
     named: set[str] = set()
-    misindexed = db.column("SELECT rowid FROM search WHERE rowid NOT IN (SELECT id FROM entries)")
-    for ids in batches(db.column("SELECT id FROM entries ORDER BY id")):
+    misindexed = db.column(
+        "SELECT rowid FROM search WHERE rowid NOT IN (SELECT id FROM collection_entries)"
+    )
+    for ids in batches(db.column("SELECT id FROM collection_entries ORDER BY id")):
         terms, labels = index.stored_terms(db, ids), _stored_labels(db, ids)
-        for row in db.all(f"SELECT * FROM entries WHERE id IN ({marks(ids)}) ORDER BY id", ids):
+        for row in db.all(
+            f"SELECT * FROM collection_entries WHERE id IN ({marks(ids)}) ORDER BY id", ids
+        ):
             try:
                 entry = Entry.from_row(row)
                 if (terms.get(entry.id), labels[entry.id]) != _expected_index(db, entry):
@@ -69,7 +75,7 @@ def _expected_index(db: Database, entry: Entry) -> tuple[set[str] | None, set[tu
 def _stored_labels(db: Database, ids: list[int]) -> dict[int, set[tuple[object, ...]]]:
     labels = defaultdict(set)
     for entry_id, *label in db.all(
-        f"SELECT entry_id, name, folded, value, book_id FROM labels WHERE entry_id IN ({marks(ids)})",
+        f"SELECT entry_id, name, folded, value, book_id FROM collection_labels WHERE entry_id IN ({marks(ids)})",
         ids,
     ):
         labels[entry_id].add(tuple(label))

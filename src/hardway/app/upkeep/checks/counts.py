@@ -6,9 +6,9 @@ from hardway.app.upkeep.checks.findings import Finding
 from hardway.storage import Database
 
 _COUNTED_AFRESH = {
-    "card_counts": "SELECT book_id, count(*) FROM cards WHERE live = 1 GROUP BY 1",
+    "card_counts": "SELECT book_id, count(*) FROM collection_cards WHERE live = 1 GROUP BY 1",
     "schedule_counts": """SELECT user_id, book_id, suspended, due NOTNULL OR mastered, count(*)
-                          FROM schedules WHERE live = 1 GROUP BY 1, 2, 3, 4""",
+                          FROM study_schedules WHERE live = 1 GROUP BY 1, 2, 3, 4""",
 }
 
 

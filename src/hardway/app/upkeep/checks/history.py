@@ -16,7 +16,7 @@ from hardway.study.replay import Replay
 
 
 def future(session: Session) -> Iterator[Finding]:
-    users = session.db.column("SELECT id FROM users ORDER BY id")
+    users = session.db.column("SELECT id FROM accounts_users ORDER BY id")
     found = {user: misdated.cards(session.for_user(user)) for user in users}
 
     def redate() -> None:
@@ -36,7 +36,7 @@ def derived(db: Database) -> Iterator[Finding]:
     runs: dict[int, Replay] = defaultdict(Replay)  # by user
     astray: list[int] = []
     unreadable: list[int] = []
-    for cards in batches(db.column("SELECT id FROM cards ORDER BY id")):
+    for cards in batches(db.column("SELECT id FROM collection_cards ORDER BY id")):
         try:
             astray += _astray(db, cards, runs)
         except UNREADABLE:
@@ -75,7 +75,9 @@ def _astray(db: Database, cards: list[int], runs: dict[int, Replay]) -> list[int
                 expected[card, user_id] = _rounded(schedule)
         runs[user_id].results.clear()
     stored: dict[tuple[int, int], Schedule | None] = {}
-    for row in db.all(f"SELECT * FROM schedules WHERE card_id IN ({marks(places)})", list(places)):
+    for row in db.all(
+        f"SELECT * FROM study_schedules WHERE card_id IN ({marks(places)})", list(places)
+    ):
         try:
             stored[row["card_id"], row["user_id"]] = _rounded(schedules.from_row(row))
         except UNREADABLE:
@@ -108,7 +110,9 @@ def _days_astray(db: Database, runs: dict[int, Replay]) -> list[str]:
         for user_id, run in runs.items()
         for (day, book_id), counts in run.totals.items()
     }
-    rows = db.all(f"SELECT day, user_id, book_id, {', '.join(Tally._fields)} FROM daily_totals")
+    rows = db.all(
+        f"SELECT day, user_id, book_id, {', '.join(Tally._fields)} FROM study_daily_totals"
+    )
     return sorted({str(row[0]) for row in expected ^ set(map(tuple, rows))})
 
 

@@ -10,7 +10,7 @@ from hardway.cli.output import counted, json_option, print_json, say
 @json_option
 @with_project
 def command(project: Project, as_json: bool) -> None:
-    """Move prompts, feedback and replies out of the shelves' files, into the data folder."""
+    """Move quotations from the shelves to the data folder."""
     changed = shelf_writer.unquote(project)
     if as_json:
         print_json({"files": changed})
