@@ -246,9 +246,9 @@ def test_an_outbox_from_the_first_release_is_sent(session, make, open_page):
     page = open_page()
     page.goto("/decks")
     body = {"id": "old", "card": "1-1", "grade": "good", "seen": "", "mode": "study"}
-    letter = {"method": "POST", "path": "/answers", "body": body, "writtenAt": 1}
-    store = "(letter) => localStorage.setItem('hardway.1.outbox.000000001.ab', letter)"
-    page.evaluate(store, json.dumps(letter))
+    request = {"method": "POST", "path": "/answers", "body": body, "writtenAt": 1}
+    store = "(request) => localStorage.setItem('hardway.1.outbox.000000001.ab', request)"
+    page.evaluate(store, json.dumps(request))
     page.reload()
     page.wait_for_function("() => localStorage.length === 0")
     assert stats(session).reviews == 2

@@ -1,4 +1,4 @@
-"""Markdown's blocks, made shy: a line of working such as "- 4 + 2" or "> 5" stays as typed."""
+"""Stricter rules for Markdown's blocks, so that a line of working such as "- 4 + 2" or "> 5" stays as typed."""
 
 import re
 from collections.abc import Callable, Iterator

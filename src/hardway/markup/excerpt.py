@@ -11,7 +11,7 @@ _SPACED = BLOCKS | {"br", "td", "th"}
 
 def excerpt(html: str, limit: int) -> str:
     parts: list[str] = []
-    ends: list[str] = []  # what each open element still owes the output
+    ends: list[str] = []  # the closing tag of each open element
     room, hidden_from, spaced = limit, None, True
     for piece in PIECE.finditer(html):
         name = piece["name"]

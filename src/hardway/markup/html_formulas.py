@@ -45,7 +45,7 @@ def _typeset(match: re.Match[str]) -> str:
         typeset = _document(latex)
     else:
         typeset = formula(latex, _text(match[0]), display=kind not in ("round", "single"))
-    # Anki's editor leaves tags inside formulas. Their partners may be outside, so they stay.
+    # Anki's editor leaves tags inside formulas. The matching tag may be outside, so they stay.
     return typeset + "".join(tag[0] for tag in TAG.finditer(match[0]) if tag["name"] != "br")
 
 

@@ -1,4 +1,4 @@
-"""Markdown within a line, made shy: a character is markup only where it can mean little else."""
+"""Stricter rules within a line: a character is markup only where it can mean little else."""
 
 import re
 
@@ -65,7 +65,7 @@ def image(state: StateInline, silent: bool) -> bool:
 
 
 def _may_be_link(state: StateInline) -> bool:
-    """Spares the library its search for a partner, which is slow in a text full of brackets."""
+    """Spares the library its search for the closing bracket, which is slow in a text full of brackets."""
     return bool(_LINK_LABEL.match(state.src, state.pos, state.posMax))
 
 

@@ -1,7 +1,7 @@
 """Decides whether a match is worth showing to someone who did not ask for it.
 
 A ranking always has a first place, so the gate judges each match by itself. Evidence is counted
-in nats of surprise, on a scale that does not stretch as the corpus grows.
+as surprise, the negative log of a word's probability, on a scale that does not grow with the corpus.
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
 """Ranks for a prompt of any length, one part at a time.
 
-Taken whole, a long prompt drowns its request in what was pasted, and shares a few rare words with
+Taken whole, a long prompt is mostly what was pasted, and shares a few rare words with
 some entry of any large shelf by chance.
 """
 

@@ -158,7 +158,7 @@ def _hits(clue: Clue, postings: Postings, corpus: Corpus) -> dict[Any, tuple[flo
         holders = min(max(corpus.frequencies.get(term, 0), len(rows)), corpus.count)
         usual = max(usual_share(clue.term), usual_share(term))
         # In the score, the corpus outweighs the word lists as it grows. In the evidence it never
-        # does: a word is no stranger in a prompt because a large shelf happens to lack it.
+        # does: a word does not become rare in a prompt because a large shelf happens to lack it.
         rarity = -math.log((holders + _PRIOR_DOCUMENTS * usual) / documents)
         surprise = _surprise(usual, holders, corpus)
         rarity *= share * clue.weight * clue.emphasis

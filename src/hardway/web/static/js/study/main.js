@@ -184,9 +184,9 @@ outbox.events.addEventListener("change", () => {
       );
 });
 
-outbox.events.addEventListener("refused", ({ detail: letter }) => {
+outbox.events.addEventListener("refused", ({ detail: request }) => {
   const ask = sitting.current;
-  sitting.forget(letter.body?.id);
+  sitting.forget(request.body?.id);
   if (stage() === "summary") showSummary(setup, sitting, stock);
   else if (sitting.current !== ask && !hand?.answered) next();
   showProgress();

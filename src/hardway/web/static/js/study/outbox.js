@@ -1,6 +1,6 @@
 // Answers on their way to the server. Each is stored before it is sent and removed only once the
 // server has replied, so it outlives a lost connection, a reload or a closed tab. Every page sends
-// what it finds here; two tabs may send the same letter, and the server counts it once.
+// what it finds here; two tabs may send the same request, and the server counts it once.
 import { call, newId } from "../api.js";
 import { storageKey } from "../identity.js";
 import * as refusals from "../offline/refusals.js";
@@ -9,14 +9,14 @@ import { toast } from "../toast.js";
 const PREFIX = storageKey("outbox.");
 const RETRY_MS = 3000;
 const PATIENCE_MS = 20_000;
-// The server has judged the letter itself. After any other failure it is worth sending again.
+// The server has judged the request itself. After any other failure it is worth sending again.
 const REFUSED = [400, 403, 404, 409, 413, 422];
 
-/** Fires `change` after each attempt to send, and `refused` with the letter. */
+/** Fires `change` after each attempt to send, and `refused` with the request. */
 export const events = new EventTarget();
 
-const unstored = new Map(); // letters that a full or forbidden storage would not take
-const fresh = new Set(); // the keys of letters that no failure has held up
+const unstored = new Map(); // requests that a full or forbidden storage would not take
+const fresh = new Set(); // the keys of requests that no failure has held up
 let sending = null;
 let retry;
 let failure = null; // why the latest attempt to send failed
@@ -30,7 +30,7 @@ function read(key) {
   return unstored.get(key) ?? JSON.parse(localStorage.getItem(key));
 }
 
-/** The letters that wait, oldest first. */
+/** The requests that wait, oldest first. */
 function waiting() {
   return keys().map(read).filter(Boolean);
 }
@@ -42,17 +42,17 @@ export const answersWaiting = () => waiting().filter(({ path }) => path === "/an
 export const isStuck = () => failure !== null;
 export const needsLogin = () => failure?.status === 401;
 
-/** A `timed` letter tells the server how long it has waited. `about` names it if it is refused. */
+/** A `timed` request tells the server how long it has waited. `about` names it if it is refused. */
 export function post(method, path, body, { timed = false, about } = {}) {
-  // A key to each letter, so that no tab overwrites another's; counted, since clocks can go back.
+  // A key to each request, so that no tab overwrites another's; counted, since clocks can go back.
   const place = Number.parseInt(keys().at(-1)?.slice(PREFIX.length) ?? "0", 10) + 1;
   const key = `${PREFIX}${String(place).padStart(9, "0")}.${newId()}`;
-  const letter = { method, path, body, about, writtenAt: timed ? Date.now() : null };
+  const request = { method, path, body, about, writtenAt: timed ? Date.now() : null };
   if (!failure) fresh.add(key);
   try {
-    localStorage.setItem(key, JSON.stringify(letter));
+    localStorage.setItem(key, JSON.stringify(request));
   } catch {
-    unstored.set(key, letter);
+    unstored.set(key, request);
   }
   send();
 }
@@ -68,8 +68,8 @@ export function send() {
 async function sendInOrder() {
   clearTimeout(retry);
   for (let [key] = keys(); key; [key] = keys()) {
-    const letter = read(key);
-    failure = letter && (await deliver(key, letter));
+    const request = read(key);
+    failure = request && (await deliver(key, request));
     if (!failure && !unstored.delete(key)) localStorage.removeItem(key);
     events.dispatchEvent(new Event("change"));
     if (failure) {
@@ -82,9 +82,9 @@ async function sendInOrder() {
   events.dispatchEvent(new Event("change"));
 }
 
-/** Resolves to the error, if the letter must be sent again. */
-async function deliver(key, letter) {
-  const { method, path, body, writtenAt } = letter;
+/** Resolves to the error, if the request must be sent again. */
+async function deliver(key, request) {
+  const { method, path, body, writtenAt } = request;
   const waited = !fresh.delete(key);
   const aged = writtenAt ? { ...body, waited, ago_ms: Math.max(0, Date.now() - writtenAt) } : body;
   try {
@@ -95,9 +95,9 @@ async function deliver(key, letter) {
     const isStale = writtenAt && !waited && error.status === 409;
     if (isStale) toast(error.message);
     else if (!(method === "DELETE" && error.status === 404)) {
-      refusals.keep(key.slice(key.lastIndexOf(".") + 1), { ...letter, reason: error.message });
+      refusals.keep(key.slice(key.lastIndexOf(".") + 1), { ...request, reason: error.message });
     }
-    events.dispatchEvent(new CustomEvent("refused", { detail: letter }));
+    events.dispatchEvent(new CustomEvent("refused", { detail: request }));
   }
   return null;
 }
