@@ -15,9 +15,9 @@ from hardway.accounts import Session
 from hardway.accounts.access import Role
 from hardway.app.reminders import choices, scheduler
 from hardway.app.reminders.choices import Kind
+from hardway.collection.note_types import BUILT_IN
 from hardway.storage import Store
 from hardway.study.flashcards import capture
-from hardway.study.flashcards.card_types import BUILT_IN
 from hardway.study.flashcards.flashcard import Flashcard
 
 USERS = range(2, 1002)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hardway.accounts import Session
 from hardway.base.errors import HardwayError
 from hardway.collection import cards, media
+from hardway.collection.note_types import REVERSED
 from hardway.collection.search import Selection
 from hardway.exchange import exports
 from hardway.exchange.anki.mathjax import to_html
@@ -16,7 +17,6 @@ from hardway.scheduling import Grade
 from hardway.study import answers, bulk
 from hardway.study.events import Mode
 from hardway.study.flashcards import capture, standing
-from hardway.study.flashcards.card_types import REVERSED
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import capture as mistakes
 from hardway.study.mistakes.mistake import Mistake

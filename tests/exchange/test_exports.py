@@ -11,7 +11,8 @@ from PIL import Image
 
 from hardway.accounts import local_session
 from hardway.base.errors import HardwayError
-from hardway.collection import cards, media
+from hardway.collection import cards, media, note_types
+from hardway.collection.note_types import REVERSED, NoteType, Template
 from hardway.collection.search import Selection
 from hardway.exchange import exports
 from hardway.exchange.mistakes.progress import Slip, format_slips, parse_slips
@@ -21,8 +22,6 @@ from hardway.scheduling import Grade
 from hardway.study import history
 from hardway.study.events import EventKind, Mode
 from hardway.study.flashcards import capture as flashcards
-from hardway.study.flashcards import card_types
-from hardway.study.flashcards.card_types import REVERSED, CardType, Template
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import capture
 from hardway.study.mistakes.mistake import Mistake
@@ -57,8 +56,8 @@ def full(on_day, photo):
     log(0, photos=[photo], mistake="007", answer="1/3", type="formula")
 
     session = on_day(3)
-    verb = CardType("Verb", ("Stem", "Past"), (Template("Past", "{{Stem}}", "{{Past}}"),))
-    card_types.keep(session, verb)
+    verb = NoteType("Verb", ("Stem", "Past"), (Template("Past", "{{Stem}}", "{{Past}}"),))
+    note_types.keep(session, verb)
     for flashcard in [
         Flashcard.written({"Front": "cat", "Back": f"![]({photo})"}, REVERSED, "a pet, noun"),
         *[Flashcard.written({"Front": "{{c1::Lima}}, Peru", "Source": "Atlas"})] * 2,

@@ -3,8 +3,8 @@
 from PIL import Image
 
 from hardway.accounts import local_session
-from hardway.study.flashcards import card_types
-from hardway.study.flashcards.card_types import CardType, Template
+from hardway.collection import note_types
+from hardway.collection.note_types import NoteType, Template
 
 ADD = ("card", "add", "--book", "Words")
 
@@ -60,9 +60,9 @@ def test_the_preview_shows_half_a_card_and_names_a_twin(client):
 
 
 def test_an_imported_type_is_written_field_by_field_in_html(database, client):
-    kanji = CardType("Kanji", ("Sign", "Meaning"), (Template("Read", "{{Sign}}", "{{Meaning}}"),))
+    kanji = NoteType("Kanji", ("Sign", "Meaning"), (Template("Read", "{{Sign}}", "{{Meaning}}"),))
     with local_session() as session:
-        card_types.keep(session, kanji)
+        note_types.keep(session, kanji)
     card = {"deck": "A", "type": kanji.id, "fields": {"Sign": "<b>猫</b>", "Meaning": "cat"}}
     assert client.post("/api/v1/cards", json=card).json()["format"] == "html"
     assert "&lt;b&gt;猫&lt;/b&gt;</textarea>" in client.get("/cards/1").text

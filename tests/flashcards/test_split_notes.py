@@ -19,6 +19,7 @@ from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ForbiddenError, NotFoundError
 from hardway.collection import books, index, media, search, store, trash
 from hardway.collection.books import Kind, Library
+from hardway.collection.note_types import REVERSED
 from hardway.collection.search import Selection
 from hardway.exchange import exports
 from hardway.storage import tables
@@ -28,7 +29,6 @@ from hardway.study.answers import schedule_of
 from hardway.study.events import Mode
 from hardway.study.flashcards import capture, card_filters, standing
 from hardway.study.flashcards.card_filters import Status
-from hardway.study.flashcards.card_types import REVERSED
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.progress.hardest import hardest
 from hardway.study.sitting import card_pages

@@ -10,7 +10,8 @@ from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.purge import empty_trash
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ConflictError
-from hardway.collection import cards, media, trash
+from hardway.collection import cards, media, note_types, trash
+from hardway.collection.note_types import NoteType, Template
 from hardway.collection.photos import album
 from hardway.collection.photos.edit import Edit
 from hardway.exchange import backup_files
@@ -22,8 +23,6 @@ from hardway.plan.daily.task import Task, TaskKind
 from hardway.storage import backups, migrate
 from hardway.storage.sqlite import SqliteDatabase
 from hardway.study.flashcards import capture as flashcards
-from hardway.study.flashcards import card_types
-from hardway.study.flashcards.card_types import CardType, Template
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import capture as mistakes
 from tests.milestones.register import act, add_lesson, add_milestone
@@ -78,8 +77,8 @@ def test_a_mistake_goes_with_its_photos_their_text_and_its_topic(session, holder
 
 
 def test_a_deck_goes_with_its_name_and_its_card_type(session, holders):
-    own = CardType(WORD, ("Front",), (Template("Card", "{{Front}}", WORD),))
-    card_types.keep(session, own)
+    own = NoteType(WORD, ("Front",), (Template("Card", "{{Front}}", WORD),))
+    note_types.keep(session, own)
     flashcards.add(session, f"Spanish::{WORD}", Flashcard.written({"Front": "uno"}, own))
     add_card(session, deck=f"{WORD} too")
     plan.today(session)

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from hardway.base.language import Translator
 from hardway.collection import cards, trash
 from hardway.collection.books import Library
+from hardway.collection.note_types import REVERSED
 from hardway.scheduling import Grade, Policy, Scheduler, State, next_state
 from hardway.study import answers, bulk
 from hardway.study.answers import Answer
 from hardway.study.events import Mode
-from hardway.study.flashcards.card_types import REVERSED
 from hardway.study.mistakes.library import Filter
 from hardway.study.sitting import outcomes
 from hardway.study.sitting.card_pages import deal

@@ -8,12 +8,12 @@ from playwright.sync_api import expect
 
 from hardway import markup
 from hardway.base.language import Translator
-from hardway.collection import media
+from hardway.collection import media, note_types
+from hardway.collection.note_types import NoteType, Template
 from hardway.markup import TextFormat
 from hardway.markup.linear_formulas import readable
 from hardway.study.events import Mode
-from hardway.study.flashcards import capture, card_types
-from hardway.study.flashcards.card_types import CardType, Template
+from hardway.study.flashcards import capture
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import standing
 from hardway.study.sitting import card_pages, prompts
@@ -30,9 +30,9 @@ def database():
 
 
 def imported(session, question, answer, template=USUAL):
-    card_type = CardType("Note", ("Q", "A"), (Template("Card", *template),), "cloze" in template[0])
+    card_type = NoteType("Note", ("Q", "A"), (Template("Card", *template),), "cloze" in template[0])
     with session.write("Add a card"):
-        card_types.keep(session, card_type)
+        note_types.keep(session, card_type)
         flashcard = Flashcard({"Q": question, "A": answer}, card_type, text_format=TextFormat.HTML)
         return capture.add(session, "Imported", flashcard).id * 1000 + 1
 

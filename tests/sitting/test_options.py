@@ -8,9 +8,9 @@ from hardway.app.upkeep import undo
 from hardway.base.language import Translator
 from hardway.collection import search
 from hardway.collection.books import Kind
+from hardway.collection.note_types import REVERSED
 from hardway.collection.search import Selection
 from hardway.markup import TextFormat
-from hardway.study.flashcards.card_types import REVERSED
 from hardway.study.mistakes import standing
 from hardway.study.sitting import options, prompts
 from hardway.study.sitting.missed import add_to_mistake_book

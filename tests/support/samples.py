@@ -3,11 +3,11 @@
 from io import BytesIO
 
 from hardway.collection import cards
+from hardway.collection.note_types import BUILT_IN
 from hardway.lessons.sources import documents
 from hardway.lessons.sources import store as sources
 from hardway.study.answers import GRADES, Answer, answer
 from hardway.study.flashcards import capture as flashcards
-from hardway.study.flashcards.card_types import BUILT_IN
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import capture as mistakes
 from hardway.study.mistakes.mistake import Mistake

@@ -11,11 +11,11 @@ from hardway.accounts import Session
 from hardway.app.demo.parts import Made, days_on, new_book, read
 from hardway.collection import cards
 from hardway.collection.books import Kind
+from hardway.collection.note_types import BACK, BUILT_IN, FRONT
 from hardway.scheduling import Grade, Policy, Scheduler
 from hardway.study import history
 from hardway.study.events import Event, EventKind, Mode, Schedule, step
 from hardway.study.flashcards import capture as flashcards
-from hardway.study.flashcards.card_types import BACK, BUILT_IN, FRONT
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import capture as mistakes
 from hardway.study.mistakes.mistake import Mistake

@@ -8,11 +8,11 @@ from hardway.base.language import Phrase
 from hardway.collection import books, search, store
 from hardway.collection.books import Kind, Library
 from hardway.collection.entry import Entry
+from hardway.collection.note_types import BACK, BASIC, FRONT, SOURCE
 from hardway.collection.search import Selection
 from hardway.lessons import standing
 from hardway.lessons.standing import Standing
 from hardway.study.flashcards import capture
-from hardway.study.flashcards.card_types import BACK, BASIC, FRONT, SOURCE
 from hardway.study.flashcards.flashcard import Flashcard
 
 DECK = "Lessons"

@@ -8,20 +8,13 @@ from hardway.accounts import Session, local_session
 from hardway.base.language import Phrase, Translator
 from hardway.cli import options, standard_input
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table, say
-from hardway.collection import books, search, text
+from hardway.collection import books, note_types, search, text
 from hardway.collection.books import Kind
+from hardway.collection.note_types import BACK, FRONT, SOURCE
 from hardway.collection.search import Selection
 from hardway.study import bulk
-from hardway.study.flashcards import (
-    capture,
-    card_filters,
-    card_types,
-    pasted_notes,
-    standing,
-    starters,
-)
+from hardway.study.flashcards import capture, card_filters, pasted_notes, standing, starters
 from hardway.study.flashcards.card_filters import Status
-from hardway.study.flashcards.card_types import BACK, FRONT, SOURCE
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.flashcards.notes import Separator
 
@@ -42,7 +35,7 @@ def command() -> None:
 @click.option(
     "--type",
     "type_id",
-    type=click.Choice(list(card_types.BUILT_IN)),
+    type=click.Choice(list(note_types.BUILT_IN)),
     help="Default: cloze if the front has a deletion, else basic.",
 )
 @click.option("--source", default="", help="Where it came from.")
@@ -68,7 +61,7 @@ def add(
             BACK: _with_media(session, back, back_media),
             SOURCE: source,
         }
-        flashcard = Flashcard.written(fields, card_types.BUILT_IN.get(type_id or ""), tags)
+        flashcard = Flashcard.written(fields, note_types.BUILT_IN.get(type_id or ""), tags)
         added = standing.get(session, capture.add(session, book, flashcard).id)
     if as_json:
         print_json(added.as_json())

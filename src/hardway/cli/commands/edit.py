@@ -11,9 +11,9 @@ from hardway.cli.entries import print_entry
 from hardway.cli.output import json_option
 from hardway.collection import store
 from hardway.collection.books import Kind
+from hardway.collection.note_types import BACK, FRONT, SOURCE
 from hardway.collection.photos import album
 from hardway.study.flashcards import capture as flashcards
-from hardway.study.flashcards.card_types import BACK, FRONT, SOURCE
 from hardway.study.mistakes import capture as mistakes
 
 _FIELDS = {"front": FRONT, "back": BACK, "source": SOURCE}

@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from hardway import markup
+from hardway.collection.note_types import NoteType
 from hardway.exchange.anki.references import without_names
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Note
-from hardway.study.flashcards.card_types import CardType
 from hardway.study.flashcards.flashcard import Flashcard
 
 _TAGS = ""  # no field has this name
@@ -21,7 +21,7 @@ def digest(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
-def digests(note: Note, card_type: CardType) -> dict[str, str]:
+def digests(note: Note, card_type: NoteType) -> dict[str, str]:
     """Of each field and of the tags, as Anki holds them."""
     values = note.fields.split(FIELD_SEPARATOR, len(card_type.fields) - 1)
     parts = dict(zip(card_type.fields, values, strict=False)) | {_TAGS: note.tags.strip()}
@@ -53,12 +53,12 @@ def _is_as_whole(other: str, own: str) -> bool:
     return without_names(other) == without_names(own) and _files(other) >= _files(own)
 
 
-def _lacks_only_media(theirs: CardType, ours: CardType) -> bool:
+def _lacks_only_media(theirs: NoteType, ours: NoteType) -> bool:
     other, own = (FIELD_SEPARATOR.join(_parts(each)) for each in (theirs, ours))
     return without_names(other) == without_names(own) and _files(other) < _files(own)
 
 
-def _parts(card_type: CardType) -> Iterator[str]:
+def _parts(card_type: NoteType) -> Iterator[str]:
     yield from (card_type.name, *card_type.fields)
     yield from (str(part) for template in card_type.templates for part in template)
 

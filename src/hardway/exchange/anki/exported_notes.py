@@ -4,10 +4,10 @@ from hardway.accounts import Session
 from hardway.collection import text
 from hardway.collection.books import Kind
 from hardway.collection.entry import Content, Entry
+from hardway.collection.note_types import NoteType, Template
 from hardway.exchange.anki.mathjax import to_html
 from hardway.exchange.anki.rows import FIELD_SEPARATOR
 from hardway.markup import TextFormat
-from hardway.study.flashcards.card_types import CardType, Template
 from hardway.study.flashcards.flashcard import Flashcard
 
 CSS = """.card { font-family: system-ui, sans-serif; font-size: 20px; line-height: 1.5; text-align: center; }
@@ -30,14 +30,14 @@ _MISTAKE_BACK = (
     "{{#Takeaway}}<p><b>{{Takeaway}}</b></p>{{/Takeaway}}"
     "{{#Wrong answer}}<hr><div>✗ {{Wrong answer}}</div>{{/Wrong answer}}"
 )
-MISTAKE = CardType(
+MISTAKE = NoteType(
     "Hardway Mistake",
     tuple(_MISTAKE_FIELDS.values()),
     (Template("Mistake", "{{Question}}", _MISTAKE_BACK),),
 )
 
 
-def note_type(card_type: CardType) -> CardType:
+def note_type(card_type: NoteType) -> NoteType:
     """A built-in type gets a name of its own, so that it cannot be taken for one of Anki's."""
     if not card_type.built_in_as:
         return card_type
@@ -45,7 +45,7 @@ def note_type(card_type: CardType) -> CardType:
         Template(str(name), front, back.replace("<hr>", "<hr id=answer>"))
         for name, front, back in card_type.templates
     )
-    return CardType(f"Hardway {card_type.name}", card_type.fields, templates, card_type.is_cloze)
+    return NoteType(f"Hardway {card_type.name}", card_type.fields, templates, card_type.is_cloze)
 
 
 def flashcard(session: Session, entry: Entry) -> Flashcard:

@@ -16,11 +16,12 @@ from hardway.base.errors import HardwayError, NotFoundError
 from hardway.collection import cards, media, search
 from hardway.collection.books import Book, Kind, Library
 from hardway.collection.entry import Entry
+from hardway.collection.note_types import NoteType, Template
 from hardway.exchange.anki import exported_notes, log
 from hardway.exchange.anki.log import Log
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Card, Note
 from hardway.exchange.anki.scratch import Scratch
-from hardway.exchange.anki.setup import NoteType
+from hardway.exchange.anki.setup import Model
 from hardway.exchange.anki.writer import Ids, Writer, deck_id, id_for
 from hardway.exchange.candidates import with_pasts
 from hardway.exchange.exports import Export
@@ -28,7 +29,6 @@ from hardway.markup.media import NAME
 from hardway.scheduling import Scheduler
 from hardway.storage import batches, marks
 from hardway.study import history, schedules
-from hardway.study.flashcards.card_types import CardType, Template
 
 _COMPRESSION = 1  # zlib's usual 6 takes three times as long, for an eighth less
 # Anki imports a file that only a template names if its name starts with this.
@@ -61,7 +61,7 @@ class _Builder:
         self._library = Library(export.session)
         self._books: dict[int, Book] = {}
         self._type_ids: dict[str, int] = {}
-        self._note_types: dict[int, NoteType] = {}
+        self._note_types: dict[int, Model] = {}
         self._deck_ids: dict[int, int] = {}  # by book
         self._note_ids, self._card_ids = Ids(), Ids()
         self._logs: dict[int, Log] = {}  # by our id for the card
@@ -125,7 +125,7 @@ class _Builder:
         self._writer.add_notes(notes.values())
         return {entry_id: note.id for entry_id, note in notes.items()}
 
-    def _type_id(self, card_type: CardType) -> int:
+    def _type_id(self, card_type: NoteType) -> int:
         if card_type.id not in self._type_ids:
             number, css = self._session.db.one(
                 "SELECT anki_id, css FROM anki_note_types WHERE type_id = ?", (card_type.id,)
@@ -136,7 +136,7 @@ class _Builder:
             templates = tuple(
                 Template(t.name, *map(self._with_media, t[1:])) for t in sent.templates
             )
-            self._note_types[number] = NoteType(replace(sent, templates=templates), css)
+            self._note_types[number] = Model(replace(sent, templates=templates), css)
             self._type_ids[card_type.id] = number
         return self._type_ids[card_type.id]
 

@@ -5,22 +5,21 @@ from dataclasses import replace
 
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
-from hardway.collection import text
+from hardway.collection import note_types, text
+from hardway.collection.note_types import NoteType, Template
 from hardway.exchange.anki import exported_notes
 from hardway.exchange.anki.references import References
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Note
-from hardway.exchange.anki.setup import NoteType, Setup
+from hardway.exchange.anki.setup import Model, Setup
 from hardway.exchange.job import Job
 from hardway.markup import TextFormat
-from hardway.study.flashcards import card_types
-from hardway.study.flashcards.card_types import CardType, Template
 from hardway.study.flashcards.flashcard import Flashcard
 
 _SCRIPT = re.compile(r"<script\b", re.IGNORECASE)
 _SPEECH = re.compile(r"\{\{\s*+tts\s|\[anki:tts")
 _STOCK_RULE = re.compile(r"\.(?:card|cloze|nightMode \.cloze)\s*+\{[^{}]*+\}")
 _OCCLUSION = "image-occlusion-container"  # its script and styles have equivalents here
-_OWN_TYPES = {exported_notes.note_type(each): each for each in card_types.BUILT_IN.values()}
+_OWN_TYPES = {exported_notes.note_type(each): each for each in note_types.BUILT_IN.values()}
 
 
 class Notes:
@@ -28,7 +27,7 @@ class Notes:
         self._job = job
         self._setup = setup
         self._references = references
-        self._types: dict[int, CardType] = {}
+        self._types: dict[int, NoteType] = {}
         self._kept: set[str] = set()
 
     def flashcard(self, note: Note) -> Flashcard:
@@ -54,11 +53,11 @@ class Notes:
         self._kept.add(card_type.id)
         css = text.tidy(self._setup.note_types[note.type_id].css[:100_000])
         with session.write(Phrase("Add entries")) as operation:
-            card_types.keep(session, card_type)
+            note_types.keep(session, card_type)
             row = {"type_id": card_type.id, "anki_id": note.type_id, "css": css}
             operation.put("anki_note_types", row)
 
-    def _card_type(self, type_id: int) -> CardType:
+    def _card_type(self, type_id: int) -> NoteType:
         if type_id not in self._types:
             found = self._setup.note_types.get(type_id)
             if not (found and found.card_type.fields and found.card_type.templates):
@@ -66,7 +65,7 @@ class Notes:
             self._types[type_id] = _OWN_TYPES.get(found.card_type) or self._converted(found)
         return self._types[type_id]
 
-    def _converted(self, note_type: NoteType) -> CardType:
+    def _converted(self, note_type: Model) -> NoteType:
         card_type, report = note_type.card_type, self._job.report
         html = "".join(side for template in card_type.templates for side in template[1:])
         name = card_type.name

@@ -8,9 +8,9 @@ from typing import Any
 
 from hardway.base.language import Phrase
 from hardway.collection.books import SEPARATOR
+from hardway.collection.note_types import NoteType, Template
 from hardway.exchange.anki.presets import changed_in_json, changed_in_message
 from hardway.exchange.anki.wire import Message
-from hardway.study.flashcards.card_types import CardType, Template
 
 TABLES = {"config", "deck_config", "decks", "fields", "notetypes", "templates"}
 NO_LIMIT = 9999  # cards a day: the most that Anki allows
@@ -20,8 +20,8 @@ _USUAL_LEARN_AHEAD = 1200  # seconds
 
 
 @dataclass(frozen=True)
-class NoteType:
-    card_type: CardType
+class Model:
+    card_type: NoteType
     css: str
 
 
@@ -68,7 +68,7 @@ class Deck:
 
 @dataclass(frozen=True)
 class Setup:
-    note_types: Mapping[int, NoteType]
+    note_types: Mapping[int, Model]
     decks: Mapping[int, Deck]
     created: int  # seconds; due days are counted from its date
     minutes_west: int | None  # of UTC, where and when it was created
@@ -111,15 +111,15 @@ _CONFIG = """SELECT key, val FROM config WHERE key IN
               'collapseTime', 'cardStateCustomizer')"""
 
 
-def _json_note_types(models: dict[str, Any]) -> Iterator[tuple[int, NoteType]]:
+def _json_note_types(models: dict[str, Any]) -> Iterator[tuple[int, Model]]:
     for type_id, model in models.items():
         fields = tuple(str(field["name"]) for field in model["flds"])
         templates = tuple(
             Template(*(str(each[key]) for key in ("name", "qfmt", "afmt")))
             for each in model["tmpls"]
         )
-        card_type = CardType(str(model["name"]), fields, templates, model.get("type") == 1)
-        yield int(type_id), NoteType(card_type, str(model.get("css", "")))
+        card_type = NoteType(str(model["name"]), fields, templates, model.get("type") == 1)
+        yield int(type_id), Model(card_type, str(model.get("css", "")))
 
 
 def _json_decks(decks: dict[str, Any], presets: dict[str, Any]) -> Iterator[tuple[int, Deck]]:
@@ -160,7 +160,7 @@ def _json_count(pair: Any) -> OneDay:
     return OneDay()
 
 
-def _note_types(db: Connection) -> Iterator[tuple[int, NoteType]]:
+def _note_types(db: Connection) -> Iterator[tuple[int, Model]]:
     fields: dict[int, list[str]] = {}
     for type_id, name in db.execute("SELECT ntid, name FROM fields ORDER BY ntid, ord"):
         fields.setdefault(type_id, []).append(str(name))
@@ -173,8 +173,8 @@ def _note_types(db: Connection) -> Iterator[tuple[int, NoteType]]:
     for type_id, name, blob in db.execute("SELECT id, name, config FROM notetypes"):
         config = Message(blob)
         parts = tuple(fields.get(type_id, ())), tuple(templates.get(type_id, ()))
-        card_type = CardType(str(name), *parts, is_cloze=config.number(1) == 1)
-        yield type_id, NoteType(card_type, css=config.text(3))
+        card_type = NoteType(str(name), *parts, is_cloze=config.number(1) == 1)
+        yield type_id, Model(card_type, css=config.text(3))
 
 
 def _decks(db: Connection) -> Iterator[tuple[int, Deck]]:

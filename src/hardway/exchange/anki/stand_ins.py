@@ -6,12 +6,12 @@ from hardway.accounts import Session
 from hardway.base.language import Translator
 from hardway.collection import cards, store, trash
 from hardway.collection.books import Book, Kind
+from hardway.collection.note_types import BACK, FRONT
 from hardway.exchange.anki.rows import Review, ReviewKind
 from hardway.exchange.job import Job
 from hardway.storage import batches, marks
 from hardway.study import history
 from hardway.study.events import Event, EventKind
-from hardway.study.flashcards.card_types import BACK, FRONT
 from hardway.study.flashcards.flashcard import Flashcard
 
 _PREFIX = "review-log:"

@@ -13,7 +13,7 @@ from hardway.exchange.anki.log import FIRST_DAY
 from hardway.exchange.anki.mathjax import to_html
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Card, Note
 from hardway.exchange.anki.scratch import Scratch
-from hardway.exchange.anki.setup import NO_LIMIT, NoteType
+from hardway.exchange.anki.setup import NO_LIMIT, Model
 from hardway.markup import TextFormat
 from hardway.storage import batches, marks
 
@@ -67,7 +67,7 @@ class Writer:
         self._db.execute("CREATE INDEX ix_revlog_cid ON revlog (cid)")
 
     def finish(
-        self, note_types: Mapping[int, NoteType], books: Iterable[Book], config: dict[str, Any]
+        self, note_types: Mapping[int, Model], books: Iterable[Book], config: dict[str, Any]
     ) -> None:
         decks = {1: _deck(1, "Default", "")}
         presets = {1: _preset(1, "Default")}
@@ -109,7 +109,7 @@ def _common(number: int, name: str) -> dict[str, Any]:
     return {"id": number, "name": name, "mod": 0, "usn": _NOT_SYNCED}
 
 
-def _model(number: int, note_type: NoteType) -> dict[str, Any]:
+def _model(number: int, note_type: Model) -> dict[str, Any]:
     card_type = note_type.card_type
     looks = {"sticky": False, "rtl": False, "font": "Arial", "size": 20}
     is_occlusion = "image-occlusion-container" in card_type.templates[0].front

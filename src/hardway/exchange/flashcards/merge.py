@@ -12,6 +12,7 @@ from hardway.base.language import Phrase
 from hardway.collection import books, cards, store, text
 from hardway.collection.books import Kind
 from hardway.collection.entry import Content
+from hardway.collection.note_types import BASIC, FRONT
 from hardway.exchange import identity, revival, updates
 from hardway.exchange.candidates import Candidate
 from hardway.exchange.flashcards import schedules
@@ -21,7 +22,6 @@ from hardway.exchange.likeness import Prompt, words
 from hardway.exchange.updates import Change
 from hardway.markup import TextFormat, cloze, marks
 from hardway.scheduling import State
-from hardway.study.flashcards.card_types import BASIC, FRONT
 from hardway.study.flashcards.flashcard import Flashcard
 
 _TELLING_ANSWER = 8  # words; a shorter answer may belong to many questions

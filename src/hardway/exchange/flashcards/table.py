@@ -9,6 +9,7 @@ from typing import Self
 
 from hardway.base.language import Phrase
 from hardway.collection import text
+from hardway.collection.note_types import BACK, FRONT, REVERSED, SOURCE
 from hardway.exchange import identity, neighbours, stray_html
 from hardway.exchange.attachments import Attachments
 from hardway.exchange.flashcards import merge
@@ -25,7 +26,6 @@ from hardway.exchange.tables import (
     aliases,
 )
 from hardway.markup import TextFormat, cloze
-from hardway.study.flashcards.card_types import BACK, FRONT, REVERSED, SOURCE
 from hardway.study.flashcards.flashcard import Flashcard
 
 COLUMNS = (

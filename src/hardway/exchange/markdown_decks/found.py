@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from hardway.collection.note_types import BASIC, NoteType
 from hardway.markup.delimiters import formula_at
 from hardway.scheduling import State
-from hardway.study.flashcards.card_types import BASIC, CardType
 
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\n((?:.*+\n)*?)---[ \t]*+(?:\n|\Z)")
 _SETTING = re.compile(r"[\w\"'-][^\n:=]*+[:=]")
@@ -25,7 +25,7 @@ class Found:
     line: int
     front: str
     back: str = ""
-    type: CardType = BASIC
+    type: NoteType = BASIC
     deck: tuple[str, ...] = ()  # the names that the file gives; without any, its path is used
     tags: tuple[str, ...] = ()
     states: tuple[State, ...] = ()  # of its cards, in order

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 
+from hardway.collection.note_types import CLOZE
 from hardway.exchange.markdown_decks.found import (
     Found,
     deletion,
@@ -15,7 +16,6 @@ from hardway.exchange.markdown_decks.found import (
     without_comments,
 )
 from hardway.markup import cloze
-from hardway.study.flashcards.card_types import CLOZE
 
 _LABEL = re.compile(r"([QAC])[:：]")
 _HEADING = re.compile(r"#{1,6} ")

@@ -13,6 +13,7 @@ from hardway.base.limits import MAX_TEXT_BYTES, MEGABYTE
 from hardway.collection import books
 from hardway.collection.books import SEPARATOR
 from hardway.collection.cards import PER_ENTRY
+from hardway.collection.note_types import BACK, FRONT
 from hardway.exchange.attachments import Attachments
 from hardway.exchange.candidates import from_home
 from hardway.exchange.flashcards.merge import Incoming, distinct, merge, reading
@@ -22,7 +23,6 @@ from hardway.exchange.markdown_decks.found import Found
 from hardway.exchange.markdown_decks.plugin import SETTINGS_FILE, Settings
 from hardway.exchange.markdown_decks.vault import SUFFIXES, Vault, is_note, open_vault
 from hardway.exchange.zipped import member_names
-from hardway.study.flashcards.card_types import BACK, FRONT
 from hardway.study.flashcards.flashcard import Flashcard
 
 # Notes are often renamed and moved, so their cards share one home and are known in any deck.

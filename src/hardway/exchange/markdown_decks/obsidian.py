@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hardway.collection.note_types import BASIC, CLOZE, REVERSED
 from hardway.exchange.markdown_decks import plugin
 from hardway.exchange.markdown_decks.found import (
     Found,
@@ -17,7 +18,6 @@ from hardway.exchange.markdown_decks.found import (
 )
 from hardway.exchange.markdown_decks.plugin import COMMENT, Settings
 from hardway.markup import cloze
-from hardway.study.flashcards.card_types import BASIC, CLOZE, REVERSED
 
 _TAG = re.compile(r"(?<!\S)#(?!\d++(?!\S))[\w/-]++")
 _LEADING_TAGS = re.compile(rf"\s*+(?:{_TAG.pattern}\s*+)++")

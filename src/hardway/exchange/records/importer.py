@@ -9,8 +9,9 @@ from typing import NamedTuple
 from hardway import markup
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
-from hardway.collection import media, text
+from hardway.collection import media, note_types, text
 from hardway.collection.books import Kind
+from hardway.collection.note_types import BACK, FRONT, SOURCE, NoteType, Template
 from hardway.collection.photos.edit import Edit
 from hardway.exchange import identity
 from hardway.exchange.flashcards import merge as flashcards
@@ -22,8 +23,6 @@ from hardway.exchange.mistakes import row_reader
 from hardway.exchange.records.cells import HEADERS
 from hardway.exchange.tables import DateReader
 from hardway.markup import TextFormat
-from hardway.study.flashcards import card_types
-from hardway.study.flashcards.card_types import BACK, FRONT, SOURCE, CardType, Template
 from hardway.study.flashcards.flashcard import Flashcard
 
 
@@ -95,22 +94,22 @@ class Restorer:
         if values["fields"]:
             card_type, fields = self._imported_type(values)
         else:
-            card_type = card_types.BUILT_IN.get(values["type"])
+            card_type = note_types.BUILT_IN.get(values["type"])
             fields = {FRONT: values["front"], BACK: values["back"], SOURCE: values["source"]}
         text_format = TextFormat.HTML if is_html else TextFormat.MARKDOWN
         return Flashcard.written(fields, card_type, values["tags"], text_format, extra)
 
-    def _imported_type(self, values: Mapping[str, str]) -> tuple[CardType | None, dict[str, str]]:
+    def _imported_type(self, values: Mapping[str, str]) -> tuple[NoteType | None, dict[str, str]]:
         try:
             fields = {name: text.tidy(cell) for name, cell in json.loads(values["fields"]).items()}
             parts = json.loads(values["type_definition"])
             templates = tuple(Template(*map(str, each)) for each in parts["templates"])
             names = tuple(map(str, parts["fields"]))
-            card_type = CardType(str(parts["name"]), names, templates, bool(parts["is_cloze"]))
+            card_type = NoteType(str(parts["name"]), names, templates, bool(parts["is_cloze"]))
             card_type.template(1)
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             raise HardwayError("This card's fields or type are damaged.") from None
-        card_types.keep(self.job.session, card_type)
+        note_types.keep(self.job.session, card_type)
         return card_type, fields
 
     def _bring_media(self, names: list[str]) -> list[str]:

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping
 
 from hardway.accounts import Session
 from hardway.base.language import Phrase
-from hardway.collection import books, cards, media, store, text
+from hardway.collection import books, cards, media, note_types, store, text
 from hardway.collection.books import Kind, Library
 from hardway.collection.entry import Entry
 from hardway.collection.search import Selection
 from hardway.storage import batches, marks
 from hardway.study import bulk
-from hardway.study.flashcards import card_types
 from hardway.study.flashcards.flashcard import Flashcard
 
 
@@ -42,7 +41,7 @@ def edit(
         old = Flashcard.of(session, entry.content)
         new = Flashcard.written(
             {**old.fields, **(fields or {})},
-            card_types.get(session, type_id) if type_id else old.type,
+            note_types.get(session, type_id) if type_id else old.type,
             old.tags if tags is None else tags,
             old.text_format,
             old.extra,

@@ -9,10 +9,10 @@ from hardway.accounts import Session
 from hardway.base.errors import NotFoundError
 from hardway.collection import search
 from hardway.collection.books import SEPARATOR, Book, Kind, Library
+from hardway.collection.note_types import BASIC, NoteType
 from hardway.collection.search import Selection
 from hardway.study import stats
 from hardway.study.due import Counts
-from hardway.study.flashcards.card_types import BASIC, CardType
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.progress.forecast import Forecast
 
@@ -61,7 +61,7 @@ def get(session: Session, deck_id: int) -> Book:
     return book
 
 
-def latest_type(session: Session, deck: Book) -> CardType:
+def latest_type(session: Session, deck: Book) -> NoteType:
     latest = next(search.find(session, Selection(book_ids=(deck.id,)), limit=1), None)
     return Flashcard.of(session, latest.content).type if latest else BASIC
 

@@ -6,13 +6,12 @@ from typing import NamedTuple, Self
 
 from hardway.accounts import Session
 from hardway.base.errors import HardwayError
-from hardway.collection import cards, text
+from hardway.collection import cards, note_types, text
 from hardway.collection.books import SEPARATOR
 from hardway.collection.entry import Content, Draft
+from hardway.collection.note_types import BACK, BASIC, CLOZE, FRONT, NoteType
 from hardway.markup import TextFormat, cloze, templates
 from hardway.markup.templates import Side
-from hardway.study.flashcards import card_types
-from hardway.study.flashcards.card_types import BACK, BASIC, CLOZE, FRONT, CardType
 
 
 class Faces(NamedTuple):
@@ -23,7 +22,7 @@ class Faces(NamedTuple):
 @dataclass(frozen=True)
 class Flashcard:
     fields: Mapping[str, str]
-    type: CardType = BASIC
+    type: NoteType = BASIC
     tags: tuple[str, ...] = ()
     text_format: TextFormat = TextFormat.MARKDOWN
     extra: Mapping[str, str] = field(default_factory=dict)
@@ -32,7 +31,7 @@ class Flashcard:
     def written(
         cls,
         fields: Mapping[str, str],
-        card_type: CardType | None = None,
+        card_type: NoteType | None = None,
         tags: str | Iterable[str] = (),
         text_format: TextFormat = TextFormat.MARKDOWN,
         extra: Mapping[str, str] | None = None,
@@ -118,5 +117,5 @@ class Flashcard:
 
     @classmethod
     def of(cls, session: Session, content: Content) -> Self:
-        card_type = card_types.get(session, content.details.get("type", BASIC.id))
+        card_type = note_types.get(session, content.details.get("type", BASIC.id))
         return cls(content.fields, card_type, content.tags, content.text_format, content.extra)

@@ -9,9 +9,9 @@ from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase, Translator
 from hardway.collection import books, store, text
 from hardway.collection.books import Book, Kind
+from hardway.collection.note_types import BACK, FRONT, REVERSED
 from hardway.storage import batches
 from hardway.study.flashcards import capture, notes
-from hardway.study.flashcards.card_types import BACK, FRONT, REVERSED
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.flashcards.notes import Line, Separator
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from hardway.base.errors import HardwayError
 from hardway.collection import text
+from hardway.collection.note_types import NoteType
 from hardway.markup import TextFormat
-from hardway.study.flashcards.card_types import CardType
 from hardway.study.flashcards.flashcard import Faces, Flashcard
 
 MOST_CARDS = 40  # it is drawn again at every pause in typing
@@ -19,7 +19,7 @@ class Preview(NamedTuple):
 
 
 def of(
-    fields: Mapping[str, str], card_type: CardType, tags: str, text_format: TextFormat, deck: str
+    fields: Mapping[str, str], card_type: NoteType, tags: str, text_format: TextFormat, deck: str
 ) -> Preview:
     try:
         flashcard, problem = Flashcard.written(fields, card_type, tags, text_format), None

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from hardway import markup
 from hardway.collection import text
+from hardway.collection.note_types import BACK, FRONT
 from hardway.markup import TextFormat, cloze, marks, templates
 from hardway.markup.face_text import face_text
 from hardway.markup.text import render_marked
-from hardway.study.flashcards.card_types import BACK, FRONT
 from hardway.study.flashcards.flashcard import Flashcard
 
 _UNSEEN = "\u2060"  # shows nothing, and yet fills a field for a template's conditions

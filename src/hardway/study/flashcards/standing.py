@@ -10,11 +10,11 @@ from hardway.accounts import Session
 from hardway.collection import cards, store
 from hardway.collection.books import Book, Kind, Library
 from hardway.collection.entry import Entry
+from hardway.collection.note_types import BASIC, REVERSED, SOURCE
 from hardway.markup import TextFormat
 from hardway.storage import batches
 from hardway.study import schedules
 from hardway.study.events import Schedule
-from hardway.study.flashcards.card_types import BASIC, REVERSED, SOURCE
 from hardway.study.flashcards.flashcard import Flashcard
 
 

@@ -9,11 +9,11 @@ from hardway import markup
 from hardway.accounts import Session, access
 from hardway.accounts.access import Role
 from hardway.collection import text
+from hardway.collection.note_types import SOURCE
 from hardway.markup import TextFormat
 from hardway.scheduling import Scheduler
 from hardway.study import schedules
 from hardway.study.events import Mode, Schedule, new_event_id
-from hardway.study.flashcards.card_types import SOURCE
 from hardway.study.mistakes import standing
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.sitting import options, outcomes, prompts

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from hardway.collection import cards, index, search, store
+from hardway.collection import cards, index, note_types, search, store
 from hardway.collection.books import Book, Kind, Library
+from hardway.collection.note_types import BASIC
 from hardway.collection.search import Selection
 from hardway.markup import TextFormat
 from hardway.study import history
-from hardway.study.flashcards import capture, card_types, decks, preview, standing
-from hardway.study.flashcards.card_types import BASIC
+from hardway.study.flashcards import capture, decks, preview, standing
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.web.api import Body, IdField, Ids, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
@@ -31,7 +31,7 @@ def new_card_page(
     """It starts as the type of the deck's latest entry, since a deck is mostly of one type."""
     deck = decks.get(session, book) if book else None
     usual = decks.latest_type(session, deck) if deck else BASIC
-    card_type = card_types.get(session, type_id) if type_id else usual
+    card_type = note_types.get(session, type_id) if type_id else usual
     blank = Flashcard({}, card_type, text_format=card_type.text_format)
     return page.render("decks/new_card.html", flashcard=blank, **_suggestions(session, deck))
 
@@ -73,7 +73,7 @@ class Unsaved(Body):
 @api.post("/cards/preview")
 def preview_cards(body: Unsaved, session: CurrentSession) -> Json:
     """Each card as safe HTML, why it cannot be saved yet, and an entry that says the same."""
-    card_type, words = card_types.get(session, body.type), session.words
+    card_type, words = note_types.get(session, body.type), session.words
     shown = preview.of(body.fields, card_type, body.tags, body.format, body.deck)
     return {
         "cards": [
@@ -100,7 +100,7 @@ class NewCard(Body):
 @once
 def add_card(body: NewCard, session: CurrentSession) -> FlashcardJson:
     """The deck is made if it is missing. With no type, a deletion makes it a cloze."""
-    card_type = card_types.get(session, body.type) if body.type else None
+    card_type = note_types.get(session, body.type) if body.type else None
     text_format = (card_type or BASIC).text_format
     flashcard = Flashcard.written(body.fields, card_type, body.tags, text_format)
     return standing.get(session, capture.add(session, body.deck, flashcard).id).as_json()

@@ -11,8 +11,8 @@ from hardway.base.errors import NotFoundError
 from hardway.base.language import Phrase
 from hardway.collection import books, store
 from hardway.collection.books import Book, Kind, Library
+from hardway.collection.note_types import BACK, FRONT, SOURCE
 from hardway.scheduling import Scheduler
-from hardway.study.flashcards.card_types import BACK, FRONT, SOURCE
 from hardway.study.flashcards.flashcard import Flashcard
 
 _NAMES = {"statistics": Phrase("Statistics terms"), "idaho": Phrase("Idaho symbols and geography")}

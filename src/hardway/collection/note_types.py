@@ -20,7 +20,7 @@ class Template(NamedTuple):
 
 
 @dataclass(frozen=True)
-class CardType:
+class NoteType:
     name: str
     fields: tuple[str, ...]
     templates: tuple[Template, ...]
@@ -59,15 +59,15 @@ _FORWARD = Template(Phrase("Forward"), "{{Front}}", "{{FrontSide}}<hr>{{Back}}")
 _REVERSE = Template(Phrase("Reverse"), "{{Back}}", "{{FrontSide}}<hr>{{Front}}")
 _DELETION = Template("Cloze", "{{cloze:Front}}", "{{cloze:Front}}{{#Back}}<hr>{{Back}}{{/Back}}")
 
-BASIC = CardType(Phrase("Basic"), _FIELDS, (_FORWARD,), built_in_as="basic")
-REVERSED = CardType(Phrase("Reversed"), _FIELDS, (_FORWARD, _REVERSE), built_in_as="reversed")
-CLOZE = CardType(Phrase("Cloze"), _FIELDS, (_DELETION,), is_cloze=True, built_in_as="cloze")
+BASIC = NoteType(Phrase("Basic"), _FIELDS, (_FORWARD,), built_in_as="basic")
+REVERSED = NoteType(Phrase("Reversed"), _FIELDS, (_FORWARD, _REVERSE), built_in_as="reversed")
+CLOZE = NoteType(Phrase("Cloze"), _FIELDS, (_DELETION,), is_cloze=True, built_in_as="cloze")
 BUILT_IN = {card_type.id: card_type for card_type in (BASIC, REVERSED, CLOZE)}
 
 _known = dict(BUILT_IN)  # an id is a hash of the definition, so none can go stale
 
 
-def get(session: Session, type_id: str) -> CardType:
+def get(session: Session, type_id: str) -> NoteType:
     if type_id not in _known:
         stored = session.db.value("SELECT definition FROM card_types WHERE id = ?", (type_id,))
         if stored is None:
@@ -76,11 +76,11 @@ def get(session: Session, type_id: str) -> CardType:
             )
         parts = json.loads(stored)
         made = tuple(Template(*template) for template in parts["templates"])
-        _known[type_id] = CardType(parts["name"], tuple(parts["fields"]), made, parts["is_cloze"])
+        _known[type_id] = NoteType(parts["name"], tuple(parts["fields"]), made, parts["is_cloze"])
     return _known[type_id]
 
 
-def keep(session: Session, card_type: CardType) -> None:
+def keep(session: Session, card_type: NoteType) -> None:
     """Store a type that came with an import, before any flashcard of that type."""
     if not card_type.built_in_as:
         with session.write(Phrase("Add entries")) as operation:
