@@ -1,6 +1,6 @@
 """Options and arguments that several commands share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ from hardway.base.errors import HardwayError
 from hardway.base.limits import MAX_MEDIA_BYTES
 from hardway.collection import cards, media
 from hardway.collection.books import Kind, Library
+from hardway.collection.fields import Field, Shape
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -39,6 +40,21 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
         return function
 
     return decorate
+
+
+def field_options(fields: Iterable[Field]) -> Callable[[F], F]:
+    """A flag for each declared field. One that is not given is None, or () if it can be repeated."""
+    return together(*map(_field_option, fields))
+
+
+def _field_option(field: Field) -> Callable[[F], F]:
+    names = *(field.flags or [f"--{field.key.replace('_', '-')}"]), field.name
+    match field.shape:
+        case Shape.DAY:
+            return day_option(*names, help=field.help)
+        case Shape.PHOTOS:
+            return click.option(*names, multiple=True, type=Path, help=field.help)
+    return click.option(*names, multiple=field.shape is Shape.TAGS, help=field.help)
 
 
 book_option = click.option("--book", help="Only this book, and the books inside it.")

@@ -1,13 +1,15 @@
 """What the routes under `/api/v1` share: the Undo header, strict bodies and safe retries."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
+from datetime import date
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response, params
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from hardway.base.limits import LARGEST_ID, MAX_BACKUP_BYTES, MAX_REQUEST_BYTES
+from hardway.collection import fields
 from hardway.web.bodies import CheckedRequest
 from hardway.web.retries import LONGEST_KEY, Answered, takes_key, undoable_operation
 from hardway.web.retries import once as once
@@ -32,6 +34,22 @@ class Body(BaseModel):
     """A misspelt key is an error, never a silently lost value."""
 
     model_config = ConfigDict(extra="forbid")
+
+
+_TYPES = {
+    fields.Shape.TAGS: list[str] | str,
+    fields.Shape.DAY: date,
+    fields.Shape.PHOTOS: list[str],
+}
+
+
+def body_of(declared: Iterable[fields.Field]) -> Any:
+    """A base class for a body, with an optional key for each declared field."""
+    keys: dict[str, Any] = {
+        field.name: (_TYPES.get(field.shape, str) | None, Field(None, description=field.help))
+        for field in declared
+    }
+    return create_model("Declared", __base__=Body, **keys)
 
 
 class _Route(APIRoute):

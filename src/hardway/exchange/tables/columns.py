@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from hardway.base.errors import HardwayError
+from hardway.collection.fields import Field, Shape
 from hardway.exchange.tables.names import fold, readings
 from hardway.exchange.tables.sheet import Row
 
@@ -15,6 +16,9 @@ class Holds(Enum):
     LABEL = auto()
     TEXT = auto()  # which can show a picture
     VALUE = auto()  # a date or a number, whatever format a workbook shows it in
+
+
+_HOLDS = {Shape.TEXT: Holds.TEXT, Shape.DAY: Holds.VALUE}
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,14 @@ class Column:
     holds: Holds = Holds.LABEL
     takes_pictures: bool = False
     """Those that lie in a column that cannot show them."""
+
+    @classmethod
+    def of(cls, field: Field, position: int | None = None, takes_pictures: bool = False) -> Self:
+        """For a field that a kind of entry declares."""
+        holds = _HOLDS.get(field.shape, Holds.LABEL)
+        return cls(
+            field.key, field.label, field.headers, field.required, position, holds, takes_pictures
+        )
 
     @cached_property
     def ranks(self) -> dict[str, int]:
