@@ -1,22 +1,24 @@
-"""Reading from a team's Hardway server. Nothing that it sends is taken on trust."""
+"""Reading from a team's Hardway server. Every reply is checked before it is used."""
 
 import json
 import re
+import ssl
 from collections.abc import Iterator
 from contextlib import suppress
-from http.client import HTTPException
 from typing import Any
-from urllib import request
-from urllib.error import HTTPError
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
+
+import httpx2
 
 from hardway.base.errors import HardwayError
 from hardway.base.limits import MAX_TEXT_BYTES
-from hardway.base.network import is_loopback, opener_without_redirects
+from hardway.base.network import is_loopback
 
 _PAGE_SIZE = 1000
 _MOST_ROWS = 100_000
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
+# Without compression, the limit on a reply's size is also a limit on memory.
+_HEADERS = {"Accept-Language": "en", "Accept-Encoding": "identity"}
 
 
 def address(given: str) -> str:
@@ -31,7 +33,7 @@ def address(given: str) -> str:
     raise HardwayError("Give the server's address alone, such as https://hardway.example.org.")
 
 
-def travels_in_clear(url: str) -> bool:
+def is_unencrypted(url: str) -> bool:
     parts = urlsplit(url)
     return parts.scheme == "http" and not is_loopback(parts.hostname or "")
 
@@ -41,17 +43,14 @@ class TeamServer:
         if not re.fullmatch(r"[!-~]+", token):
             raise HardwayError("That is not an API token; copy it again, with nothing around it.")
         self.url = url
-        self._headers = {"Authorization": f"Bearer {token}", "Accept-Language": "en"}
+        self._token = token
         # A proxy can read plain HTTP, and has a loopback of its own.
-        direct = url.startswith("http:") or is_loopback(urlsplit(url).hostname or "")
-        proxies = request.ProxyHandler({} if direct else None)
-        self._opener = opener_without_redirects(proxies)
+        self._is_direct = url.startswith("http:") or is_loopback(urlsplit(url).hostname or "")
 
-    def listed(self, path: str, **query: object) -> Iterator[dict[str, Any]]:
+    def listed(self, path: str, **query: Any) -> Iterator[dict[str, Any]]:
         """Every page of a list. The next address is made here, never taken from the server."""
         for offset in range(0, _MOST_ROWS, _PAGE_SIZE):
-            asked = urlencode(query | {"limit": _PAGE_SIZE, "offset": offset}, doseq=True)
-            rows, goes_on = self._page(f"{self.url}/api/v1{path}?{asked}")
+            rows, goes_on = self._page(path, query | {"limit": _PAGE_SIZE, "offset": offset})
             yield from rows
             if not goes_on:
                 return
@@ -62,25 +61,38 @@ class TeamServer:
     def unexpected(self) -> HardwayError:
         return HardwayError("{url} did not answer as a Hardway server does.", url=self.url)
 
-    def _page(self, url: str) -> tuple[list[dict[str, Any]], bool]:
+    def _page(self, path: str, query: dict[str, Any]) -> tuple[list[dict[str, Any]], bool]:
+        body = bytearray()
         try:
-            asked = request.Request(url, headers=self._headers)
-            with self._opener.open(asked, timeout=_PATIENCE_SECONDS) as reply:
-                rows = json.loads(reply.read(MAX_TEXT_BYTES))
-                goes_on = 'rel="next"' in reply.headers.get("Link", "")
-        except HTTPError as error:
-            with error:
-                raise self._refused(error.code) from None
-        except OSError as error:
-            cause = getattr(error, "reason", error)
+            with httpx2.stream(
+                "GET",
+                f"{self.url}/api/v1{path}",
+                params=query,
+                headers={"Authorization": f"Bearer {self._token}", **_HEADERS},
+                timeout=_TIMEOUT_SECONDS,
+                follow_redirects=False,  # the token goes to the address given and no other
+                trust_env=not self._is_direct,
+                verify=ssl.create_default_context(),  # the system's certificates
+            ) as reply:
+                if not reply.is_success:
+                    raise self._refused(reply.status_code)
+                for chunk in reply.iter_raw():
+                    body += chunk
+                    if len(body) > MAX_TEXT_BYTES:
+                        raise self.unexpected()
+        except httpx2.RemoteProtocolError:
+            raise self.unexpected() from None
+        except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, ImportError) as error:
+            # Only a failure to connect is sure not to quote a proxy's password.
+            cause = error if isinstance(error, httpx2.ConnectError) else type(error).__name__
             raise HardwayError(
                 "{url} cannot be reached: {cause}.", url=self.url, cause=cause
             ) from None
-        except (HTTPException, ValueError, RecursionError):
-            raise self.unexpected() from None
-        if not (isinstance(rows, list) and all(isinstance(row, dict) for row in rows)):
-            raise self.unexpected()
-        return rows, goes_on
+        with suppress(ValueError, RecursionError):
+            rows = json.loads(body)
+            if isinstance(rows, list) and all(isinstance(row, dict) for row in rows):
+                return rows, "next" in reply.links
+        raise self.unexpected()
 
     def _refused(self, status: int) -> HardwayError:
         if status == 401:

@@ -14,7 +14,7 @@ from typing import Any
 from hardway.agents import files, offers
 from hardway.agents.shelves import Project
 from hardway.app.reuse import offered_books
-from hardway.app.reuse.team_server import TeamServer, travels_in_clear
+from hardway.app.reuse.team_server import TeamServer, is_unencrypted
 from hardway.base.errors import HardwayError, NotFoundError
 from hardway.collection import text
 from hardway.lessons.standing import is_label
@@ -43,7 +43,7 @@ def remembered(project: Project) -> Subscription | None:
 
 def sync(project: Project, wanted: Subscription, token: str, names: Sequence[str] = ()) -> Synced:
     """Replace the copy, once all of it has arrived. `names` choose the books from now on."""
-    if travels_in_clear(wanted.url) and not wanted.allow_http:
+    if is_unencrypted(wanted.url) and not wanted.allow_http:
         raise HardwayError(
             "Plain HTTP shows the token to the network; use https://, or add --allow-http."
         )
