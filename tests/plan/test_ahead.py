@@ -9,11 +9,12 @@ from hardway.app.upkeep.undo import undo
 from hardway.base.errors import HardwayError
 from hardway.plan.ahead import backlog, exams, pauses
 from hardway.plan.ahead.spreads import Waiting
-from hardway.plan.daily import durations, plan
+from hardway.plan.daily import plan
 from hardway.plan.review import stored_week
 from hardway.scheduling import Policy, Scheduler, State
-from hardway.study import queue, schedules, settings
+from hardway.study import durations, queue, schedules, settings
 from hardway.study.due import Workload
+from hardway.study.progress.forecast import Forecast
 from hardway.study.stats import stats
 
 
@@ -170,5 +171,46 @@ def test_what_is_overdue_long_after_a_pause_stays_where_it_is(learner, session):
     pauses.start(session, after(session, 5))
     learner.answer(cards[:1], day=6)
     learner.impose(cards[1:], known(session, 10, due_in=-9, seen_ago=19), day=9)
-    pauses.settle(learner.on(9))
     assert Workload(learner.on(9)).counts().review == 20
+
+
+def studied_into_a_pause(learner, count):
+    """Days 1 to 5 are off, and every card falls due on day 2."""
+    session = learner.on(0)
+    _, cards = learner.deck("Spanish", count)
+    pauses.start(session, after(session, 5), after(session, 1))
+    learner.impose(cards, known(session, 300, due_in=2, seen_ago=200))
+
+
+def catch_up(learner, days):
+    """How many cards were due on each day, of which all were answered."""
+    counts = []
+    for day in days:
+        due = queue.due_cards(learner.on(day))
+        assert Workload(learner.on(day)).counts().due == len(due)
+        learner.answer(due, day=day)
+        assert queue.due_cards(learner.on(day)) == []
+        counts.append(len(due))
+    return counts
+
+
+def test_cards_that_fell_into_a_pause_come_back_over_as_many_days(learner):
+    studied_into_a_pause(learner, 20)
+    away = learner.on(3)
+    assert Forecast(away, 8).counts() == [0, 0, 0, 5, 5, 5, 5, 0]
+    assert stats(away).next_due == learner.on(6).today
+    assert backlog.preview(away) == {}
+    assert catch_up(learner, range(6, 12)) == [5, 4, 4, 4, 3, 0]
+    assert stats(learner.on(11)).streak == 5
+    assert stored_week.review(learner.on(11)).week.completion_rate == 1
+
+
+def test_short_minutes_lengthen_the_catching_up(learner, session):
+    studied_into_a_pause(learner, 190)
+    durations.set_minutes_per_day(session, 5)
+    assert catch_up(learner, range(6, 14)) == [30] * 6 + [10, 0]
+
+
+def test_coming_back_late_still_spreads_what_the_pause_left(learner):
+    studied_into_a_pause(learner, 20)
+    assert catch_up(learner, [15, 17]) == [5, 4]

@@ -11,10 +11,11 @@ from hardway.app.upkeep.undo import undo
 from hardway.base.errors import HardwayError
 from hardway.collection import trash
 from hardway.plan.ahead import exams
-from hardway.plan.daily import durations, plan, records, routines, time_budget
+from hardway.plan.daily import plan, records, routines, time_budget
 from hardway.plan.daily.task import Task, TaskKind
 from hardway.plan.review import stored_week
 from hardway.scheduling import Grade, State
+from hardway.study import durations
 from hardway.study.events import Mode
 
 

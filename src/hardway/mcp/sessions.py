@@ -6,13 +6,11 @@ from contextlib import contextmanager
 from hardway.accounts import Session, local_session
 from hardway.app.reuse import offered_books
 from hardway.base import json_text
-from hardway.plan.ahead import pauses
 
 
 @contextmanager
 def tool_session() -> Iterator[Session]:
     with local_session() as session:
-        pauses.settle(session)
         yield session
         if session.last_write:  # it may have changed a lesson of which an agent holds a copy
             offered_books.refresh(session)

@@ -2,7 +2,7 @@
 
 A card is due when its day has come, or when it is new, as far as the daily limits allow. A book's
 limits cover the books inside it, `pace` may move them for a while, and an import may have
-`carried` exceptions to them.
+`carried` exceptions to them. After a pause, `catch_up` defers some cards.
 """
 
 from collections.abc import Iterable, Iterator
@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from hardway.accounts import Session
 from hardway.collection.books import Book, Kind, Library
 from hardway.storage import Row, batches, marks
+from hardway.study import catch_up
 from hardway.study.pace import Limits, Paces
 
 # Conditions on `schedules s`.
@@ -49,10 +50,12 @@ class Workload:
         self.library = Library(session)
         books = [book.id for book in self.library if book.kind is not Kind.LESSON]
         user_id = session.user.id
+        self.deferred = catch_up.deferred(session, self.library)
         mine = "s.user_id = ? AND s.book_id = b.id"
         rows = session.db.all(
             f"""SELECT b.id,
-                       (SELECT count(*) FROM schedules s WHERE {mine} AND {HAS_COME}),
+                       (SELECT count(*) FROM schedules s
+                        WHERE {mine} AND {HAS_COME} {self.deferred.excluded}),
                        (SELECT coalesce(sum(cards), 0) FROM schedule_counts s
                         WHERE {mine} AND (s.learned = 1 OR s.suspended = 1)),
                        (SELECT coalesce(sum(cards), 0) FROM collection_card_counts c WHERE c.book_id = b.id)
@@ -79,7 +82,7 @@ class Workload:
         """Cards on top of the limits neither wait for room nor use it up. Buried cards wait."""
         carried, decks = self._limits.carried, {b.id for b in self.library.of_kind(Kind.CARD)}
         for card, book_id, _ in schedules_come(session, carried.on_top):
-            if book_id in decks:
+            if book_id in decks and card not in self.deferred.cards:
                 self.on_top.setdefault(book_id, []).append(card)
                 self._waiting[book_id] += Counts(review=-1)
         answered = "s.touched_day = ?"

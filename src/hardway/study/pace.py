@@ -1,6 +1,6 @@
 """What moves a book's daily limits for a while: an accepted review, an exam, a pause.
 
-They are set in `weekly`. They are read here so that `due` stays the one judge of what is due.
+They are set in `plan`. They are read here so that `due` stays the one judge of what is due.
 """
 
 import json
@@ -15,6 +15,7 @@ from hardway.storage import Row
 from hardway.study.carried import Carried
 
 ACCEPTED_FOR = timedelta(days=7)
+_LONGEST_OVERRUN = 30  # days by which short minutes can lengthen the catching up after a pause
 
 Paces = Mapping[int, tuple[int, int]]  # by book: its usual new cards a day, and the review's
 
@@ -36,9 +37,21 @@ class Pause:
     first_day: date
     last_day: date
 
+    @property
+    def length(self) -> int:
+        return (self.last_day - self.first_day).days + 1
+
+    @property
+    def back_on(self) -> date:
+        return self.last_day + timedelta(1)
+
+    @property
+    def caught_up_by(self) -> date:
+        """After this day, what is left of its cards is an ordinary backlog."""
+        return self.last_day + timedelta(self.length + _LONGEST_OVERRUN)
+
     def days(self) -> Iterator[date]:
-        length = (self.last_day - self.first_day).days + 1
-        return (self.first_day + timedelta(n) for n in range(length))
+        return (self.first_day + timedelta(n) for n in range(self.length))
 
 
 def exams(session: Session, library: Library) -> list[Exam]:

@@ -20,13 +20,13 @@ def due_cards(
     quotas = {book: share.review for book, share in shares.items() if share.review}
     of_mistakes = {b: n for b, n in quotas.items() if workload.library[b].kind is Kind.MISTAKE}
     of_decks = {book: quota for book, quota in quotas.items() if book not in of_mistakes}
-    reviews = _reviews(session, of_decks, workload.on_top)
+    reviews = _reviews(session, of_decks, workload)
     new = [
         card
         for book, share in shares.items()
         for card in new_cards(session, book, share.new, workload.buried)
     ]
-    return _mistakes(session, of_mistakes) + siblings_apart(reviews + new)
+    return _mistakes(session, of_mistakes, workload) + siblings_apart(reviews + new)
 
 
 def new_cards(
@@ -63,12 +63,12 @@ def siblings_apart(queue: list[int]) -> list[int]:
     return [card for each in rounds for card in each]
 
 
-def _mistakes(session: Session, quotas: dict[int, int]) -> list[int]:
+def _mistakes(session: Session, quotas: dict[int, int], workload: Workload) -> list[int]:
     rows = session.db.all(
         f"""SELECT s.card_id, s.book_id FROM schedules s
             JOIN collection_cards c ON c.id = s.card_id JOIN collection_entries e ON e.id = c.entry_id
             WHERE s.user_id = ? AND s.book_id IN ({marks(quotas)}) AND {HAS_COME}
-            ORDER BY {STUDY_ORDER}""",
+              {workload.deferred.excluded} ORDER BY {STUDY_ORDER}""",
         (session.user.id, *quotas, session.today),
     )
     left = Counter(quotas)
@@ -80,14 +80,14 @@ def _mistakes(session: Session, quotas: dict[int, int]) -> list[int]:
     return chosen
 
 
-def _reviews(session: Session, quotas: dict[int, int], on_top: dict[int, list[int]]) -> list[int]:
+def _reviews(session: Session, quotas: dict[int, int], workload: Workload) -> list[int]:
     """Those on top of the limits, which the quotas include, then the longest overdue first."""
     first, found = [], []
     for book_id, quota in quotas.items():
-        extra = set(on_top.get(book_id, ()))
+        extra = set(workload.on_top.get(book_id, ()))
         rows = session.db.all(
             f"""SELECT s.due, s.card_id FROM schedules s
-                WHERE s.user_id = ? AND s.book_id = ? AND {HAS_COME}
+                WHERE s.user_id = ? AND s.book_id = ? AND {HAS_COME} {workload.deferred.excluded}
                 ORDER BY s.due, s.card_id LIMIT ?""",
             (session.user.id, book_id, session.today, quota),
         )

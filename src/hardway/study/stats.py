@@ -41,9 +41,12 @@ def stats(session: Session, book_ids: Iterable[int] = ()) -> Stats:
                     WHERE user_id = ? AND book_id IN ({marks(decks)}) AND learned = 1),
                    (SELECT min(s.due) FROM schedules s
                     WHERE s.user_id = ? AND s.book_id IN ({marks(books)}) AND {ACTIVE}
-                      AND s.due > ?)""",
+                      AND s.due > ? {workload.deferred.excluded})""",
         (session.user.id, *decks, session.user.id, *books, session.today),
     )[0]
+    coming = [day for book, day in workload.deferred.cards.values() if book in books]
+    if next_due:
+        coming.append(date.fromisoformat(next_due))
     return Stats(
         entries=search.count(session, Selection(book_ids=book_ids)),
         cards=counts.total,
@@ -53,7 +56,7 @@ def stats(session: Session, book_ids: Iterable[int] = ()) -> Stats:
         streak=next(streaks.lengths(session, books if book_ids else None)),
         reviews_today=answers.get(session.today, 0),
         learned=learned,
-        next_due=next_due and date.fromisoformat(next_due),
+        next_due=min(coming, default=None),
     )
 
 

@@ -10,7 +10,6 @@ from hardway.accounts.credentials import Holder
 from hardway.app.reuse import offered_books
 from hardway.base.language import Translator, negotiate
 from hardway.base.limits import LARGEST_ID
-from hardway.plan.ahead import pauses
 from hardway.storage import Database
 from hardway.web.lanes import Turn
 
@@ -40,8 +39,6 @@ def _connection(request: Request, _: Turn) -> Iterator[Database]:
 def _session(request: Request, _: Turn) -> Iterator[RequestSession]:
     with request.app.state.store.connect() as db:
         request.state.session = RequestSession(db, request)
-        if request.method == "GET":  # any page may be the first to count cards after a pause
-            pauses.settle(request.state.session)
         yield request.state.session
         if request.method != "GET":  # it may have changed a lesson of which an agent holds a copy
             offered_books.refresh(request.state.session)

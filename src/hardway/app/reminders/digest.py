@@ -12,7 +12,6 @@ from hardway.collection.text import first_line
 from hardway.lessons.milestones import activity, store
 from hardway.lessons.milestones.review import Item, Review
 from hardway.plan import skills
-from hardway.plan.ahead import pauses
 from hardway.plan.daily.routines import WEEKDAYS
 from hardway.plan.review import elsewhere, sentences, stored_week
 from hardway.plan.review.week import DAYS
@@ -43,7 +42,6 @@ def compose(session: Session, choices: Choices, day: date, told: Set[str]) -> Di
     """None when there is nothing to say. `told` holds the topics of recent digests."""
     if session.today in pace.paused_days(session):
         return None
-    pauses.settle(session)
     writer = _Writer(session, choices, day, told)
     write = {
         Kind.REVIEWS: writer.reviews,

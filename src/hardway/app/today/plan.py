@@ -54,8 +54,6 @@ class Day:
 
 
 def open_day(session: Session, words: Translator | None = None) -> Day:
-    """Call it before counting what is due: the first look after a pause may move some cards."""
-    pauses.settle(session)
     try:
         today = plan.today(session)
     except DiskFullError:

@@ -1,7 +1,7 @@
 import click
 
+from hardway.accounts import local_session
 from hardway.cli.output import counted, json_option, print_json, say
-from hardway.cli.sessions import study_session
 from hardway.plan.ahead import backlog
 
 
@@ -13,7 +13,7 @@ def command(spread: bool, as_json: bool) -> None:
 
     Each day fits your minutes, and the most valuable cards go first.
     """
-    with study_session() as session:
+    with local_session() as session:
         days = backlog.spread(session) if spread else backlog.preview(session)
     later = sum(cards for day, cards in days.items() if day > session.today)
     if as_json:

@@ -5,7 +5,6 @@ import click
 from hardway.accounts import local_session
 from hardway.cli import options
 from hardway.cli.output import json_option, print_outcome, print_rows
-from hardway.cli.sessions import study_session
 from hardway.collection import books, trash
 from hardway.collection.books import Book, Kind, Library
 from hardway.scheduling import Scheduler
@@ -42,7 +41,7 @@ def list_(as_json: bool) -> None:
     """List books with what is due in each."""
     from hardway.app.reuse import listings
 
-    with study_session() as session:
+    with local_session() as session:
         rows = listings.books(session)
     keys = ["id", "name", "kind", "scheduler", "due", "cards"]
     print_rows(rows, keys, "No books yet.", as_json)

@@ -1,5 +1,6 @@
 import click
 
+from hardway.accounts import local_session
 from hardway.app.reuse import listings
 from hardway.cli import options
 from hardway.cli.output import (
@@ -10,7 +11,6 @@ from hardway.cli.output import (
     print_page,
     say,
 )
-from hardway.cli.sessions import study_session
 from hardway.collection.books import Kind
 from hardway.study.queue import due_cards
 
@@ -22,7 +22,7 @@ from hardway.study.queue import due_cards
 @json_option
 def command(book: str | None, kind: Kind | None, limit: int | None, as_json: bool) -> None:
     """List the cards that are due, in study order."""
-    with study_session() as session:
+    with local_session() as session:
         queue = due_cards(session, options.book_ids(session, book), kind)
         shown = queue[: page_size(limit, as_json)]
         rows = listings.queued(session, shown)

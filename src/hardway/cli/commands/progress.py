@@ -2,9 +2,9 @@ from collections.abc import Iterable
 
 import click
 
+from hardway.accounts import local_session
 from hardway.cli import options
 from hardway.cli.output import counted, json_option, print_json, print_table, say
-from hardway.cli.sessions import study_session
 from hardway.collection.text import first_line
 from hardway.study.progress import activity, hardest, recall, recurrence
 from hardway.study.progress.report import Progress, progress
@@ -16,7 +16,7 @@ from hardway.study.progress.share import Share
 @json_option
 def command(book: str | None, as_json: bool) -> None:
     """Show what is coming, what you remember and what still recurs."""
-    with study_session() as session:
+    with local_session() as session:
         report = progress(session, options.book_ids(session, book))
     if as_json:
         print_json(report.as_json())

@@ -1,8 +1,8 @@
 import click
 
+from hardway.accounts import local_session
 from hardway.cli import options
 from hardway.cli.output import counted, json_option, print_json, say
-from hardway.cli.sessions import study_session
 from hardway.study import stats
 
 
@@ -11,7 +11,7 @@ from hardway.study import stats
 @json_option
 def command(book: str | None, as_json: bool) -> None:
     """Count entries, reviews and what is due."""
-    with study_session() as session:
+    with local_session() as session:
         totals = stats.as_json(session, options.book_ids(session, book))
     if as_json:
         print_json(totals)

@@ -2,10 +2,10 @@ from typing import Any
 
 import click
 
+from hardway.accounts import local_session
 from hardway.base.language import Translator
 from hardway.cli import options
 from hardway.cli.output import say
-from hardway.cli.sessions import study_session
 from hardway.cli.sitting import Sitting
 from hardway.collection.books import Kind
 from hardway.study.events import Mode
@@ -32,7 +32,7 @@ def command(
 
     Type u to undo and q to quit. Start an answer with / if it would read as one of these.
     """
-    with study_session() as session:
+    with local_session() as session:
         choice = Choice(
             mode,
             options.book_ids(session, book),

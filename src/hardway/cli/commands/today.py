@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 import click
 
-from hardway.accounts import Session
+from hardway.accounts import Session, local_session
 from hardway.app.today.agent import Memory, memory
 from hardway.app.today.milestones import waiting
 from hardway.app.today.parts import Part, parts_in_use
@@ -11,7 +11,6 @@ from hardway.base.language import Translator
 from hardway.cli import milestones, options
 from hardway.cli.output import counted, json_option, print_json, print_table, say
 from hardway.cli.plans import say_outlook
-from hardway.cli.sessions import study_session
 from hardway.plan.daily import plan
 from hardway.plan.daily.plan import Plan
 from hardway.plan.daily.task import Task
@@ -38,7 +37,7 @@ def command(
                 f"Give --yesterday or --day after `{context.invoked_subcommand}`."
             )
         return
-    with study_session() as session:
+    with local_session() as session:
         if minutes is not None:
             plan.set_minutes(session, minutes)
         if (chosen := _chosen(session, yesterday, day)) != session.today:
@@ -66,7 +65,7 @@ def start(task: str) -> None:
     from hardway.cli.sitting import Sitting
     from hardway.study.sitting.plan import Plan as Cards
 
-    with study_session() as session:
+    with local_session() as session:
         chosen = plan.today(session).task(task)
         if cards := plan.cards_left(session, chosen):
             Sitting(session, chosen.mode, Cards(cards)).run()
@@ -91,7 +90,7 @@ def done(
     as_json: bool,
 ) -> None:
     """Tick a drill or a recurring task. Study tasks tick themselves off."""
-    with study_session() as session:
+    with local_session() as session:
         marked = plan.mark(
             session,
             task,
@@ -120,7 +119,7 @@ def rate(
     """Rate a task from 1 to 5, or name its weak points. 0 clears the rating."""
     if rating is None and not weak:
         raise click.UsageError("Give a rating, or --weak.")
-    with study_session() as session:
+    with local_session() as session:
         chosen = _chosen(session, yesterday, day)
         _print(
             plan.mark(session, task, day=chosen, rating=rating, weak_points=weak or None), as_json

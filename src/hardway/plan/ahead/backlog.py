@@ -10,10 +10,10 @@ from hardway.base.language import Phrase
 from hardway.collection.books import Kind, Library
 from hardway.plan.ahead import spreads
 from hardway.plan.ahead.spreads import Waiting
-from hardway.plan.daily import durations, records
+from hardway.plan.daily import records, routines
 from hardway.scheduling import State
 from hardway.storage import marks
-from hardway.study import history, pace, schedules
+from hardway.study import catch_up, durations, history, pace, schedules
 from hardway.study.due import ACTIVE
 from hardway.study.events import EventKind
 
@@ -35,7 +35,9 @@ def by_day(days: Mapping[int, date]) -> dict[date, int]:
 
 
 def _arranged(session: Session) -> dict[int, date]:
-    return arrange(session, due_between(session, date.min, session.today), session.today)
+    deferred = catch_up.deferred(session).cards
+    pile = [w for w in due_between(session, date.min, session.today) if w.card not in deferred]
+    return arrange(session, pile, session.today)
 
 
 def arrange(
@@ -48,7 +50,7 @@ def arrange(
     seconds = durations.seconds_per_answer(session, library, today)
     done = records.work_done(session, today, [])
     spent = sum(n.due * seconds[library[b].kind] for b, n in done.items() if b in library)
-    usual, paused = durations.seconds_by_weekday(session), pace.paused_days(session)
+    usual, paused = routines.seconds_by_weekday(session), pace.paused_days(session)
 
     def time(day: date) -> float:
         return 0 if day in paused else usual[day.weekday()] - (spent if day == today else 0)

@@ -12,13 +12,13 @@ from hardway.base.language import Phrase, Translator
 from hardway.collection.books import Book, Kind, Library
 from hardway.plan.ahead import exam_day
 from hardway.plan.ahead.exam_day import Sample
-from hardway.plan.daily import durations
+from hardway.plan.daily import routines
 from hardway.plan.daily.book_tasks import skill_of
 from hardway.plan.daily.task import Task, TaskKind
 from hardway.plan.daily.time_budget import NEW_CARD_COST
 from hardway.scheduling import State
 from hardway.storage import marks
-from hardway.study import pace, schedules
+from hardway.study import durations, pace, schedules
 from hardway.study.due import ACTIVE, HAS_COME, Workload
 from hardway.study.events import NEW, Schedule
 from hardway.study.pace import Exam
@@ -190,7 +190,7 @@ def _answers_by_day(
         (session.user.id, *others, today + timedelta(6)),
     )
     elsewhere = sum(count * seconds[library[book].kind] for book, count in next_week) / 7
-    free = [max(each - elsewhere, each / 2) for each in durations.seconds_by_weekday(session)]
+    free = [max(each - elsewhere, each / 2) for each in routines.seconds_by_weekday(session)]
     each_answer = seconds[library[exam.book_id].kind]
     return [
         0 if day in paused else free[day.weekday()] / each_answer / sum(e.day > day for e in coming)

@@ -1,17 +1,18 @@
-"""A pause for a holiday: nothing is due, the streak waits, and no pile waits with it."""
+"""A pause for a holiday: nothing is due, the streak waits, and no pile waits after it.
 
-from contextlib import suppress
+The cards that fall into a pause after it is booked are deferred by `study.catch_up`.
+"""
+
 from datetime import date, timedelta
 
 from hardway.accounts import Session
-from hardway.base.errors import DiskFullError, HardwayError
+from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
 from hardway.plan.ahead import backlog
-from hardway.study import history, misdated, pace
+from hardway.study import history, pace
 from hardway.study.pace import Pause
 
 LONGEST = 180  # days
-_DAY = timedelta(days=1)
 
 
 def coming(session: Session) -> Pause | None:
@@ -50,44 +51,19 @@ def end(session: Session) -> Pause:
         if pause.first_day >= session.today:
             operation.delete("pauses", key)
         else:
-            taken = Pause(pause.first_day, session.today - _DAY)
+            taken = Pause(pause.first_day, session.today - timedelta(1))
             operation.update("pauses", [key | {"last_day": taken.last_day.isoformat()}])
             _clear(session, taken)
         return pause
 
 
-def settle(session: Session) -> None:
-    """Cards studied after a pause was booked can fall due inside it. This moves those too."""
-    misdated.settle(session)  # first, so that no card is missed for being dated in the future
-    pauses = [each for each in pace.pauses(session) if each.first_day <= session.today]
-    if not pauses or _is_back(session, pauses[-1]):
-        return
-    pause = pauses[-1]
-    if backlog.due_between(session, date.min, pause.last_day):
-        moving = session.write(Phrase("Pause studying"), undoable=False, personal=True)
-        with suppress(DiskFullError), moving:  # a later look moves them
-            _clear(session, pause)
-
-
-def _is_back(session: Session, pause: Pause) -> bool:
-    """From then on, an overdue card is a backlog, and moves only when the learner asks."""
-    return bool(
-        session.db.value(
-            """SELECT 1 FROM plans WHERE user_id = :user AND day > :last
-               UNION ALL SELECT 1 FROM study_daily_totals
-               WHERE user_id = :user AND day > :last AND day < :today LIMIT 1""",
-            {"user": session.user.id, "last": pause.last_day, "today": session.today},
-        )
-    )
-
-
 def _clear(session: Session, pause: Pause) -> None:
-    """Deal the pause's cards out over as many days as it lasts, or more if the minutes are short."""
+    """Spread the pause's cards over as many days as it lasts, or more if the minutes are short."""
     begun = pause.first_day <= session.today
     pile = backlog.due_between(session, date.min if begun else pause.first_day, pause.last_day)
-    back = max(pause.last_day + _DAY, session.today)
+    back = max(pause.back_on, session.today)
     longest = max((each.seconds for each in pile), default=0)
-    even_share = sum(each.seconds for each in pile) / len(list(pause.days())) + longest
+    even_share = sum(each.seconds for each in pile) / pause.length + longest
     backlog.move(session, backlog.arrange(session, pile, back, even_share), _reason(pause))
 
 

@@ -17,22 +17,13 @@ from hardway.base.errors import DiskFullError, HardwayError, NotFoundError
 from hardway.base.language import Translator
 from hardway.collection import text
 from hardway.plan.ahead import exams
-from hardway.plan.daily import (
-    assignments,
-    drills,
-    durations,
-    kept_work,
-    past,
-    records,
-    routines,
-    time_budget,
-)
+from hardway.plan.daily import assignments, drills, kept_work, past, records, routines, time_budget
 from hardway.plan.daily.accepted import Accepted, minutes_under
 from hardway.plan.daily.book_tasks import book_tasks, of_books_gone
 from hardway.plan.daily.task import Task, TaskKind
 from hardway.plan.review.rules import Area
 from hardway.storage import batches, marks
-from hardway.study import pace, queue, replay, schedules
+from hardway.study import durations, pace, queue, replay, schedules
 from hardway.study.due import ACTIVE, Counts, Workload
 
 _OPEN_TO_MARKS = timedelta(days=7)

@@ -10,7 +10,9 @@ from hardway.base.errors import HardwayError, NotFoundError
 from hardway.base.language import Phrase
 from hardway.collection import text
 from hardway.plan import skills
+from hardway.plan.daily import time_budget
 from hardway.plan.daily.task import Task, TaskKind, check_minutes
+from hardway.study import durations
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
@@ -83,6 +85,17 @@ def current(session: Session, day: date | None = None) -> list[Routine]:
 
 def tasks_on(session: Session, day: date) -> list[Task]:
     return [each.task() for each in current(session, day) if day.weekday() in each.weekdays]
+
+
+def seconds_by_weekday(session: Session) -> list[float]:
+    """The time for cards on each day of the week, Monday first."""
+    minutes, own = durations.minutes_per_day(session), current(session)
+    return [
+        time_budget.study_seconds(
+            minutes, sum(60 * r.minutes for r in own if weekday in r.weekdays)
+        )
+        for weekday in range(7)
+    ]
 
 
 def _weekday(name: str) -> int:

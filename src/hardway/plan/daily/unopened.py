@@ -7,12 +7,12 @@ from datetime import date, timedelta
 from hardway.accounts import Session
 from hardway.base import clock
 from hardway.collection.books import Kind, Library
-from hardway.plan.daily import assignments, drills, durations, records, routines, time_budget
+from hardway.plan.daily import assignments, drills, records, routines, time_budget
 from hardway.plan.daily.accepted import Accepted, minutes_under
 from hardway.plan.daily.book_tasks import book_tasks, of_books_gone
 from hardway.plan.daily.task import Task
 from hardway.storage import marks
-from hardway.study import pace
+from hardway.study import durations, pace
 from hardway.study.due import ACTIVE, BACK_TO_NEW, HAS_COME, Counts
 from hardway.study.events import NEW, load_state
 
@@ -32,12 +32,16 @@ def tasks_on(
     if not days:
         return {}
     library, minutes = Library(session), durations.minutes_per_day(session)
+    pauses = [pause for pause in pace.pauses(session) if pause.back_on <= days[-1]]
     waiting: _Waiting = {day: Counter() for day in days}
     for book_id, is_new, first, end, cards in _spans(
         session, library, days[0], days[-1], was_opened
     ):
+        # Of the cards that a pause left waiting, a day asked for a share: take it as those answered.
+        left_by = [pause for pause in pauses if first < pause.back_on and not is_new]
         for day in days:
-            if first <= day < end:
+            is_deferred = any(p.back_on <= day <= p.caught_up_by for p in left_by)
+            if first <= day < end and (not is_deferred or (end - day).days == 1):
                 waiting[day][book_id, is_new] += cards
     found = {}
     for day in days:

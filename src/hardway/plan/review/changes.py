@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from hardway.accounts import Session
 from hardway.base.language import Translator
 from hardway.collection.books import Library
-from hardway.plan.daily import durations, plan
+from hardway.plan.daily import plan
 from hardway.plan.daily.accepted import Accepted
 from hardway.plan.daily.task import Task
 from hardway.plan.review.rules import Area
+from hardway.study import durations
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from hardway.collection.books import Library
 from hardway.collection.cards import PER_ENTRY, of_entry_sql
 from hardway.collection.search import Selection
 from hardway.storage import marks
+from hardway.study import catch_up
 from hardway.study.due import BACK_TO_NEW, HAS_COME
 
 
@@ -36,7 +37,7 @@ def narrowed(session: Session, selection: Selection, status: Status | None) -> S
                 user_id,
             )
         case Status.DUE:
-            return scheduled(HAS_COME, session.today)
+            return scheduled(f"{HAS_COME} {catch_up.deferred(session).excluded}", session.today)
         case Status.SUSPENDED:
             return scheduled("s.live = 1 AND s.suspended = 1")
     return selection

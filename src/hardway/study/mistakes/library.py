@@ -10,6 +10,7 @@ from hardway.collection import cards, search
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.collection.text import fold
+from hardway.study import catch_up
 from hardway.study.due import BACK_TO_NEW, HAS_COME
 from hardway.study.mistakes import standing, vocabulary
 from hardway.study.mistakes.mistake import NO_TYPE
@@ -77,7 +78,8 @@ def with_status(session: Session, selection: Selection, status: Status) -> Selec
     user_id = session.user.id
     match status:
         case Status.DUE:
-            return selection.where(has(f"{HAS_COME} OR {BACK_TO_NEW}"), user_id, session.today)
+            come = f"{HAS_COME} {catch_up.deferred(session).excluded}"
+            return selection.where(has(f"{come} OR {BACK_TO_NEW}"), user_id, session.today)
         case Status.LEARNING:
             return selection.where("NOT " + has("s.mastered = 1"), user_id)
         case Status.MASTERED:

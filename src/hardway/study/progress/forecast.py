@@ -32,11 +32,14 @@ class Forecast:
         for book_id, due, count in session.db.all(
             f"""SELECT s.book_id, s.due, count(*) FROM schedules s
                 WHERE s.user_id = ? AND s.book_id IN ({marks(books)}) AND {ACTIVE}
-                  AND s.due > ? AND s.due <= ?
+                  AND s.due > ? AND s.due <= ? {self.workload.deferred.excluded}
                 GROUP BY s.book_id, s.due""",
             (session.user.id, *books, session.today, self.days[-1]),
         ):
             self._later[book_id][(date.fromisoformat(due) - session.today).days - 1] = count
+        for book_id, day in self.workload.deferred.cards.values():
+            if book_id in self._later and day <= self.days[-1]:
+                self._later[book_id][(day - session.today).days - 1] += 1
 
     def counts(self, book_ids: Iterable[int] = ()) -> list[int]:
         """A count for each of `days`: for these books and those inside them, or for all."""

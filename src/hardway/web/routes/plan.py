@@ -70,7 +70,6 @@ class Minutes(Body):
 @api.patch("/plan")
 @once
 def change_minutes(body: Minutes, session: CurrentSession) -> Json:
-    pauses.settle(session)
     plan.set_minutes(session, body.minutes_per_day)
     return body.model_dump()
 
@@ -89,7 +88,6 @@ def mark_task(name: str, body: TaskMark, session: CurrentSession) -> Json:
 
     `day` is today unless you name one of the seven days before.
     """
-    pauses.settle(session)  # marking stores the day's plan, after which a pause moves no card
     return plan.mark(session, name, **body.model_dump()).as_json(session.words)
 
 

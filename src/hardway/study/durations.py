@@ -5,7 +5,6 @@ from datetime import date, timedelta
 from hardway.accounts import Session, settings
 from hardway.base.errors import HardwayError
 from hardway.collection.books import Kind, Library
-from hardway.plan.daily import routines, time_budget
 
 USUAL_MINUTES = 30
 LEAST_MINUTES, MOST_MINUTES = 5, 960
@@ -28,17 +27,6 @@ def set_minutes_per_day(session: Session, minutes: int) -> None:
             most=MOST_MINUTES,
         )
     settings.prefer(session, "minutes_per_day", minutes)
-
-
-def seconds_by_weekday(session: Session) -> list[float]:
-    """The time for cards on each day of the week, Monday first."""
-    minutes, own = minutes_per_day(session), routines.current(session)
-    return [
-        time_budget.study_seconds(
-            minutes, sum(60 * r.minutes for r in own if weekday in r.weekdays)
-        )
-        for weekday in range(7)
-    ]
 
 
 def seconds_per_answer(session: Session, library: Library, day: date) -> dict[Kind, float]:
