@@ -30,10 +30,10 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from benchmarks.rig import Cluster, Server, cpu_seconds, running_cluster, running_server
 from hardway.accounts import Session, credentials, users
 from hardway.accounts.access import Role
-from hardway.app.upkeep.checks import history
 from hardway.collection import books, cards, store
 from hardway.collection.books import Kind
 from hardway.storage import Database, Store
+from hardway.study import checks
 from hardway.study.answers import GRADES
 from hardway.study.flashcards.flashcard import Flashcard
 
@@ -138,7 +138,7 @@ def faults(db: Database, answers: list[Answer]) -> Iterator[str]:
         "stored twice, or stored but not acknowledged": (stored - told).total(),
     }
     yield from (f"Answers {what}: {count}" for what, count in counts.items() if count)
-    yield from (f"Differs from a replay: {finding.kind}" for finding in history.derived(db))
+    yield from (f"Differs from a replay: {finding.kind}" for finding, _ in checks.derived(db))
 
 
 def bare_commits(opened: Store, until: float) -> list[float]:

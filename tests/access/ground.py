@@ -6,7 +6,7 @@ import re
 import sqlite3
 from pathlib import Path
 
-from hardway.storage.store import DATABASE_FILE
+from hardway.storage.sqlite import DATABASE_FILE
 
 DATABASE = re.compile(r"\.(sqlite3|db)\b")
 # Photos are read after a reply has gone, so their texts can change at any moment.

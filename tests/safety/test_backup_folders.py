@@ -6,9 +6,10 @@ import pytest
 
 from hardway.accounts import Session
 from hardway.exchange import backup_files
-from hardway.storage import Store, backups, migrate, mixed_backups
+from hardway.storage import Store, backups, migrate
 from hardway.storage.postgres import PostgresDatabase
 from hardway.storage.sqlite import SqliteDatabase
+from hardway.storage.store import sort_out_backups
 from tests.support.samples import add_card
 
 URL = "HARDWAY_DATABASE_URL"
@@ -64,7 +65,7 @@ def test_backups_of_format_1_go_to_the_store_that_made_them(
         theirs = [format_1_backup(SqliteDatabase(home / "hardway.sqlite3"), "French")]
     ours = format_1_backup(PostgresDatabase(postgres_url), "Depot")
     monkeypatch.setenv(URL, postgres_url)
-    mixed_backups.sort_out()
+    sort_out_backups()
     [old] = [each.path for each in backups.listed() if each.reason == backups.AFTER_CHANGES]
     assert old.name == ours
     backup_files.restore(old)

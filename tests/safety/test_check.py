@@ -33,7 +33,7 @@ def damage(session, sql):
 
 
 def told(findings):
-    return [(finding.kind, list(finding.items)) for finding in findings]
+    return [(finding.kind, finding.examples) for finding in findings]
 
 
 @pytest.mark.parametrize(
@@ -42,17 +42,17 @@ def told(findings):
         ("UPDATE schedules SET due = '2030-01-01' WHERE card_id = 2001", [("schedules", ["2-1"])]),
         ("UPDATE schedules SET due = 'soon'", [("schedules", ["1-1", "2-1"])]),
         ("DELETE FROM schedules WHERE card_id = 1001", [("schedules", ["1-1"])]),
-        ("UPDATE schedules SET book_id = 9 WHERE card_id = 1001", [("orphans", [1001])]),
+        ("UPDATE schedules SET book_id = 9 WHERE card_id = 1001", [("orphans", ["1001"])]),
         (
             "UPDATE daily_totals SET reviews = 5 WHERE day > '2027-03-01'",
             [("totals", ["2027-03-04"])],
         ),
-        ("DELETE FROM search WHERE rowid = 2", [("search", [2])]),
-        ("UPDATE labels SET value = 'other' WHERE name = 'tag'", [("search", [1])]),
-        ("INSERT INTO labels VALUES (9, 'tag', 'a', 'a', 1)", [("orphans", [9])]),
+        ("DELETE FROM search WHERE rowid = 2", [("search", ["2"])]),
+        ("UPDATE labels SET value = 'other' WHERE name = 'tag'", [("search", ["1"])]),
+        ("INSERT INTO labels VALUES (9, 'tag', 'a', 'a', 1)", [("orphans", ["9"])]),
         (
             "UPDATE entries SET trashed_at = 1, trashed_by = 1 WHERE id = 2",
-            [("cards", ["2-1"]), ("search", [2])],
+            [("cards", ["2-1"]), ("search", ["2"])],
         ),
     ],
 )
@@ -67,10 +67,10 @@ def test_what_is_derived_is_found_and_rebuilt(filled, sql, expected):
 @pytest.mark.parametrize(
     ("sql", "expected"),
     [
-        ("UPDATE entries SET content = '{' WHERE id = 2", [("entries", [2])]),
+        ("UPDATE entries SET content = '{' WHERE id = 2", [("entries", ["2"])]),
         ("UPDATE events SET state = '' WHERE card_id = 2001", [("history", ["2-1"])]),
         ("DELETE FROM media", [("media", [PHOTO])]),
-        ("UPDATE entries SET author_id = 9 WHERE id = 1", [("orphans", [1])]),
+        ("UPDATE entries SET author_id = 9 WHERE id = 1", [("orphans", ["1"])]),
     ],
 )
 def test_a_lost_fact_is_reported_and_left_alone(filled, sql, expected):

@@ -167,7 +167,7 @@ def test_an_archive_with_any_value_in_a_row_restores_or_replaces_nothing(exporte
         with suppress(HardwayError):
             expected = backup_files.restore(Path("in.hardway")).entries
         assert len(contents(session)) == expected
-        assert all(finding.mend for finding in check(session).problems)
+        assert all(finding.repairable for finding in check(session).problems)
 
 
 MARKDOWN = [

@@ -17,8 +17,7 @@ from hardway.exchange import archive
 from hardway.exchange.exports import Export, replacing
 from hardway.exchange.zipped import member_names
 from hardway.storage import Database, Store
-from hardway.storage.sqlite import SqliteDatabase
-from hardway.storage.store import DATABASE_FILE
+from hardway.storage.sqlite import DATABASE_FILE, SqliteDatabase
 
 
 @dataclass(frozen=True)

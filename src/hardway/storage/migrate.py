@@ -10,33 +10,12 @@ from pathlib import Path
 
 from hardway.base.errors import StorageError
 from hardway.storage.database import Database
-from hardway.storage.sqlite import SqliteDatabase
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 def migrations() -> list[Path]:
     return sorted(MIGRATIONS.glob("[0-9]*"))
-
-
-def migrate(db: Database) -> None:
-    """Bring the database up to date, after a backup. A newer one is refused untouched."""
-    latest = len(migrations())
-    version = db.version()
-    refuse_newer(version)
-    if version == latest:
-        return
-    if version < 2 and db.dialect == "postgres":
-        from hardway.storage.mixed_backups import claim
-
-        claim(db)
-    if version:
-        from hardway.storage.backups import back_up
-
-        back_up(db, f"before-format-{latest}")
-    elif isinstance(db, SqliteDatabase):
-        db.use_wal()
-    apply_migrations(db, up_to=latest)
 
 
 def refuse_newer(version: int) -> None:

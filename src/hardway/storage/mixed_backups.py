@@ -6,18 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from hardway.base.errors import StorageError
-from hardway.base.folders import data_folder, database_url, make_folder
+from hardway.base.folders import data_folder, make_folder
 from hardway.storage import backups
 from hardway.storage.database import Database
-from hardway.storage.sqlite import SqliteDatabase
-from hardway.storage.store import DATABASE_FILE, Store
-
-
-def sort_out() -> None:
-    """For a command that looks for backups, and would not otherwise open the store."""
-    if database_url() and backups.listed(backups.top_folder()):
-        with suppress(StorageError):
-            Store().close()
+from hardway.storage.sqlite import DATABASE_FILE, SqliteDatabase
 
 
 def claim(db: Database) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 from hardway.base.errors import DamagedError, DiskFullError, HardwayError, StorageError
 from hardway.storage.database import ConstraintError, Database, Params, Row, marks
 
+DATABASE_FILE = "hardway.sqlite3"
 APPLICATION_ID = int.from_bytes(b"Hrdw")
 PATIENCE_SECONDS = 120  # longer than the largest import holds the write lock
 _OLDEST = (3, 35)  # the first with RETURNING

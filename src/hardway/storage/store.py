@@ -7,11 +7,9 @@ from typing import Protocol, Self
 
 from hardway.base.errors import StorageError
 from hardway.base.folders import data_folder, database_url, keep_private, make_folder
+from hardway.storage import backups, migrate, mixed_backups
 from hardway.storage.database import Database
-from hardway.storage.migrate import migrate
-from hardway.storage.sqlite import SqliteDatabase, require_capable
-
-DATABASE_FILE = "hardway.sqlite3"
+from hardway.storage.sqlite import DATABASE_FILE, SqliteDatabase, require_capable
 
 
 class _Pool(Protocol):
@@ -31,7 +29,7 @@ class Store:
         self._pool = _postgres_pool(url) if url else _SqlitePool(self.folder / DATABASE_FILE)
         try:
             with self._pool.connect_to_migrate() as db:
-                migrate(db)
+                _upgrade(db)
                 self.dialect = db.dialect
         except BaseException:
             self.close()
@@ -48,6 +46,28 @@ class Store:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def sort_out_backups() -> None:
+    """For a command that looks for backups, and would not otherwise open the store."""
+    if database_url() and backups.listed(backups.top_folder()):
+        with suppress(StorageError):
+            Store().close()
+
+
+def _upgrade(db: Database) -> None:
+    """Bring the database up to date, after a backup. A newer one is refused untouched."""
+    latest, version = len(migrate.migrations()), db.version()
+    migrate.refuse_newer(version)
+    if version == latest:
+        return
+    if version < 2 and db.dialect == "postgres":
+        mixed_backups.claim(db)
+    if version:
+        backups.back_up(db, f"before-format-{latest}")
+    elif isinstance(db, SqliteDatabase):
+        db.use_wal()
+    migrate.apply_migrations(db, up_to=latest)
 
 
 class _SqlitePool:
@@ -72,9 +92,7 @@ class _SqlitePool:
             db = self._idle.pop()
         except IndexError:
             db = SqliteDatabase(self._path)
-        if (
-            db.is_replaced()
-        ):  # a restore has set a damaged file aside, and writes must not follow it
+        if db.is_replaced():  # a restore set a damaged file aside, and writes must not follow it
             db.close()
             db = SqliteDatabase(self._path)
         try:

@@ -15,7 +15,6 @@ from tempfile import TemporaryDirectory
 from hardway.accounts import Session
 from hardway.accounts.grants import Change
 from hardway.accounts.restored_access import with_locks_kept
-from hardway.app.upkeep.checks.findings import UNREADABLE
 from hardway.base import clock
 from hardway.base.errors import DamagedError, HardwayError
 from hardway.base.folders import data_folder, make_folder
@@ -23,10 +22,10 @@ from hardway.collection import index, media
 from hardway.collection.books import Library
 from hardway.lessons.milestones import editions
 from hardway.storage import ConstraintError, Database, Store, backups, migrate, tables
-from hardway.storage.sqlite import require_capable
-from hardway.storage.store import DATABASE_FILE
+from hardway.storage.damage import UNREADABLE
+from hardway.storage.sqlite import DATABASE_FILE, require_capable
 from hardway.storage.tables import Copy, DatabaseCopy
-from hardway.study import schedules
+from hardway.study import checks as study
 
 _SCRATCH = "restoring-"
 _ABANDONED_SECONDS = 24 * 3600
@@ -44,16 +43,12 @@ def checked(copy: Copy, name: str) -> Iterator[Database]:
             Library(Session(staged))
             with staged.transaction():
                 _index(staged)
-            sound = not any(media.damaged(staged)) and _schedules_are_readable(staged)
+            sound = not any(media.damaged(staged)) and study.are_readable(staged)
         except (ConstraintError, DamagedError, OverflowError, RecursionError, *UNREADABLE):
             sound = False
         if not sound:
             raise HardwayError("{name} is damaged, so nothing was replaced.", name=name)
         yield staged
-
-
-def _schedules_are_readable(staged: Database) -> bool:
-    return all(map(schedules.from_row, staged.stream("SELECT * FROM study_schedules")))
 
 
 def replace(db: Database, staged: Database) -> list[Change]:

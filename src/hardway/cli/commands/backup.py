@@ -4,7 +4,8 @@ import click
 
 from hardway.accounts import local_session
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table, say
-from hardway.storage import backups, mixed_backups
+from hardway.storage import backups
+from hardway.storage.store import sort_out_backups
 
 
 @click.command("backup")
@@ -33,7 +34,7 @@ def command(file: Path | None, listing: bool, as_json: bool) -> None:
 
 
 def _print_backups(as_json: bool) -> None:
-    mixed_backups.sort_out()
+    sort_out_backups()
     found = backups.listed()
     if as_json:
         print_json(

@@ -1,9 +1,7 @@
 import click
 
-from hardway.accounts import local_session
-from hardway.app.upkeep.checks import Report, check
-from hardway.app.upkeep.checks.findings import Finding
-from hardway.base.errors import DamagedError, HardwayError
+from hardway.app.upkeep.checks import Report, check_store
+from hardway.base.errors import HardwayError
 from hardway.cli.output import json_option, print_json, say
 
 
@@ -12,16 +10,12 @@ from hardway.cli.output import json_option, print_json, say
 @json_option
 def command(repair: bool, as_json: bool) -> None:
     """Look for damage. Exits 1 if there is any."""
-    try:
-        with local_session() as session:
-            report = check(session, repair=repair)
-    except DamagedError as error:
-        report = Report([Finding("file", "Damage to the database file", [error.__cause__])], [])
+    report = check_store(repair=repair)
     if as_json:
-        print_json(report.as_json())
+        print_json(report)
     else:
         _print(report)
-    if any(finding.mend for finding in report.problems) and not repair:
+    if any(finding.repairable for finding in report.problems) and not repair:
         raise HardwayError("The store is damaged; try `hardway check --repair`.")
     if report.problems:
         raise HardwayError(
@@ -32,8 +26,8 @@ def command(repair: bool, as_json: bool) -> None:
 def _print(report: Report) -> None:
     for outcome, findings in (("Repaired", report.repaired), ("Remedy", report.problems)):
         for finding in findings:
-            examples = ", ".join(map(str, finding.items[:5])) + ", …" * (len(finding.items) > 5)
-            say(f"{finding.description}: {len(finding.items):,} ({examples})")
+            examples = ", ".join(finding.examples[:5]) + ", …" * (finding.count > 5)
+            say(f"{finding.description}: {finding.count:,} ({examples})")
             say(f"  {outcome}: {finding.remedy}", dim=True)
     if not report.problems:
         say("No damage is left." if report.repaired else "No damage found.")

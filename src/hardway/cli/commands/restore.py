@@ -5,7 +5,8 @@ import click
 
 from hardway.base.language import Translator
 from hardway.cli.output import counted, json_option, print_json, say
-from hardway.storage import backups, mixed_backups
+from hardway.storage import backups
+from hardway.storage.store import sort_out_backups
 
 
 @click.command("restore")
@@ -19,7 +20,7 @@ def command(file: Path, as_json: bool) -> None:
     """
     from hardway.exchange.backup_files import restore
 
-    mixed_backups.sort_out()
+    sort_out_backups()
     automatic = backups.folder() / file
     restored = restore(automatic if automatic.exists() and not file.exists() else file)
     if as_json:

@@ -1,38 +1,37 @@
 """Schedules and daily totals against the history that they are derived from."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from functools import partial
 
 from hardway.accounts import Session
-from hardway.app.upkeep.checks.findings import UNREADABLE, Finding
 from hardway.collection.cards import card_name
 from hardway.storage import Database, batches, marks
+from hardway.storage.damage import UNREADABLE, Findings, found, miscounted
 from hardway.study import misdated, replay, schedules
 from hardway.study.events import Schedule, Tally
 from hardway.study.replay import Replay
 
 
-def future(session: Session) -> Iterator[Finding]:
+def future(session: Session) -> Findings:
     users = session.db.column("SELECT id FROM accounts_users ORDER BY id")
-    found = {user: misdated.cards(session.for_user(user)) for user in users}
+    misdated_cards = {user: misdated.cards(session.for_user(user)) for user in users}
 
     def redate() -> None:
-        for user, cards in found.items():
+        for user, cards in misdated_cards.items():
             misdated.redate(session.for_user(user), cards)
 
-    yield from Finding(
+    yield from found(
         "future",
         "Cards with history dated in the future",
-        [card_name(card) for card in sorted(set().union(*found.values()))],
+        [card_name(card) for card in sorted(set().union(*misdated_cards.values()))],
         "Date it today, if this machine's clock is right.",
         redate,
-    ).if_any()
+    )
 
 
-def derived(db: Database) -> Iterator[Finding]:
+def derived(db: Database) -> Findings:
     runs: dict[int, Replay] = defaultdict(Replay)  # by user
     astray: list[int] = []
     unreadable: list[int] = []
@@ -46,24 +45,35 @@ def derived(db: Database) -> Iterator[Finding]:
         db.many("DELETE FROM schedules WHERE card_id = ?", [(card,) for card in astray])
         replay.rebuild(db, astray)
 
-    yield from Finding(
+    yield from found(
         "schedules",
         "Cards whose schedule disagrees with their history",
         [card_name(card) for card in astray],
         "Replay their history.",
         rebuild,
-    ).if_any()
+    )
     if unreadable:  # the totals cannot be told without them
         names = [card_name(card) for card in unreadable]
-        yield Finding("history", "Cards whose history cannot be read", names)
+        yield from found("history", "Cards whose history cannot be read", names)
         return
-    yield from Finding(
+    yield from found(
         "totals",
         "Days whose totals disagree with the history",
         _days_astray(db, runs),
         "Add them up again.",
         partial(_rewrite_totals, db, runs),
-    ).if_any()
+    )
+
+
+def counts(db: Database) -> Findings:
+    afresh = """SELECT user_id, book_id, suspended, due NOTNULL OR mastered, count(*)
+                FROM schedules WHERE live = 1 GROUP BY 1, 2, 3, 4"""
+    return miscounted(db, "schedule_counts", afresh)
+
+
+def are_readable(db: Database) -> bool:
+    """Whether the schedules of a copy can be read. Raises one of `UNREADABLE` if not."""
+    return all(map(schedules.from_row, db.stream("SELECT * FROM schedules")))
 
 
 def _astray(db: Database, cards: list[int], runs: dict[int, Replay]) -> list[int]:
@@ -75,9 +85,7 @@ def _astray(db: Database, cards: list[int], runs: dict[int, Replay]) -> list[int
                 expected[card, user_id] = _rounded(schedule)
         runs[user_id].results.clear()
     stored: dict[tuple[int, int], Schedule | None] = {}
-    for row in db.all(
-        f"SELECT * FROM study_schedules WHERE card_id IN ({marks(places)})", list(places)
-    ):
+    for row in db.all(f"SELECT * FROM schedules WHERE card_id IN ({marks(places)})", list(places)):
         try:
             stored[row["card_id"], row["user_id"]] = _rounded(schedules.from_row(row))
         except UNREADABLE:
@@ -110,9 +118,7 @@ def _days_astray(db: Database, runs: dict[int, Replay]) -> list[str]:
         for user_id, run in runs.items()
         for (day, book_id), counts in run.totals.items()
     }
-    rows = db.all(
-        f"SELECT day, user_id, book_id, {', '.join(Tally._fields)} FROM study_daily_totals"
-    )
+    rows = db.all(f"SELECT day, user_id, book_id, {', '.join(Tally._fields)} FROM daily_totals")
     return sorted({str(row[0]) for row in expected ^ set(map(tuple, rows))})
 
 

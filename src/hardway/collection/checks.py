@@ -1,50 +1,62 @@
 """Entries against their cards, their media and their indexes."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import partial
 
 from hardway import markup
 from hardway.accounts import LOCAL_USER
-from hardway.app.upkeep.checks.findings import UNREADABLE, Finding
+from hardway.base.errors import DamagedError, DiskFullError
 from hardway.collection import index, media, text
 from hardway.collection.cards import card_name
 from hardway.collection.entry import Entry
 from hardway.storage import Database, backups, batches, marks
+from hardway.storage.damage import UNREADABLE, Findings, found, miscounted
 
 _SHOULD_LIVE = """CASE WHEN dropped = 0 AND trashed_at IS NULL AND EXISTS (
-    SELECT 1 FROM collection_entries e WHERE e.id = cards.entry_id AND e.trashed_at IS NULL) THEN 1 ELSE 0 END"""
+    SELECT 1 FROM entries e WHERE e.id = cards.entry_id AND e.trashed_at IS NULL) THEN 1 ELSE 0 END"""
 
 
-def cards(db: Database) -> Iterator[Finding]:
-    wrong = db.column(
-        f"SELECT id FROM collection_cards cards WHERE live <> {_SHOULD_LIVE} ORDER BY id"
-    )
-    yield from Finding(
+def search_file(db: Database) -> Findings:
+    """Older SQLite checks its search index only when asked."""
+    if db.dialect != "sqlite":
+        return
+    try:
+        db.execute("INSERT INTO search (search) VALUES ('integrity-check')")
+    except DiskFullError:
+        return  # SQLite counts this as a write; `entries` still compares the index's words
+    except DamagedError:
+        rebuild = partial(db.execute, "INSERT INTO search (search) VALUES ('rebuild')")
+        yield from found("search-file", "A broken search index", ["search"], "Rebuild it.", rebuild)
+
+
+def counts(db: Database) -> Findings:
+    afresh = "SELECT book_id, count(*) FROM cards WHERE live = 1 GROUP BY 1"
+    return miscounted(db, "card_counts", afresh)
+
+
+def cards(db: Database) -> Findings:
+    wrong = db.column(f"SELECT id FROM cards WHERE live <> {_SHOULD_LIVE} ORDER BY id")
+    yield from found(
         "cards",
         "Cards that disagree with their entry about the trash",
         [card_name(card) for card in wrong],
         "Make them follow their entries.",
         partial(db.execute, f"UPDATE cards SET live = {_SHOULD_LIVE} WHERE live <> {_SHOULD_LIVE}"),
-    ).if_any()
-    bare = db.column(
-        """SELECT id FROM collection_entries e WHERE kind <> 'lesson'
-           AND NOT EXISTS (SELECT 1 FROM collection_cards cards WHERE entry_id = e.id) ORDER BY id"""
     )
-    yield from Finding("no-cards", "Entries that have lost their cards", bare).if_any()
+    bare = db.column(
+        """SELECT id FROM entries e WHERE kind <> 'lesson'
+           AND NOT EXISTS (SELECT 1 FROM cards WHERE entry_id = e.id) ORDER BY id"""
+    )
+    yield from found("no-cards", "Entries that have lost their cards", bare)
 
 
-def entries(db: Database) -> Iterator[Finding]:
+def entries(db: Database) -> Findings:
     unreadable: list[int] = []
     named: set[str] = set()
-    misindexed = db.column(
-        "SELECT rowid FROM search WHERE rowid NOT IN (SELECT id FROM collection_entries)"
-    )
-    for ids in batches(db.column("SELECT id FROM collection_entries ORDER BY id")):
+    misindexed = db.column("SELECT rowid FROM search WHERE rowid NOT IN (SELECT id FROM entries)")
+    for ids in batches(db.column("SELECT id FROM entries ORDER BY id")):
         terms, labels = index.stored_terms(db, ids), _stored_labels(db, ids)
-        for row in db.all(
-            f"SELECT * FROM collection_entries WHERE id IN ({marks(ids)}) ORDER BY id", ids
-        ):
+        for row in db.all(f"SELECT * FROM entries WHERE id IN ({marks(ids)}) ORDER BY id", ids):
             try:
                 entry = Entry.from_row(row)
                 if (terms.get(entry.id), labels[entry.id]) != _expected_index(db, entry):
@@ -53,14 +65,14 @@ def entries(db: Database) -> Iterator[Finding]:
                 named.update(entry.content.photo_files, *in_fields)
             except UNREADABLE:
                 unreadable.append(row["id"])
-    yield from Finding("entries", "Entries that cannot be read", unreadable).if_any()
-    yield from Finding(
+    yield from found("entries", "Entries that cannot be read", unreadable)
+    yield from found(
         "search",
         "Entries whose search index or tags are out of step",
         misindexed,
         "Index them again.",
         partial(index.refresh, db, misindexed),
-    ).if_any()
+    )
     yield from _media(db, named)
 
 
@@ -75,14 +87,14 @@ def _expected_index(db: Database, entry: Entry) -> tuple[set[str] | None, set[tu
 def _stored_labels(db: Database, ids: list[int]) -> dict[int, set[tuple[object, ...]]]:
     labels = defaultdict(set)
     for entry_id, *label in db.all(
-        f"SELECT entry_id, name, folded, value, book_id FROM collection_labels WHERE entry_id IN ({marks(ids)})",
+        f"SELECT entry_id, name, folded, value, book_id FROM labels WHERE entry_id IN ({marks(ids)})",
         ids,
     ):
         labels[entry_id].add(tuple(label))
     return labels
 
 
-def _media(db: Database, named: set[str]) -> Iterator[Finding]:
+def _media(db: Database, named: set[str]) -> Findings:
     lost = sorted(named.difference(db.column("SELECT name FROM media")).union(media.damaged(db)))
     kept = [name for name in lost if media.is_intact(name, backups.kept_media(name))]
 
@@ -95,8 +107,6 @@ def _media(db: Database, named: set[str]) -> Iterator[Finding]:
             )
 
     description = "Media files that are missing or damaged"
-    yield from Finding(
-        "media", description, kept, "Copy them from the backups.", copy_back
-    ).if_any()
+    yield from found("media", description, kept, "Copy them from the backups.", copy_back)
     gone = sorted(set(lost) - set(kept))
-    yield from Finding("media", description, gone, "Add the files again.").if_any()
+    yield from found("media", description, gone, "Add the files again.")
