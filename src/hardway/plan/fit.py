@@ -13,7 +13,7 @@ from hardway.accounts.access import Role
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase, Translator
 from hardway.collection.books import Book, Kind, Library
-from hardway.scheduling import Grade, Scheduler, forgetting_curve, fsrs_parameters
+from hardway.scheduling import Grade, forgetting_curve, fsrs_parameters
 from hardway.storage import Row, batches, marks
 from hardway.study import settings
 
@@ -76,11 +76,11 @@ def fit(session: Session, book_ids: Sequence[int] = (), *, keep: bool = True) ->
     """Each of these books, or each outermost FSRS book that the user owns, as one operation."""
     library, roles = Library(session), access.roles(session)
     for book_id in book_ids:
-        if library[book_id].policy.scheduler is not Scheduler.FSRS:
+        if not library[book_id].policy.rules.models_memory:
             raise HardwayError("{name} does not use FSRS.", name=library[book_id].path)
         access.require(session, book_id, Role.OWNER)
     with_cards = (b for b in library if b.kind is not Kind.LESSON and roles[b.id] is Role.OWNER)
-    own = {book.id for book in with_cards if book.policy.scheduler is Scheduler.FSRS}
+    own = {book.id for book in with_cards if book.policy.rules.models_memory}
     books = [library[each] for each in book_ids] or [
         book for book in library if book.id in own and book.parent_id not in own
     ]

@@ -1,9 +1,12 @@
-"""Schedulers: pure functions from a state and an answer to the next state."""
+"""Schedulers: pure functions from a state and an answer to the next state.
 
-from hardway.scheduling.answering import missed, next_state
+A scheduler is a module of this package that defines `RULES`, and a member of `Scheduler` with that
+module's name. Other code asks `policy.rules` what a scheduler does, never which one it is.
+"""
+
 from hardway.scheduling.curve import forgetting_curve, recall_chance
 from hardway.scheduling.fsrs import check_policy, fsrs_parameters
-from hardway.scheduling.state import Grade, Policy, Scheduler, State
+from hardway.scheduling.state import Grade, Policy, Scheduler, State, missed, next_state
 
 __all__ = [
     "Grade",

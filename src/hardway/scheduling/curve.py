@@ -6,7 +6,7 @@ from datetime import date
 
 from hardway.scheduling.fsrs import stability_of
 from hardway.scheduling.intervals import elapsed_days
-from hardway.scheduling.state import Policy, Scheduler, State
+from hardway.scheduling.state import Policy, State
 
 DEFAULT_DECAY = 0.1542  # the library's last parameter, repeated to spare a dashboard the import
 
@@ -27,7 +27,7 @@ def recall_chances(policy: Policy, state: State, first_day: date, days: int) -> 
     """The chance on each of `days` days in a row, for a card that has been seen."""
     elapsed = elapsed_days(state, first_day)
     span = range(elapsed, elapsed + days)
-    if policy.scheduler == Scheduler.FSRS:
+    if policy.rules.models_memory:
         return _curve(stability_of(state), span, policy.parameters)
     return _curve(max(state.interval, 1), span, None)
 

@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
 from hardway.scheduling import sm2
 from hardway.scheduling.intervals import LONGEST, answered, elapsed_days, fuzzed
-from hardway.scheduling.state import Grade, Policy, Scheduler, State
+from hardway.scheduling.state import Grade, Policy, Rules, Scheduler, State
 
 if TYPE_CHECKING:
     import fsrs
@@ -113,3 +114,6 @@ def _model(retention: float, parameters: tuple[float, ...] | None) -> "fsrs.Sche
         raise HardwayError(
             "The FSRS parameters must be 21 numbers, each within the range that FSRS allows."
         ) from error
+
+
+RULES = Rules(Phrase("FSRS: fits your memory"), version=1, review=review, models_memory=True)

@@ -2,8 +2,9 @@
 
 from datetime import date
 
+from hardway.base.language import Phrase
 from hardway.scheduling.intervals import answered, elapsed_days
-from hardway.scheduling.state import Grade, State
+from hardway.scheduling.state import Grade, Policy, Rules, State
 
 QUALITY = {Grade.AGAIN: 1, Grade.HARD: 3, Grade.GOOD: 4, Grade.EASY: 5}
 FIRST_EASE = 2.5
@@ -12,7 +13,7 @@ SECOND_INTERVAL = 6  # days
 OPENING_STEPS = 3  # 1, 6 and about 15 days: granted however soon the answers come
 
 
-def review(state: State, grade: Grade, day: date) -> State:
+def review(_policy: Policy, state: State, grade: Grade, day: date, _seed: str) -> State:
     elapsed = elapsed_days(state, day)
     if not state.is_new and elapsed == 0 and _is_drill(state, grade):
         return state
@@ -42,3 +43,6 @@ def _grown(state: State, ease: float, elapsed: int) -> int:
 def _next_ease(ease: float, grade: Grade) -> float:
     shortfall = 5 - QUALITY[grade]
     return max(round(ease + 0.1 - shortfall * (0.08 + shortfall * 0.02), 4), LOWEST_EASE)
+
+
+RULES = Rules(Phrase("SM-2: the classic rule"), version=1, review=review)

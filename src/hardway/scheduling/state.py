@@ -1,8 +1,13 @@
-"""What every scheduler reads and returns."""
+"""The interface of a scheduler, and what every scheduler reads and returns."""
 
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from enum import IntEnum, StrEnum
+from functools import cached_property
+from importlib import import_module
+
+from hardway.base.language import Phrase
 
 
 class Grade(IntEnum):
@@ -17,14 +22,36 @@ class Scheduler(StrEnum):
     SM2 = "sm2"
     FSRS = "fsrs"
 
+    @cached_property
+    def rules(self) -> "Rules":
+        rules: Rules = import_module(f"{__package__}.{self}").RULES
+        return rules
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """All that a scheduler's module tells the rest of Hardway."""
+
+    label: Phrase
+    version: int  # stored with each result; raise it when any answer would get another
+    review: "Callable[[Policy, State, Grade, date, str], State]"  # see `next_state`
+    # Answers are only right or wrong, an early right one does not count, and nor do apps' intervals.
+    pass_or_fail: bool = False
+    # It estimates stability, aims at the policy's retention, and has parameters that can be fitted.
+    models_memory: bool = False
+
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """A book's choice of scheduler. Only FSRS reads the rest."""
+    """A book's choice of scheduler. Only one that models memory reads the rest."""
 
     scheduler: Scheduler
     retention: float = 0.9
     parameters: tuple[float, ...] | None = None  # None: the library's defaults
+
+    @property
+    def rules(self) -> Rules:
+        return self.scheduler.rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +67,26 @@ class State:
     ease: float | None = None  # SM-2
     stability: float | None = None  # FSRS, in days
     difficulty: float | None = None  # FSRS, 1 to 10
+    step: int | None = None  # the learning step, from 0; None outside the steps
+    due_at: int | None = None  # while in the steps: the instant on `due`, in ms since 1970
 
     @property
     def is_new(self) -> bool:
         return self.due is None and not self.mastered
+
+
+def next_state(policy: Policy, state: State, grade: Grade, day: date, seed: str) -> State:
+    """The state after an answer on study day `day`. Any fuzz derives from `seed` alone."""
+    return policy.scheduler.rules.review(policy, state, grade, day, seed)
+
+
+def missed(policy: Policy, state: State, day: date) -> State:
+    """The state after a mistake is logged, or logged again, outside a review."""
+    return replace(
+        next_state(policy, state, Grade.AGAIN, day, seed=""),
+        due=day + timedelta(1),
+        interval=1,
+        last_day=day,
+        lapses=state.lapses + 1,
+        mastered=False,
+    )

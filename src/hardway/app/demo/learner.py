@@ -12,7 +12,7 @@ from hardway.app.demo.parts import Made, days_on, new_book, read
 from hardway.collection import cards
 from hardway.collection.books import Kind
 from hardway.collection.note_types import BACK, BUILT_IN, FRONT
-from hardway.scheduling import Grade, Policy, Scheduler
+from hardway.scheduling import Grade, Policy
 from hardway.study import history
 from hardway.study.events import Event, EventKind, Mode, Schedule, step
 from hardway.study.flashcards import capture as flashcards
@@ -113,6 +113,6 @@ def _sitting(session: Session, day: date, due: list[_Card], dice: Random) -> Ite
 def _grade(card: _Card, dice: Random) -> Grade:
     if dice.random() < card.shaky:
         return Grade.AGAIN
-    if card.policy.scheduler is Scheduler.LADDER:
+    if card.policy.rules.pass_or_fail:
         return Grade.GOOD
     return dice.choices([Grade.HARD, Grade.GOOD, Grade.EASY], [3, 12, 1])[0]

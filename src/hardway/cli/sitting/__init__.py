@@ -16,7 +16,7 @@ from hardway.cli.sitting import dialogue
 from hardway.cli.sitting.lines import QuitKey, UndoKey, read_line
 from hardway.collection import cards, text
 from hardway.markup.linear_formulas import readable
-from hardway.scheduling import Grade, Scheduler
+from hardway.scheduling import Grade
 from hardway.study import answers
 from hardway.study.answers import Answer
 from hardway.study.events import Mode, new_event_id
@@ -78,7 +78,7 @@ class Sitting:
             reply = dialogue.recall(prompt, None)
         else:
             policy, today = prompt.book.policy, session.today
-            if policy.scheduler is Scheduler.LADDER and not schedule.is_due(today):
+            if policy.rules.pass_or_fail and not schedule.is_due(today):
                 say("Not due yet: a correct answer now does not advance it.", dim=True)
             reply = dialogue.recall(
                 prompt, outcomes.outcomes(policy, schedule.state, today, answer_id)

@@ -9,7 +9,7 @@ from hardway.cli.output import counted, say
 from hardway.cli.sitting.lines import read_line
 from hardway.grading import Verdict
 from hardway.markup.linear_formulas import readable
-from hardway.scheduling import Grade, Scheduler
+from hardway.scheduling import Grade
 from hardway.study.answers import GRADES
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.sitting.outcomes import Outcomes
@@ -48,7 +48,7 @@ def recall(prompt: Prompt, outcomes: Outcomes | None) -> Reply:
     is_mistake = isinstance(prompt.source, Mistake)
     _show("Solution" if is_mistake else "Answer", prompt.answer)
     suggested = _SUGGESTED.get(_tell(prompt.judge(typed))) if typed else None
-    pass_or_fail = outcomes is None or prompt.book.policy.scheduler is Scheduler.LADDER
+    pass_or_fail = outcomes is None or prompt.book.policy.rules.pass_or_fail
     return _grade(_TWO if pass_or_fail else _FOUR, outcomes, suggested, typed)
 
 

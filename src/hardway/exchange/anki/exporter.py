@@ -26,7 +26,6 @@ from hardway.exchange.anki.writer import Ids, Writer, deck_id, id_for
 from hardway.exchange.candidates import with_pasts
 from hardway.exchange.exports import Export
 from hardway.markup.media import NAME
-from hardway.scheduling import Scheduler
 from hardway.storage import batches, marks
 from hardway.study import history, schedules
 
@@ -89,7 +88,7 @@ class _Builder:
         self._writer.add_reviews(log.reviews(events, self._logs))
         self._writer.add_cards(self._cards())
         books = self._books.values()
-        fsrs = any(book.policy.scheduler is Scheduler.FSRS for book in books)
+        fsrs = any(book.policy.rules.models_memory for book in books)
         config = {"rollover": self._session.user.rollover_hour, "fsrs": fsrs}
         self._writer.finish(self._note_types, books, config)
 

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from hardway.accounts import Session
 from hardway.collection.books import Book, Kind
-from hardway.scheduling import Policy, Scheduler, State
+from hardway.scheduling import Policy, State
 from hardway.scheduling.curve import recall_chances
 from hardway.storage import marks
 from hardway.study import schedules
@@ -72,4 +72,4 @@ def _is_learned(book: Book, state: State) -> bool:
 
 
 def _target(policy: Policy) -> float:
-    return policy.retention if policy.scheduler is Scheduler.FSRS else USUAL_TARGET
+    return policy.retention if policy.rules.models_memory else USUAL_TARGET

@@ -11,7 +11,6 @@ from hardway.accounts.access import Role
 from hardway.collection import text
 from hardway.collection.note_types import SOURCE
 from hardway.markup import TextFormat
-from hardway.scheduling import Scheduler
 from hardway.study import schedules
 from hardway.study.events import Mode, Schedule, new_event_id
 from hardway.study.mistakes import standing
@@ -80,7 +79,7 @@ def _timing(session: Session, prompt: Prompt, schedule: Schedule, mode: Mode) ->
         "seen": schedule.last_event,
         "new": schedule.state.is_new,
         "is_due": schedule.is_due(session.today),
-        "ladder": policy.scheduler is Scheduler.LADDER,
+        "ladder": policy.rules.pass_or_fail,
         "turns": [{grade.name.lower(): days for grade, days in turn.items()} for turn in turns],
     }
 

@@ -25,7 +25,12 @@ def book_settings(book_id: Id, page: Page, session: CurrentSession) -> Response:
     book, outlooks = Library(session)[book_id], exams.outlooks(session, book_id)
     people = members.of_book(session, book_id)
     return page.render(
-        "book_settings.html", book=book, exams=outlooks, members=people, words=session.words
+        "book_settings.html",
+        book=book,
+        exams=outlooks,
+        members=people,
+        words=session.words,
+        schedulers=Scheduler,
     )
 
 

@@ -97,7 +97,7 @@ def mistake_page(entry_id: Id, page: Page, session: CurrentSession) -> Response:
         "mistakes/mistake.html",
         saved=saved,
         model_notes=notes.of_mistake(session, entry_id),
-        on_ladder=Library(session)[saved.entry.book_id].policy.scheduler == "ladder",
+        on_ladder=Library(session)[saved.entry.book_id].policy.rules.pass_or_fail,
         revisions=store.revisions(session, saved.entry)[:-1],
         vocabulary=vocabulary,
     )
