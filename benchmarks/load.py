@@ -124,7 +124,7 @@ def enrol(db: Database, accounts: int) -> tuple[dict[int, str], list[int]]:
         store.add(teacher, Kind.CARD, [Flashcard.written(each).draft(deck.id) for each in written])
         ids = [users.add(teacher, f"Learner {n}").id for n in range(accounts)]
         db.insert("members", [{"user_id": n, "book_id": deck.id, "role": Role.READER} for n in ids])
-        tokens = {n: credentials.add_token(Session(db, n), "load")[1] for n in ids}
+        tokens = {n: credentials.add_token(Session(db, n), "load").token for n in ids}
     return tokens, db.column("SELECT id FROM cards ORDER BY id")
 
 

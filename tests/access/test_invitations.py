@@ -2,13 +2,14 @@
 
 import pytest
 
-from hardway.accounts import invitations, members, roster, tutors, users
+from hardway.accounts import invitations, members, roster, users
 from hardway.accounts.access import Role
 from hardway.app.today.invitations import answer, waiting
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ConflictError, ForbiddenError, HardwayError, NotFoundError
 from hardway.collection import books, trash
 from hardway.collection.books import Kind, Library
+from hardway.plan import tutorship
 from hardway.plan.daily import assignments, plan
 from hardway.study import queue, settings
 from tests.support.samples import add_card
@@ -48,13 +49,16 @@ def test_a_share_waits_for_a_yes_and_again_after_leaving(team):
 
 def test_an_operator_enrols_a_class_but_asks_whoever_left(people):
     ann, bob, cy = people
-    deck, pupils = deck_of(ann), roster.read("Bob\nCy")
-    roster.share(ann, deck, pupils, Role.READER)
+    deck, pupils = deck_of(ann), "Bob\nCy"
+    invitations.share_all(ann, deck, pupils, Role.READER)
     assert day_of(bob) == day_of(cy) == (1, 1)
     members.remove(cy, deck, cy.user.id)
-    assert [m.is_invited for m in roster.share(ann, deck, pupils, Role.READER)] == [False, True]
+    assert [m.invited for m in invitations.share_all(ann, deck, pupils, Role.READER)] == [
+        False,
+        True,
+    ]
     inner = books.add(ann, "Spanish::Verbs", Kind.CARD).id
-    assert invitations.share(ann, inner, cy.user, Role.READER).is_invited
+    assert invitations.share(ann, inner, cy.user.name, Role.READER).invited
     assert list(Library(cy)) == []
 
 
@@ -62,10 +66,10 @@ def test_no_undo_overrules_an_answer(people):
     _, bob, cy = people
     inner = deck_of(bob, "Spanish::Verbs")
     deck = Library(bob)[inner].parent_id
-    invitations.share(bob, deck, cy.user, Role.READER)
+    invitations.share(bob, deck, cy.user.name, Role.READER)
     undo(bob)
     assert waiting(cy) == []
-    invitations.share(bob, deck, cy.user, Role.READER)
+    invitations.share(bob, deck, cy.user.name, Role.READER)
     accept_all(cy)
     with pytest.raises(ConflictError):
         undo(bob)
@@ -80,8 +84,8 @@ def test_no_undo_overrules_an_answer(people):
 def test_an_invitation_that_has_ended_cannot_be_accepted(people, ending):
     ann, bob, cy = people
     deck = deck_of(ann)
-    invitations.share(ann, deck, bob.user, Role.OWNER)
-    invitations.share(bob, deck, cy.user, Role.OWNER)
+    invitations.share(ann, deck, bob.user.name, Role.OWNER)
+    invitations.share(bob, deck, cy.user.name, Role.OWNER)
     match ending:
         case "declined":
             answer(cy, f"book-{deck}", accept=False)
@@ -99,18 +103,18 @@ def test_an_invited_owner_is_no_owner_yet_and_only_owners_see_them(people):
     ann, bob, cy = people
     deck = deck_of(bob)
     members.grant(bob, deck, ann.user, Role.READER)
-    invitations.share(bob, deck, cy.user, Role.OWNER)
+    invitations.share(bob, deck, cy.user.name, Role.OWNER)
     with pytest.raises(ConflictError, match="needs an owner"):
         members.remove(bob, deck, bob.user.id)
     with pytest.raises(ForbiddenError):
-        invitations.share(ann, deck, cy.user, Role.READER)
+        invitations.share(ann, deck, cy.user.name, Role.READER)
     assert [member.name for member in members.of_book(ann, deck)] == ["Bob", "Ann"]
 
 
 def test_a_task_waits_for_a_yes_and_can_be_dropped_later(people, on_day):
     _, learner, tutor = people
     me = learner.user.id
-    tutors.grant(learner, tutor.user)
+    tutorship.grant(learner, tutor.user.name)
     assignments.add(tutor, me, "Page 12")
     assert plan.today(learner).tasks == []
     [offer] = waiting(on_day(2, me))
@@ -124,15 +128,15 @@ def test_a_task_waits_for_a_yes_and_can_be_dropped_later(people, on_day):
 def test_adding_a_tutor_again_revives_nothing(people):
     _, learner, tutor = people
     me = learner.user.id
-    tutors.grant(learner, tutor.user)
+    tutorship.grant(learner, tutor.user.name)
     tasks = [assignments.add(tutor, me, title) for title in ("Kept", "Removed")]
     accept_all(learner)
     assignments.add(tutor, me, "Unanswered")
     assignments.remove(tutor, me, tasks[1].id)
-    tutors.grant(learner, tutor.user)  # they are a tutor already, so it changes nothing
+    tutorship.grant(learner, tutor.user.name)  # they are a tutor already, so it changes nothing
     assert [task.title for task in plan.today(learner).tasks] == ["Kept"]
-    tutors.withdraw(learner, tutor.user.id)
-    tutors.grant(learner, tutor.user)
+    tutorship.withdraw(learner, tutor.user.id)
+    tutorship.grant(learner, tutor.user.name)
     undo(tutor)
     assert (plan.today(learner).tasks, waiting(learner)) == ([], [])
 
@@ -147,7 +151,7 @@ def test_an_address_names_the_one_person_who_has_it(people):
         roster.person(ann.db, "h@x.org")
     with pytest.raises(NotFoundError, match="confirmed"):
         roster.person(ann.db, "nobody@example.org")
-    [member] = roster.share(ann, deck_of(ann), roster.read("Email\ndee@example.org"), Role.READER)
+    [member] = invitations.share_all(ann, deck_of(ann), "Email\ndee@example.org", Role.READER)
     assert member.name == "Dee"
 
 
@@ -155,7 +159,7 @@ def test_invitations_by_command(hardway, team):
     bob = team.add("Bob", "bob@example.org")
     his = team.session(bob)
     for path in ("Spanish", "Spam"):
-        invitations.share(his, deck_of(his, path), team.operator, Role.READER)
+        invitations.share(his, deck_of(his, path), team.operator.name, Role.READER)
     wanted, unwanted = (each["id"] for each in hardway.json("invitation", "list"))
     hardway("invitation", "accept", wanted)
     hardway("invitation", "decline", unwanted)

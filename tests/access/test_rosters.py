@@ -2,7 +2,7 @@
 
 import pytest
 
-from hardway.accounts import audit_log, logins, members, roster, users
+from hardway.accounts import audit_log, invitations, links, logins, members, roster, users
 from hardway.accounts.access import Role
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ConflictError, HardwayError, NotFoundError
@@ -58,11 +58,11 @@ def test_a_list_that_cannot_be_read_is_refused(typed):
 def test_everyone_is_invited_or_no_one_is(people):
     ann, _, _ = people
     with pytest.raises(ConflictError, match="bob"):
-        roster.invite(ann, roster.read("Dee\nbob"), "")
+        logins.add_users(ann, "Dee\nbob", "")
     assert users.find(ann.db, "Dee") is None
-    invited = roster.invite(ann, roster.read("Dee\nEve"), "")
-    secrets = [link.partition("#")[2] for _, link in invited]
-    holders = [logins.link_holder(ann.db, each, logins.SETS_A_PASSWORD) for each in secrets]
+    invited = logins.add_users(ann, "Dee\nEve", "")
+    secrets = [each.link.partition("#")[2] for each in invited]
+    holders = [links.holder(ann.db, each, logins.SETS_A_PASSWORD) for each in secrets]
     assert [holder.user.name for holder in holders] == ["Dee", "Eve"]
 
 
@@ -74,13 +74,13 @@ def test_sharing_with_a_list_is_one_change_that_lowers_no_role(people):
         return [member.role for member in members.of_book(ann, inner.id)]
 
     with pytest.raises(NotFoundError, match="Dee; Eve"):
-        roster.share(ann, inner.parent_id, roster.read("Dee\nBob\nEve"), Role.READER)
-    roster.share(ann, inner.parent_id, roster.read("ann\nBob\nCy\nbob"), Role.READER)
-    assert roles() == [Role.OWNER, Role.READER, Role.READER]
+        invitations.share_all(ann, inner.parent_id, "Dee\nBob\nEve", Role.READER)
+    invitations.share_all(ann, inner.parent_id, "ann\nBob\nCy\nbob", Role.READER)
+    assert roles() == ["owner", "reader", "reader"]
     granted = [r.about for r in audit_log.read(ann) if r.action == "Make someone a reader"]
     assert granted == ["Cy", "Bob"]
     undo(ann)
-    assert roles() == [Role.OWNER]
+    assert roles() == ["owner"]
 
 
 def test_the_commands_take_a_file_and_give_no_pupil_the_store(hardway, tmp_path):

@@ -2,11 +2,12 @@ from datetime import timedelta
 
 import pytest
 
-from hardway.accounts import members, tutors
+from hardway.accounts import members
 from hardway.accounts.access import Role
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import HardwayError, NotFoundError
 from hardway.collection import media
+from hardway.plan import tutorship
 from hardway.plan.daily import assignments, plan
 from hardway.plan.learners import Learner
 from tests.support.samples import log, picture
@@ -15,7 +16,7 @@ from tests.support.samples import log, picture
 def test_a_tutor_sees_the_learners_own_mistakes_until_withdrawn(people):
     ann, learner, tutor = people
     photo, not_theirs = media.add(learner, picture()), media.add(ann, picture(colour="red"))
-    tutors.grant(learner, tutor.user)
+    tutorship.grant(learner, tutor.user.name)
     members.grant(ann, log(ann, photos=[not_theirs]).entry.book_id, learner.user, Role.EDITOR)
     assert Learner(tutor, learner.user.id).mistakes() == []
     own = log(learner, subject="Physics", photos=[photo])
@@ -24,7 +25,7 @@ def test_a_tutor_sees_the_learners_own_mistakes_until_withdrawn(people):
     with pytest.raises(NotFoundError):
         media.read(tutor, not_theirs)
 
-    tutors.withdraw(learner, tutor.user.id)
+    tutorship.withdraw(learner, tutor.user.id)
     with pytest.raises(NotFoundError):
         Learner(tutor, learner.user.id)
     with pytest.raises(NotFoundError):
@@ -34,7 +35,7 @@ def test_a_tutor_sees_the_learners_own_mistakes_until_withdrawn(people):
 def test_a_task_stays_in_the_plan_until_it_is_done(people, on_day):
     _, learner, tutor = people
     me = learner.user.id
-    tutors.grant(learner, tutor.user)
+    tutorship.grant(learner, tutor.user.name)
     task = assignments.add(tutor, me, "Read chapter 2", 15, tutor.today + timedelta(1))
     assignments.answer(learner, task.id, accept=True)
     with pytest.raises(HardwayError, match="cannot start before"):
@@ -53,7 +54,7 @@ def test_a_task_stays_in_the_plan_until_it_is_done(people, on_day):
 def test_one_task_goes_to_every_learner_and_one_undo_takes_it_back(people):
     tutor, *pupils = people
     for pupil in pupils:
-        tutors.grant(pupil, tutor.user)
+        tutorship.grant(pupil, tutor.user.name)
 
     def planned():
         return [[task.title for task in plan.today(each).tasks] for each in people]
@@ -68,9 +69,9 @@ def test_one_task_goes_to_every_learner_and_one_undo_takes_it_back(people):
 def test_a_former_tutor_cannot_bring_a_task_back_by_undo(people):
     _, learner, tutor = people
     me = learner.user.id
-    tutors.grant(learner, tutor.user)
+    tutorship.grant(learner, tutor.user.name)
     assignments.add(tutor, me, "Open")
     assignments.remove(tutor, me, assignments.add(tutor, me, "Removed").id)
-    tutors.withdraw(learner, tutor.user.id)
+    tutorship.withdraw(learner, tutor.user.id)
     undo(tutor)
     assert plan.today(learner).tasks == []

@@ -8,12 +8,13 @@ the outsider, who did once and still has a history there.
 from datetime import timedelta
 from pathlib import Path
 
-from hardway.accounts import invitations, members, passwords, tutors
+from hardway.accounts import invitations, members, passwords
 from hardway.accounts.access import Role
 from hardway.agents import archive, catalog, payload, shelf_writer, shelves
 from hardway.agents.entry import Entry
 from hardway.agents.guards import review
 from hardway.exchange import backup_files
+from hardway.plan import tutorship
 from hardway.storage import journal
 from tests.support.samples import picture
 
@@ -121,7 +122,7 @@ class World:
         for name in BOOKS:
             for role in (Role.EDITOR, Role.READER):
                 members.grant(ann, self.ids[name], self.users[role.word], role)
-        tutors.grant(ann, self.users["tutor"])
+        tutorship.grant(ann, self.users["tutor"].name)
         # A shared milestone with a decision on a private lesson.
         here, lesson = f"/milestones/{self.ids['milestone']}", self.ids["private_lesson"]
         self._post(f"{here}/actions/{lesson}", status="acted", reason=PRIVATE)
@@ -151,7 +152,7 @@ class World:
         # Nick is invited to a private deck, and so must see no more of it than its name.
         invited = self._post("/books", name="Invited")["id"]
         self._post("/cards", deck="Invited", fields={"Front": f"signal {PRIVATE}", "Back": "x"})
-        invitations.share(hers, invited, self.users["outsider"], Role.OWNER)
+        invitations.share(hers, invited, self.users["outsider"].name, Role.OWNER)
         ids["invited"] = invited
         ids["routine"] = self._post("/plan/routines", title=PRIVATE, area="listening")["id"]
         ids["area"] = "listening"

@@ -248,7 +248,7 @@ def one_of_each(team, user):
 def test_a_reset_ends_every_token_device_and_feed(team, ana, by_link):
     _, working = one_of_each(team, ana)
     if by_link:
-        choose(team.stranger(), logins.password_link(team.session(team.operator), ana.id, ""))
+        choose(team.stranger(), logins.let_in(team.session(team.operator), ana.id, "").link)
     else:
         logins.set_password(team.session(ana), NEW)
     assert working() == []

@@ -17,6 +17,7 @@ from hardway.accounts.credentials import Kind
 from hardway.app.upkeep import purge, restore, undo
 from hardway.base.language import Translator
 from hardway.collection import books, trash
+from hardway.plan import tutorship
 from hardway.storage import backups, migrate, tables
 from tests.accounts.conftest import PASSWORD, bearer, log_in, who
 
@@ -33,7 +34,8 @@ def another_store():
 
 def test_what_was_revoked_changed_or_disabled_stays_so(team, ana, database):
     bo, operator = team.add("Bo"), team.client(team.operator)
-    leaked, token = credentials.add_token(team.session(ana), "leaked")
+    leaked = credentials.add_token(team.session(ana), "leaked")
+    token = leaked.token
     with copy_of(team.db) as staged:
         credentials.revoke(team.session(ana), leaked.id, Kind.TOKEN)
         logins.set_password(team.session(ana), "quiet harbour lantern")
@@ -127,15 +129,16 @@ def test_withdrawn_access_stays_withdrawn_and_the_restore_names_it(team, databas
     olive = team.session(team.operator)
     book, bo, cy, dee, eve = shared(team, **dict.fromkeys(["Bo", "Cy", "Dee", "Eve"], Role.EDITOR))
     inner = books.add(olive, "Depot::Yard", books.Kind.CARD).id
-    tutors.grant(team.session(cy), bo)
-    invitations.share(olive, book, fay := team.add("Fay"), Role.READER, enrol=False)
+    tutorship.grant(team.session(cy), bo.name)
+    fay = team.add("Fay")
+    invitations.share(olive, book, fay.name, Role.READER, enrol=False)
     with copy_of(team.db) as staged:
         members.remove(olive, book, bo.id)
         members.grant(olive, book, cy, Role.READER)
         members.remove(team.session(dee), book, dee.id)
         members.remove(olive, book, fay.id)
         members.grant(olive, book, eve, Role.OWNER)
-        tutors.withdraw(team.session(cy), bo.id)
+        tutorship.withdraw(team.session(cy), bo.id)
         team.add("Gil")
         assert told(restore.replace(team.db, staged)) == [
             "Bo, in Depot: still no access, though editor in the backup",
@@ -208,7 +211,7 @@ def test_a_book_that_was_handed_over_or_moved_out_is_not_given_back(team, databa
     book, bo = shared(team, Bo=Role.READER)
     inner = books.add(olive, "Depot::Pay", books.Kind.CARD).id
     with copy_of(team.db) as staged:
-        members.move_book(olive, inner, None)
+        books.move(olive, inner, None)
         members.grant(olive, book, bo, Role.OWNER)
         members.remove(olive, book, olive.user.id)
         restore.replace(team.db, staged)

@@ -4,13 +4,14 @@ from datetime import timedelta
 
 import pytest
 
-from hardway.accounts import settings, tutors, users
+from hardway.accounts import settings, users
 from hardway.app.upkeep.purge import empty_trash
 from hardway.app.upkeep.undo import undo, undo_change
 from hardway.base.errors import HardwayError
 from hardway.base.language import Translator
 from hardway.collection import trash
 from hardway.collection.cards import entry_of
+from hardway.plan import tutorship
 from hardway.plan.ahead import pauses
 from hardway.plan.daily import assignments, plan, routines
 from hardway.plan.review import stored_week
@@ -133,7 +134,7 @@ def test_a_day_never_opened_keeps_its_work_too(learner):
 def test_a_tutors_task_that_was_rated_stays(on_day, tutor_removes_it):
     users.add(on_day(0), "Mei")
     tutor = users.add(on_day(0), "Tom")
-    tutors.grant(on_day(0), tutor)
+    tutorship.grant(on_day(0), tutor.name)
     for title in ("Essay", "Reading", "Untouched"):
         given = assignments.add(on_day(0, tutor.id), 1, title)
         assignments.answer(on_day(0), given.id, accept=True)
@@ -143,7 +144,7 @@ def test_a_tutors_task_that_was_rated_stays(on_day, tutor_removes_it):
         for task_id in (2, 3):
             assignments.remove(on_day(0, tutor.id), 1, task_id)
     else:
-        tutors.withdraw(on_day(0), tutor.id)
+        tutorship.withdraw(on_day(0), tutor.id)
     assert listed(on_day(0)) == [("assigned-1", 1, True), ("assigned-2", 1, False)]
     assert record(on_day(1)) == (1, 2, 3)
 
@@ -152,13 +153,13 @@ def test_a_tutors_task_that_was_rated_stays(on_day, tutor_removes_it):
     "remove",
     [
         lambda learner, tutor: assignments.remove(tutor, 1, 1),
-        lambda learner, tutor: tutors.withdraw(learner, 2),
-        lambda learner, tutor: tutors.resign(tutor, 1),
+        lambda learner, tutor: tutorship.withdraw(learner, 2),
+        lambda learner, tutor: tutorship.resign(tutor, 1),
     ],
 )
 def test_a_tutors_task_removed_after_the_days_last_look_is_not_missed(on_day, remove):
     users.add(on_day(0), "Mei")
-    tutors.grant(on_day(0), users.add(on_day(0), "Tom"))
+    tutorship.grant(on_day(0), users.add(on_day(0), "Tom").name)
     assignments.answer(on_day(0), assignments.add(on_day(0, 2), 1, "Essay").id, accept=True)
     for day in (0, 1):
         plan.today(on_day(day))

@@ -39,7 +39,7 @@ def visit(db):
 
         def client(server, name):
             user = users.find(db, name) or users.add(Session(db), name)
-            token = credentials.add_token(Session(db, user.id), "test")[1]
+            token = credentials.add_token(Session(db, user.id), "test").token
             return stack.enter_context(
                 httpx.Client(
                     base_url=f"http://127.0.0.1:{server.port}",

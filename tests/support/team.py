@@ -30,7 +30,7 @@ class Team:
 
     def token(self, user):
         """An API token, for `Authorization: Bearer`."""
-        return credentials.add_token(self.session(user), "test")[1]
+        return credentials.add_token(self.session(user), "test").token
 
     def stranger(self, **options):
         return self._stack.enter_context(client_of(self.site, **options))

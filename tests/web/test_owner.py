@@ -108,7 +108,7 @@ def test_where_the_system_cannot_say_the_printed_link_lets_the_owner_in(site, pa
     with Store() as store, socket.socket() as listener:
         opened = startup.greet(store, Reach(url=site), listener, printed.append)
         with store.connect() as db:
-            _, token = credentials.add_token(Session(db), "script")
+            token = credentials.add_token(Session(db), "script").token
     assert opened in printed[-1]
     page.goto(opened)
     page.wait_for_url(f"{site}/")

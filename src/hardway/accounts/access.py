@@ -1,10 +1,12 @@
 """The one place that decides access. A book that a user may not read does not exist for them."""
 
 from enum import IntEnum
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self, cast
 
 from hardway.accounts.session import Session, read_user
 from hardway.base.errors import ForbiddenError, NotFoundError
+
+RoleWord = Literal["reader", "editor", "owner"]
 
 
 class Role(IntEnum):
@@ -13,8 +15,8 @@ class Role(IntEnum):
     OWNER = 3  # changes, shares or deletes the book
 
     @property
-    def word(self) -> str:
-        return self.name.lower()
+    def word(self) -> RoleWord:
+        return cast(RoleWord, self.name.lower())
 
     @classmethod
     def of(cls, word: str) -> Self:
@@ -76,6 +78,12 @@ def require_operator(session: Session) -> None:
     """For what reaches beyond any one book: the whole store, and the machine that it is on."""
     if not session.user.is_operator:
         raise ForbiddenError("Only the person who runs this server can do that.")
+
+
+def require_own_login(session: Session) -> None:
+    """A lost phone or a leaked token must not be able to outlive being revoked."""
+    if session.user.is_delegated:
+        raise ForbiddenError("A paired device or a token cannot do that; use your own computer.")
 
 
 def may_spend(session: Session) -> bool:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from hardway.accounts import access, members
 from hardway.accounts.access import Role
@@ -17,7 +16,7 @@ UNDO = "Undo"  # the one action that is about another action
 @dataclass(frozen=True)
 class Record:
     id: int
-    at: datetime
+    at: str  # an instant, in the reader's time zone
     user_id: int | None
     user: str | None
     action: str
@@ -29,8 +28,9 @@ class Record:
         about = words.gettext(self.about) if self.action == UNDO else self.about
         return words.gettext(self.action), about
 
-    def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"at": self.at.isoformat(timespec="seconds")}
+    @property
+    def instant(self) -> datetime:
+        return datetime.fromisoformat(self.at)
 
 
 def count(session: Session, book_id: int | None = None) -> int:
@@ -50,7 +50,10 @@ def read(
         params,
     )
     zone = session.user.zone
-    return [Record(n, clock.from_millis(at).astimezone(zone), *rest) for n, at, *rest in rows]
+    return [
+        Record(n, clock.from_millis(at).astimezone(zone).isoformat(timespec="seconds"), *rest)
+        for n, at, *rest in rows
+    ]
 
 
 def _scope(session: Session, book_id: int | None) -> tuple[str, list[int]]:

@@ -9,16 +9,15 @@ import secrets
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from enum import StrEnum
-from typing import Any
 
-from hardway.accounts import audit
+from hardway.accounts import access, audit
 from hardway.accounts.session import USER_COLUMNS, Session, User
 from hardway.base import clock
 from hardway.base.errors import HardwayError, NotFoundError, StorageError
 from hardway.base.language import Phrase
-from hardway.storage import Database, marks
+from hardway.storage import Database, Row, marks
 
 MAX_LABEL = 80
 MAX_TOKEN_DAYS = 3650
@@ -50,21 +49,22 @@ LIFETIME = {
     Kind.WELCOME: timedelta(minutes=10),
 }
 
+_COLUMNS = "id, kind, label, created_at, expires_at, used_at"
+
 
 @dataclass(frozen=True)
 class Credential:
     id: int
     kind: Kind
     label: str
-    created: datetime
-    expires: datetime | None
-    last_used: datetime | None
+    created: str  # an instant, as are the next two
+    expires: str | None
+    last_used: str | None
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            name: value.isoformat(timespec="seconds") if isinstance(value, datetime) else value
-            for name, value in vars(self).items()
-        }
+
+@dataclass(frozen=True)
+class Token(Credential):
+    token: str  # the secret, which cannot be read again
 
 
 @dataclass(frozen=True)
@@ -86,40 +86,40 @@ def issue(
     """A credential for the session's user, and its secret, which cannot be read again."""
     label, secret = checked_label(label), f"hw_{secrets.token_urlsafe(32)}"
     lifetime = lifetime or LIFETIME.get(kind)
-    expires = session.now + lifetime if lifetime else None
     now = clock.to_millis(session.now)
+    expires = lifetime and clock.to_millis(session.now + lifetime)
     with session.db.transaction():
         session.db.execute("DELETE FROM credentials WHERE expires_at <= ?", (now,))
-        credential_id = session.db.value(
-            """INSERT INTO credentials (digest, user_id, kind, label, created_at, expires_at)
-               VALUES (?, ?, ?, ?, ?, ?) RETURNING id""",
-            (
-                digest(secret),
-                session.user.id,
-                kind,
-                label,
-                now,
-                expires and clock.to_millis(expires),
-            ),
+        [row] = session.db.all(
+            f"""INSERT INTO credentials (digest, user_id, kind, label, created_at, expires_at)
+                VALUES (?, ?, ?, ?, ?, ?) RETURNING {_COLUMNS}""",
+            (digest(secret), session.user.id, kind, label, now, expires),
         )
-    return Credential(credential_id, kind, label, session.now, expires, None), secret
+    return _credential(row), secret
 
 
-def add_token(session: Session, label: str, days: int | None = None) -> tuple[Credential, str]:
+def _credential(row: Row) -> Credential:
+    number, kind, label, *millis = row
+    instants = (at and clock.from_millis(at).isoformat(timespec="seconds") for at in millis)
+    return Credential(number, Kind(kind), label, *instants)
+
+
+def day_of(session: Session, instant: str) -> date:
+    """The study day of one of a credential's instants."""
+    return session.day_of(datetime.fromisoformat(instant))
+
+
+def add_token(session: Session, label: str, days: int | None = None) -> Token:
     """An API token. With no `days` it lasts until it is revoked."""
+    access.require_own_login(session)
     if not label.strip():
         raise HardwayError("A token needs a name that says what it is for.")
     if days is not None and not 1 <= days <= MAX_TOKEN_DAYS:
         raise HardwayError("A token lasts from 1 to {most} days.", most=MAX_TOKEN_DAYS)
     with session.db.transaction():
         audit.record(session.db, session.user.id, Phrase("Add a token"), label)
-        return issue(session, Kind.TOKEN, label, timedelta(days) if days else None)
-
-
-def add_feed(session: Session) -> tuple[Credential, str]:
-    with session.db.transaction():
-        audit.record(session.db, session.user.id, Phrase("Add a calendar feed"))
-        return issue(session, Kind.FEED)
+        credential, secret = issue(session, Kind.TOKEN, label, timedelta(days) if days else None)
+    return Token(**vars(credential), token=secret)
 
 
 def holder_of(db: Database, secret: str, kinds: Collection[Kind]) -> Holder | None:
@@ -134,12 +134,13 @@ def holder_of(db: Database, secret: str, kinds: Collection[Kind]) -> Holder | No
     if row is None or row["kind"] not in kinds:
         return None
     credential_id, kind, used_at, *columns = row
-    holder = Holder(User(*columns), Kind(kind), credential_id)
+    user = User(*columns)
+    if kind in (Kind.DEVICE, Kind.TOKEN, Kind.FEED):
+        user = replace(user, is_delegated=True, is_operator=kind == Kind.TOKEN and user.is_operator)
+    holder = Holder(user, Kind(kind), credential_id)
     if used_at is None or now - used_at >= _NOTE_USE_EVERY_MS:
         with suppress(StorageError):  # a full disk must not stop anyone reading
             _note_use(db, holder, now)
-    if holder.kind in (Kind.DEVICE, Kind.FEED):
-        return replace(holder, user=replace(holder.user, is_operator=0))
     return holder
 
 
@@ -155,23 +156,14 @@ def _note_use(db: Database, holder: Holder, now: int) -> None:
 
 def held(session: Session, *kinds: Kind) -> list[Credential]:
     """The user's live credentials, newest first."""
+    access.require_own_login(session)
     rows = session.db.all(
-        f"""SELECT id, kind, label, created_at, expires_at, used_at FROM credentials
+        f"""SELECT {_COLUMNS} FROM credentials
             WHERE user_id = ? AND (expires_at IS NULL OR expires_at > ?)
             AND kind IN ({marks(kinds)}) ORDER BY id DESC""",
         (session.user.id, clock.to_millis(session.now), *kinds),
     )
-    return [
-        Credential(
-            number,
-            Kind(kind),
-            label,
-            clock.from_millis(created),
-            expires and clock.from_millis(expires),
-            used and clock.from_millis(used),
-        )
-        for number, kind, label, created, expires, used in rows
-    ]
+    return [_credential(row) for row in rows]
 
 
 def revoke(session: Session, credential_id: int, *kinds: Kind) -> Credential:

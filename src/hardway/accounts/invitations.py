@@ -6,10 +6,10 @@ An operator may enrol people outright, but not in a book that they have declined
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hardway.accounts import access, audit, members
+from hardway.accounts import access, audit, members, roster
 from hardway.accounts.access import Role
 from hardway.accounts.members import Member
-from hardway.accounts.session import Session, User
+from hardway.accounts.session import Session, User, read_user
 from hardway.base.errors import NotFoundError
 from hardway.base.language import Phrase
 from hardway.storage import Operation, marks
@@ -31,9 +31,20 @@ class Invitation:
 
 
 def share(
-    session: Session, book_id: int, user: User, role: Role, enrol: bool | None = None
+    session: Session, book_id: int, name: str, role: Role, enrol: bool | None = None
 ) -> Member:
     """Invite someone, or set the role of a member. By default an operator enrols them."""
+    access.require(session, book_id, Role.OWNER)  # no one else learns which names exist
+    return _share(session, book_id, roster.person(session.db, name), role, enrol)
+
+
+def change_role(session: Session, book_id: int, user_id: int, role: Role) -> Member:
+    """Of a member, or in an invitation."""
+    user = read_user(session.db, members.get(session, book_id, user_id).id)
+    return _share(session, book_id, user, role, enrol=False)
+
+
+def _share(session: Session, book_id: int, user: User, role: Role, enrol: bool | None) -> Member:
     is_self = user.id == session.user.id
     with session.write(members.GRANTS[role], user.name, undoable=not is_self) as operation:
         if not _to_ask(session, book_id, [user], enrol):
@@ -44,16 +55,22 @@ def share(
 
 
 def share_all(
-    session: Session, book_id: int, people: Iterable[User], role: Role, enrol: bool | None = None
+    session: Session, book_id: int, people: str, role: Role, enrol: bool | None = None
 ) -> list[Member]:
-    """One change, with one undo. It lowers no member's role."""
-    everyone = {user.id: user for user in people}
+    """With all on a roster, as one change. It lowers no role: a class list may name its teacher."""
+    db = session.db
     with session.write(Phrase("Share a book")) as operation:
+        access.require(session, book_id, Role.OWNER)
+        everyone = {user.id: user for user in roster.people(db, people)}
         asked = _to_ask(session, book_id, everyone.values(), enrol)
-        members.grant_all(session, book_id, (u for u in everyone.values() if u not in asked), role)
-        for user in asked:
-            _invite(operation, book_id, user.id, role)
-            audit.record(session.db, session.user.id, _INVITES[role], user.name, [book_id])
+        before = members.roles_in(db, book_id)
+        members.raise_to(operation, book_id, dict.fromkeys(everyone.keys() - asked, role))
+        for user in everyone.values():
+            if user.id in asked:
+                _invite(operation, book_id, user.id, role)
+            if before.get(user.id, 0) < role:
+                action = (_INVITES if user.id in asked else members.GRANTS)[role]
+                audit.record(db, session.user.id, action, user.name, [book_id])
         return [member for member in members.of_book(session, book_id) if member.id in everyone]
 
 
@@ -92,16 +109,14 @@ def answer(session: Session, book_id: int, accept: bool) -> Invitation:
         return found
 
 
-def _to_ask(
-    session: Session, book_id: int, people: Iterable[User], enrol: bool | None
-) -> list[User]:
+def _to_ask(session: Session, book_id: int, people: Iterable[User], enrol: bool | None) -> set[int]:
     access.require(session, book_id, Role.OWNER)
     if enrol:
         access.require_operator(session)
     is_outright = session.user.is_operator and enrol is not False
     inside = members.roles_in(session.db, book_id)
     refused = members.who_refused(session.db, book_id)
-    return [u for u in people if u.id not in inside and (not is_outright or u.id in refused)]
+    return {u.id for u in people if u.id not in inside and (not is_outright or u.id in refused)}
 
 
 def _invite(operation: Operation, book_id: int, user_id: int, role: Role) -> None:

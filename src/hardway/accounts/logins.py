@@ -1,21 +1,70 @@
 """Getting in: by a password, by a link that sets one, or by pairing.
 
-Each way returns the secret for the browser's cookie. Hashing is slow, so it is done before the
-write, which then checks that nothing has changed meanwhile.
+The operator lets people in, and each way then returns the secret for the browser's cookie.
+Hashing is slow, so it is done before the write, which then checks that nothing has changed meanwhile.
 """
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
-from hardway.accounts import access, audit, credentials, links, passwords, throttle, users
-from hardway.accounts.credentials import LASTING, Holder, Kind
+from hardway.accounts import access, audit, credentials, links, passwords, roster, throttle, users
+from hardway.accounts.credentials import LASTING, Kind
 from hardway.accounts.session import Session
-from hardway.base.errors import HardwayError, LoginError, NotFoundError
+from hardway.accounts.users import Account
+from hardway.base.errors import HardwayError, LoginError
 from hardway.base.language import Phrase
 from hardway.storage import Database
 
 SETS_A_PASSWORD = (Kind.INVITATION, Kind.RESET)
 PAIRS = (Kind.PAIRING, Kind.WELCOME)
 LINKS = (*SETS_A_PASSWORD, *PAIRS, Kind.ADDRESS)
+
+
+@dataclass(frozen=True)
+class LinkedAccount(Account):
+    link: str | None  # at which to choose a password; null if one was given
+
+
+def add_user(
+    session: Session,
+    name: str,
+    email: str | None,
+    url: str,
+    *,
+    operator: bool = False,
+    password: str | None = None,
+    may_be_first: bool = False,
+) -> LinkedAccount:
+    """The first account takes the store over, which is for whoever has the machine to decide."""
+    if not may_be_first:
+        users.require_accounts(session.db)
+    with session.write(Phrase("Add a user"), name, undoable=False):
+        return let_in(session, users.add(session, name, email, operator=operator).id, url, password)
+
+
+def add_users(session: Session, people: str, url: str) -> list[LinkedAccount]:
+    """An account and an invitation for each line of a roster, or for none if one is refused."""
+    lines = roster.read(people)
+    if nameless := next((line.email for line in lines if not line.name), None):
+        raise HardwayError("“{line}” needs a name, and one email address at most.", line=nameless)
+    with session.write(Phrase("Add a user"), undoable=False):
+        return [add_user(session, name, email, url) for name, email in lines]
+
+
+def let_in(session: Session, user_id: int, url: str, password: str | None = None) -> LinkedAccount:
+    """Set someone's password, or make them an invitation or a reset. Earlier links stop working."""
+    access.require_operator(session)
+    account, theirs = users.account(session, user_id), Session(session.db, user_id)
+    if password is not None:
+        set_password(theirs, password)
+        return LinkedAccount(**vars(users.account(session, user_id)), link=None)
+    if account.state == "disabled":
+        raise HardwayError("{name} is disabled; enable the account first.", name=account.name)
+    kind = Kind.INVITATION if account.state == "invited" else Kind.RESET
+    with session.db.transaction():
+        audit.record(session.db, session.user.id, Phrase("Make a password link"), account.name)
+        credentials.revoke_all(session.db, user_id, SETS_A_PASSWORD)
+        return LinkedAccount(**vars(account), link=links.make(theirs, kind, url))
 
 
 def log_in(db: Database, name: str, password: str, address: str, browser: str) -> str:
@@ -49,37 +98,25 @@ def set_password(session: Session, password: str, *, keep: Collection[int] = ())
     _store_password(session, passwords.hashed(password, session.user.name), keep)
 
 
-def password_link(session: Session, user_id: int, url: str) -> str:
-    """An invitation, or a reset for someone who has a password. Earlier links stop working."""
-    access.require_operator(session)
-    account = users.account(session, user_id)
-    if account.state == "disabled":
-        raise HardwayError("{name} is disabled; enable the account first.", name=account.name)
-    kind = Kind.INVITATION if account.state == "invited" else Kind.RESET
-    with session.db.transaction():
-        audit.record(session.db, session.user.id, Phrase("Make a password link"), account.name)
-        credentials.revoke_all(session.db, user_id, SETS_A_PASSWORD)
-        return links.make(Session(session.db, user_id), kind, url)
-
-
-def link_holder(db: Database, secret: str, kinds: tuple[Kind, ...]) -> Holder:
-    """Looking does not use a link up."""
-    if holder := credentials.holder_of(db, secret, kinds):
-        return holder
-    raise NotFoundError("This link has been used or is out of date; ask for a new one.")
+def change_password(
+    session: Session, current: str, password: str, address: str, keep: Collection[int]
+) -> None:
+    access.require_own_login(session)
+    confirm(session, current, address)
+    set_password(session, password, keep=keep)
 
 
 def choose_password(db: Database, secret: str, password: str, browser: str) -> str:
-    hashed = passwords.hashed(password, link_holder(db, secret, SETS_A_PASSWORD).user.name)
+    hashed = passwords.hashed(password, links.holder(db, secret, SETS_A_PASSWORD).user.name)
     with db.transaction():
-        session = Session(db, link_holder(db, secret, SETS_A_PASSWORD).user)
+        session = Session(db, links.holder(db, secret, SETS_A_PASSWORD).user)
         _store_password(session, hashed)
         return credentials.issue(session, Kind.LOGIN, browser)[1]
 
 
 def pair(db: Database, secret: str, name: str) -> str:
     with db.transaction():
-        holder = link_holder(db, secret, PAIRS)
+        holder = links.holder(db, secret, PAIRS)
         credentials.discard(db, secret)
         audit.record(db, holder.user.id, Phrase("Pair a device"), name)
         kind = Kind.DEVICE if holder.kind is Kind.PAIRING else Kind.LOGIN

@@ -7,10 +7,9 @@ People join through `invitations`, which asks them first.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
-from hardway.accounts import access, audit
-from hardway.accounts.access import Role
+from hardway.accounts import access
+from hardway.accounts.access import Role, RoleWord
 from hardway.accounts.session import Session, User
 from hardway.base.errors import ConflictError, ForbiddenError, NotFoundError
 from hardway.base.language import Phrase
@@ -29,33 +28,29 @@ Roles = dict[int, Role]  # by user
 class Member:
     id: int
     name: str
-    role: Role
-    inherited: Role | None  # their role in the book around this one
-    is_invited: bool = False  # and so has no access yet
-
-    def as_json(self) -> dict[str, Any]:
-        inherited = self.inherited and self.inherited.word
-        roles = {"role": self.role.word, "inherited": inherited}
-        return {"id": self.id, "name": self.name, **roles, "invited": self.is_invited}
+    role: RoleWord
+    inherited: RoleWord | None  # their role in the book around this one
+    invited: bool  # and so has no access yet
 
 
 def of_book(session: Session, book_id: int) -> list[Member]:
     """Owners first. An owner also sees who is invited, last."""
     access.require(session, book_id, Role.READER)
-    around = roles_in(session.db, _parent(session.db, book_id))
-    rows = session.db.all(
+    db = session.db
+    around = {user: role.word for user, role in roles_in(db, parent_of(db, book_id)).items()}
+    rows = db.all(
         """SELECT u.id, u.name, m.role FROM members m JOIN users u ON u.id = m.user_id
            WHERE m.book_id = ? ORDER BY m.role DESC, lower(u.name), u.id""",
         (book_id,),
     )
-    found = [Member(user, name, Role(role), around.get(user)) for user, name, role in rows]
-    if any(member.id == session.user.id and member.role is Role.OWNER for member in found):
-        rows = session.db.all(
+    found = [Member(n, name, Role(role).word, around.get(n), False) for n, name, role in rows]
+    if any(member.id == session.user.id and member.role == "owner" for member in found):
+        rows = db.all(
             """SELECT u.id, u.name, i.role FROM invitations i JOIN users u ON u.id = i.user_id
                WHERE i.book_id = ? ORDER BY lower(u.name), u.id""",
             (book_id,),
         )
-        found += [Member(user, name, Role(role), None, True) for user, name, role in rows]
+        found += [Member(n, name, Role(role).word, None, True) for n, name, role in rows]
     return found
 
 
@@ -74,18 +69,6 @@ def grant(session: Session, book_id: int, user: User, role: Role) -> Member:
         return get(session, book_id, user.id)
 
 
-def grant_all(session: Session, book_id: int, people: Iterable[User], role: Role) -> None:
-    """It lowers no role, since a class list may name its teacher."""
-    db, names = session.db, {user.id: user.name for user in people}
-    with session.write(Phrase("Share a book")) as operation:
-        access.require(session, book_id, Role.OWNER)
-        before = roles_in(db, book_id)
-        raise_to(operation, book_id, dict.fromkeys(names, role))
-        for user_id, name in names.items():
-            if before.get(user_id, 0) < role:
-                audit.record(db, session.user.id, GRANTS[role], name, [book_id])
-
-
 def remove(session: Session, book_id: int, user_id: int) -> Member:
     """Or withdraw an invitation. Anyone may leave, and has their history again if they return."""
     db, is_self = session.db, user_id == session.user.id
@@ -94,7 +77,7 @@ def remove(session: Session, book_id: int, user_id: int) -> Member:
         access.require(session, book_id, Role.READER if is_self else Role.OWNER)
         member = get(session, book_id, user_id)
         operation.about, operation.is_about_public = member.name, True
-        if member.is_invited:
+        if member.invited:
             operation.label = Phrase("Withdraw an invitation")
             operation.delete("invitations", {"user_id": user_id, "book_id": book_id})
             return member
@@ -113,21 +96,19 @@ def enrol(operation: Operation, book_id: int, parent_id: int | None) -> None:
     _replace(operation, book_id, inherited | {operation.user_id: Role.OWNER})
 
 
-def move_book(session: Session, book_id: int, parent_id: int | None) -> None:
-    """It loses the members that it had from its old parent, and gains those of its new one."""
+def before_move(
+    session: Session, operation: Operation, book_id: int, parent_id: int | None
+) -> None:
+    """A book loses the members that it had from its old parent, and gains those of its new one."""
     db, me = session.db, session.user.id
-    with session.write(Phrase("Change a book")) as operation:
-        leaving, joining = roles_in(db, _parent(db, book_id)), roles_in(db, parent_id)
-        if leaving and not (
-            leaving.get(me) is Role.OWNER and may_move(session, book_id, parent_id)
-        ):
-            raise ForbiddenError("Only an owner of the book around this one can move it out.")
-        if parent_id is not None:
-            access.require(session, parent_id, Role.EDITOR)
-        operation.update("books", [{"id": book_id, "parent_id": parent_id, "keeper_id": me}])
-        for each in with_inner(db, book_id):
-            roles = {u: role for u, role in roles_in(db, each).items() if role > leaving.get(u, 0)}
-            _replace(operation, each, _joined(roles, joining) | {me: Role.OWNER})
+    leaving, joining = roles_in(db, parent_of(db, book_id)), roles_in(db, parent_id)
+    if leaving and not (leaving.get(me) is Role.OWNER and may_move(session, book_id, parent_id)):
+        raise ForbiddenError("Only an owner of the book around this one can move it out.")
+    if parent_id is not None:
+        access.require(session, parent_id, Role.EDITOR)
+    for each in with_inner(db, book_id):
+        roles = {u: role for u, role in roles_in(db, each).items() if role > leaving.get(u, 0)}
+        _replace(operation, each, _joined(roles, joining) | {me: Role.OWNER})
 
 
 def require_move(session: Session, from_id: int, to_id: int) -> None:
@@ -204,7 +185,7 @@ def get(session: Session, book_id: int, user_id: int) -> Member:
 
 
 def _require_not_inherited(db: Database, book_id: int, user_id: int, role: Role | None) -> None:
-    if (role or 0) < roles_in(db, _parent(db, book_id)).get(user_id, 0):
+    if (role or 0) < roles_in(db, parent_of(db, book_id)).get(user_id, 0):
         raise ConflictError("That role comes from the book around this one; change it there.")
 
 
@@ -213,7 +194,7 @@ def roles_in(db: Database, book_id: int | None) -> Roles:
     return {user: Role(role) for user, role in rows}
 
 
-def _parent(db: Database, book_id: int) -> int | None:
+def parent_of(db: Database, book_id: int) -> int | None:
     parent_id: int | None = db.value(
         "SELECT parent_id FROM collection_books WHERE id = ?", (book_id,)
     )
@@ -222,7 +203,7 @@ def _parent(db: Database, book_id: int) -> int | None:
 
 def with_outer(db: Database, book_id: int) -> list[int]:
     """The book, and then each around it."""
-    parent_id = _parent(db, book_id)
+    parent_id = parent_of(db, book_id)
     return [book_id] if parent_id is None else [book_id, *with_outer(db, parent_id)]
 
 

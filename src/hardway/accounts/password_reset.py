@@ -30,15 +30,15 @@ def send_links(store: Store, name_or_email: str, url: str, language: str) -> Non
                AND (handle = :typed OR lower(email) = :typed)""",
             {"typed": users.handle_of(name_or_email)},
         )
-        letters = [_letter(Session(db, user_id), url, language) for user_id in found]
-    for letter in filter(None, letters):
+        messages = [_message(Session(db, user_id), url, language) for user_id in found]
+    for message in filter(None, messages):
         try:
-            mail.send(*letter)
+            mail.send(*message)
         except HardwayError as error:
             _log.warning("A password reset was not sent. %s", error)
 
 
-def _letter(session: Session, url: str, language: str) -> tuple[str, str, str] | None:
+def _message(session: Session, url: str, language: str) -> tuple[str, str, str] | None:
     user = session.user
     try:
         throttle.count(session.db, f"mail {user.id}", MAILS_TO_A_PERSON)

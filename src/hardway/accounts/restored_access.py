@@ -1,4 +1,4 @@
-"""A restore takes the data back in time, but not the locks.
+"""A restore takes the data back in time, but not accounts and access.
 
 A backup holds no credentials, and its passwords may since have been changed for a reason. So whoever
 is in both stores keeps today's name, password, standing and credentials, and so does every operator.
@@ -13,15 +13,17 @@ from hardway.accounts import grants, members, withdrawals
 from hardway.accounts.access import Role
 from hardway.accounts.session import LOCAL_USER
 from hardway.storage import Database, Row
-from hardway.storage.gate import write_row
+from hardway.storage.gate import new_ids, write_row
 
-_LOCKS = "id, name, handle, identity, password, email, unconfirmed_email, operator, disabled"
+_KEPT = "id, name, handle, identity, password, email, unconfirmed_email, operator, disabled"
 _REMEMBERED = "password, email, unconfirmed_email, identity"  # of an account that a restore removes
 
 
-def with_locks_kept(db: Database, replace_tables: Callable[[], None]) -> list[grants.Change]:
+def keeping_access(
+    db: Database, replace_tables: Callable[[], None], move_out: withdrawals.MoveOut
+) -> list[grants.Change]:
     """Inside the restore's transaction. Returns what changed in accounts and access."""
-    accounts = [dict(row) for row in db.all(f"SELECT {_LOCKS} FROM users WHERE handle IS NOT NULL")]
+    accounts = [dict(row) for row in db.all(f"SELECT {_KEPT} FROM users WHERE handle IS NOT NULL")]
     last_known = db.all(
         f"""SELECT {_REMEMBERED} FROM removed_accounts
             UNION ALL SELECT {_REMEMBERED} FROM users WHERE identity IS NOT NULL"""
@@ -39,21 +41,23 @@ def with_locks_kept(db: Database, replace_tables: Callable[[], None]) -> list[gr
         db.execute(f"DELETE FROM {table}")
     replace_tables()
     copy = grants.read(db)
-    new_ids = {}
+    ids_after = {}
     for account in sorted(accounts, key=lambda account: account["id"]):
         if user_id := _place_of(db, account):
             _free_name(db, account["handle"], user_id)
             write_row(db, "users", {"id": user_id}, account | {"id": user_id})
-            new_ids[account["id"]] = user_id
+            ids_after[account["id"]] = user_id
     _keep_passwords(db, last_known)
     # A personal store's devices, unless the copy has made user 1 somebody with a password.
     if owner == db.value("SELECT identity FROM users WHERE id = ?", (LOCAL_USER,)):
-        new_ids[LOCAL_USER] = LOCAL_USER
-    kept = [row | {"user_id": new_ids[row["user_id"]]} for row in held if row["user_id"] in new_ids]
+        ids_after[LOCAL_USER] = LOCAL_USER
+    kept = [
+        row | {"user_id": ids_after[row["user_id"]]} for row in held if row["user_id"] in ids_after
+    ]
     db.insert("credentials", kept)
-    _continue_log(db, log, new_ids)
-    withdrawals.enforce(db, most, today)
-    _keep_answers(db, invited, refused, new_ids)
+    _continue_log(db, log, ids_after)
+    withdrawals.enforce(db, most, today, move_out)
+    _keep_answers(db, invited, refused, ids_after)
     return grants.changes(today, copy, grants.read(db))
 
 
@@ -69,18 +73,18 @@ def _keep_passwords(db: Database, last_known: Sequence[Row]) -> None:
 
 
 def _keep_answers(
-    db: Database, invited: Sequence[Row], refused: Sequence[Row], new_ids: dict[int, int]
+    db: Database, invited: Sequence[Row], refused: Sequence[Row], ids_after: dict[int, int]
 ) -> None:
     """An invitation returns only if it still waits, or was accepted, and its sender is an owner."""
-    standing = {(new_ids.get(user), book) for user, book in invited}
-    known = set(new_ids.values())
+    standing = {(ids_after.get(user), book) for user, book in invited}
+    known = set(ids_after.values())
     for user, book, sender in db.all("SELECT user_id, book_id, sender_id FROM invitations"):
         is_withdrawn = user in known and (user, book) not in standing
         if is_withdrawn or members.roles_in(db, book).get(sender) is not Role.OWNER:
             db.execute("DELETE FROM invitations WHERE user_id = ? AND book_id = ?", (user, book))
     db.many(
         "INSERT INTO refusals SELECT ?, id FROM collection_books WHERE id = ? ON CONFLICT DO NOTHING",
-        [(new_ids[user], book) for user, book in refused if user in new_ids],
+        [(ids_after[user], book) for user, book in refused if user in ids_after],
     )
 
 
@@ -91,7 +95,7 @@ def _log(db: Database) -> Sequence[Row]:
     )
 
 
-def _continue_log(db: Database, earlier: Sequence[Row], new_ids: dict[int, int]) -> None:
+def _continue_log(db: Database, earlier: Sequence[Row], ids_after: dict[int, int]) -> None:
     """Add the lines that the copy lacks. An id that it lacks will be given out again, so they name
     no book's id, which leaves them to the operator, and those who are gone only in words."""
     restored = Counter(map(tuple, db.stream("SELECT at, action, book FROM audit")))
@@ -99,10 +103,10 @@ def _continue_log(db: Database, earlier: Sequence[Row], new_ids: dict[int, int])
     for at, action, book, about, user_id, name in earlier:
         restored[at, action, book] -= 1
         if restored[at, action, book] < 0:
-            if name and user_id not in new_ids:
+            if name and user_id not in ids_after:
                 about = f"{about} ({name})".lstrip()
             said = {"at": at, "action": action, "book": book, "about": about}
-            lines.append(said | {"user_id": new_ids.get(user_id)})
+            lines.append(said | {"user_id": ids_after.get(user_id)})
     db.insert("audit", lines)
 
 
@@ -114,9 +118,7 @@ def _place_of(db: Database, account: dict[str, Any]) -> int | None:
         "SELECT id FROM users WHERE identity = ?", (account["identity"],)
     )
     if user_id is None and account["operator"]:
-        user_id = db.value(
-            "UPDATE counters SET last = last + 1 WHERE name = 'users' RETURNING last"
-        )
+        [user_id] = new_ids(db, "users")
         db.insert("users", [{"id": user_id, "name": ""}])
     return user_id
 

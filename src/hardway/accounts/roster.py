@@ -3,13 +3,9 @@
 import re
 from typing import NamedTuple
 
-from hardway.accounts import access, invitations, logins, users
-from hardway.accounts.access import Role
-from hardway.accounts.members import Member
-from hardway.accounts.session import Session, User, read_user
-from hardway.accounts.users import Account
+from hardway.accounts import users
+from hardway.accounts.session import User, read_user
 from hardway.base.errors import HardwayError, NotFoundError
-from hardway.base.language import Phrase
 from hardway.storage import Database
 
 MOST_PEOPLE = 1000
@@ -41,9 +37,9 @@ def read(text: str) -> list[Line]:
     if len(lines) <= MOST_PEOPLE + 1 and all(len(line) <= _LONGEST_LINE for line in lines):
         if len(lines) > 1 and _heads_addresses(lines[0], lines[1:]):
             lines = [line for line in lines if line != lines[0]]
-        people = [_line(line) for line in lines if not _is_heading(line)]
-        if 1 <= len(people) <= MOST_PEOPLE:
-            return people
+        listed = [_line(line) for line in lines if not _is_heading(line)]
+        if 1 <= len(listed) <= MOST_PEOPLE:
+            return listed
     raise HardwayError("List from 1 to {most:,} people, one on each line.", most=MOST_PEOPLE)
 
 
@@ -84,9 +80,24 @@ def _line(typed: str) -> Line:
 def person(db: Database, typed: str) -> User:
     """By the name of their account, or by their email address."""
     line = _line(typed) if "@" in typed else Line(typed, None)
-    if found := _find(db, line):
-        return found
-    raise _unknown([line])
+    return _accounts(db, [line])[0]
+
+
+def people(db: Database, text: str) -> list[User]:
+    return _accounts(db, read(text))
+
+
+def _accounts(db: Database, lines: list[Line]) -> list[User]:
+    found = {line: _find(db, line) for line in lines}
+    unknown = [line for line, user in found.items() if user is None]
+    if names := [line.name for line in unknown if line.name]:
+        raise NotFoundError("Nobody is named {name}.", name="; ".join(names))
+    if unknown:
+        raise NotFoundError(
+            "Nobody has confirmed the address {email}; give the name of their account instead.",
+            email="; ".join(str(line.email) for line in unknown),
+        )
+    return list(filter(None, found.values()))
 
 
 def _find(db: Database, line: Line) -> User | None:
@@ -100,32 +111,3 @@ def _find(db: Database, line: Line) -> User | None:
     if len(ids) > 1:
         raise HardwayError("Several people use {email}; give a name instead.", email=line.email)
     return read_user(db, ids[0])
-
-
-def _unknown(lines: list[Line]) -> NotFoundError:
-    if names := [line.name for line in lines if line.name]:
-        return NotFoundError("Nobody is named {name}.", name="; ".join(names))
-    return NotFoundError(
-        "Nobody has confirmed the address {email}; give the name of their account instead.",
-        email="; ".join(str(line.email) for line in lines),
-    )
-
-
-def invite(session: Session, people: list[Line], url: str) -> list[tuple[Account, str]]:
-    """An account and an invitation for each, or for none if one is refused."""
-    users.require_accounts(session.db)  # or the list's first would be given the whole store
-    if nameless := next((line.email for line in people if not line.name), None):
-        raise HardwayError("“{line}” needs a name, and one email address at most.", line=nameless)
-    with session.write(Phrase("Add a user"), undoable=False):
-        added = [users.add(session, name, email).id for name, email in people]
-        return [(users.account(session, n), logins.password_link(session, n, url)) for n in added]
-
-
-def share(
-    session: Session, book_id: int, people: list[Line], role: Role, enrol: bool | None = None
-) -> list[Member]:
-    access.require(session, book_id, Role.OWNER)  # no one else learns which names exist
-    found = {line: _find(session.db, line) for line in people}
-    if unknown := [line for line, user in found.items() if user is None]:
-        raise _unknown(unknown)
-    return invitations.share_all(session, book_id, filter(None, found.values()), role, enrol)

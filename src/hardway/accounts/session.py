@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, tzinfo
 
 from hardway.accounts import audit
@@ -24,6 +24,7 @@ class User:
     email: str | None
     is_operator: int  # 1 for those who run the server
     handle: str | None = None  # the name as logins compare it; None for a user with no account
+    is_delegated: bool = field(default=False, compare=False)  # by a token, a device or a feed
 
     @property
     def zone(self) -> tzinfo | None:

@@ -1,11 +1,27 @@
 """A user's language and study day, and the small preferences that features keep."""
 
 import json
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
-from hardway.accounts.session import Session, User
+from hardway.accounts.session import Session, read_user
 from hardway.base.errors import HardwayError
 from hardway.base.language import LANGUAGES, Phrase
+
+Theme = Literal["", "light", "dark"]  # empty follows the system
+
+
+@dataclass(frozen=True)
+class UserSettings:
+    language: str | None  # null follows the browser
+    time_zone: str | None  # null follows the server
+    rollover_hour: int
+    theme: Theme
+
+
+def read(session: Session) -> UserSettings:
+    user, theme = read_user(session.db, session.user.id), preference(session, "theme") or ""
+    return UserSettings(user.language, user.time_zone, user.rollover_hour, theme)
 
 
 def change(
@@ -14,7 +30,8 @@ def change(
     language: str | None = None,
     time_zone: str | None = None,
     rollover_hour: int | None = None,
-) -> None:
+    theme: Theme | None = None,
+) -> UserSettings:
     """None leaves a setting alone; an empty language or zone follows the browser or machine."""
     row: dict[str, object] = {"id": session.user.id}
     if language is not None:
@@ -35,6 +52,9 @@ def change(
         row["rollover_hour"] = rollover_hour
     with session.write(Phrase("Change settings")) as operation:
         operation.update("users", [row])
+        if theme is not None:
+            prefer(session, "theme", theme)
+    return read(session)
 
 
 def preference(session: Session, name: str, default: Any = None) -> Any:
@@ -48,7 +68,3 @@ def prefer(session: Session, name: str, value: Any, *, undoable: bool = True) ->
     with session.write(Phrase("Change settings"), undoable=undoable, personal=True) as operation:
         row = {"user_id": session.user.id, "name": name, "value": json.dumps(value)}
         operation.put("preferences", row)
-
-
-def as_json(user: User) -> dict[str, object]:
-    return {name: getattr(user, name) for name in ("language", "time_zone", "rollover_hour")}

@@ -4,7 +4,7 @@ import secrets
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from hardway.accounts import access, audit, credentials
 from hardway.accounts.credentials import Kind
@@ -23,8 +23,18 @@ class Account:
     state: Literal["invited", "active", "disabled"]
     unconfirmed_email: str | None  # used for nothing but its confirmation
 
-    def as_json(self) -> dict[str, Any]:
-        return dict(vars(self))
+
+@dataclass(frozen=True)
+class Identity:
+    id: int
+    name: str
+    email: str | None
+    operator: bool  # false on an operator's paired device
+
+
+def identity(session: Session) -> Identity:
+    user = session.user
+    return Identity(user.id, user.name, user.email, bool(user.is_operator))
 
 
 def have_accounts(db: Database) -> bool:
@@ -34,7 +44,7 @@ def have_accounts(db: Database) -> bool:
 
 def require_accounts(db: Database) -> None:
     if not have_accounts(db):
-        raise HardwayError(
+        raise NotFoundError(
             "There is no account yet; `hardway user add NAME` makes the first, which owns all that is here."
         )
 
@@ -103,23 +113,28 @@ def change(
     operator: bool | None = None,
     disabled: bool | None = None,
 ) -> Account:
+    """The operator's. Others change their own through `addresses.change_own`, with a password."""
+    access.require_operator(session)
+    if (disabled or operator is False) and user_id in (LOCAL_USER, session.user.id):
+        raise HardwayError("You cannot disable or demote yourself, or the first owner.")
+    return save(session, user_id, name, email, operator=operator, disabled=disabled)
+
+
+def save(
+    session: Session, user_id: int, name: str | None, email: str | None, **flags: bool | None
+) -> Account:
     """None leaves a value alone, and an empty email removes it.
 
     An address that an operator gives is used at once. Anyone else's waits for `addresses.confirm`.
     """
-    standing = {"operator": operator, "disabled": disabled}
-    row: dict[str, object] = {key: value for key, value in standing.items() if value is not None}
-    if row:
-        access.require_operator(session)
+    row: dict[str, object] = {key: value for key, value in flags.items() if value is not None}
     before = account(session, user_id)
-    if (disabled or operator is False) and user_id in (LOCAL_USER, session.user.id):
-        raise HardwayError("You cannot disable or demote yourself, or the first owner.")
     with session.write(Phrase("Change an account"), before.name, undoable=False) as operation:
         if name is not None:
             row |= _naming(session.db, name, user_id)
         if email is not None:
             row |= _addressing(session, account(session, user_id), _checked_email(email))
-        if disabled:
+        if flags.get("disabled"):
             credentials.revoke_all(session.db, user_id, list(Kind))
         operation.update("users", [{"id": user_id, **row}])
         for action in _actions(before, after := account(session, user_id)):

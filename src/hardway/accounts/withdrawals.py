@@ -4,7 +4,7 @@ Comparing a copy with today cannot tell a withdrawal from a grant that today nev
 newer copy, or lost to an earlier restore. So the database notes each in `withdrawals`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from hardway.accounts import grants, members
 from hardway.accounts.access import Role
@@ -16,6 +16,8 @@ _NOTE = """INSERT INTO withdrawals VALUES (?, ?, ?, ?)
     ON CONFLICT (person, kind, subject) DO UPDATE SET level = excluded.level"""
 _GRANT = """INSERT INTO members VALUES (?, ?, ?)
     ON CONFLICT (user_id, book_id) DO UPDATE SET role = excluded.role"""
+
+MoveOut = Callable[[Database, int, int], None]  # takes a book to the top, for a keeper
 
 
 def remove_members(db: Database, book_ids: Sequence[int]) -> None:
@@ -39,7 +41,7 @@ def limits(db: Database, today: Grants) -> dict[Key, int]:
     return {key: max(level, today.levels.get(key, 0)) for key, level in noted.items()}
 
 
-def enforce(db: Database, most: dict[Key, int], today: Grants) -> None:
+def enforce(db: Database, most: dict[Key, int], today: Grants, move_out: MoveOut) -> None:
     """Lower the access in a store that has just been restored."""
     copy = grants.read(db)
     rows = db.all("SELECT identity, id FROM users WHERE identity IS NOT NULL")
@@ -57,7 +59,7 @@ def enforce(db: Database, most: dict[Key, int], today: Grants) -> None:
     for book in map(str, outermost_first):
         _give_owner(db, int(book), _owners(today, book, ids), _owners(copy, book, ids))
         has_moved = book in today.names and today.parents.get(book) != copy.parents.get(book)
-        _fit_in_parent(db, int(book), has_moved=has_moved)
+        _fit_in_parent(db, int(book), move_out, has_moved=has_moved)
     db.many(_NOTE, [(*key, level) for key, level in most.items()])
 
 
@@ -92,21 +94,12 @@ def _give_owner(db: Database, book_id: int, today: list[int], in_copy: list[int]
         db.many(_GRANT, [(heir, book_id, Role.OWNER) for heir in heirs])
 
 
-def _fit_in_parent(db: Database, book_id: int, *, has_moved: bool) -> None:
+def _fit_in_parent(db: Database, book_id: int, move_out: MoveOut, *, has_moved: bool) -> None:
     """A parent's members belong to each book inside it, so one that was moved out stays out."""
     roles = members.roles_in(db, book_id)
-    around = members.roles_in(
-        db, db.value("SELECT parent_id FROM collection_books books WHERE id = ?", (book_id,))
-    )
+    around = members.roles_in(db, members.parent_of(db, book_id))
     lacking = [(user, book_id, role) for user, role in around.items() if roles.get(user, 0) < role]
     if not has_moved:
         db.many(_GRANT, lacking)
     elif lacking:
-        db.execute(
-            """UPDATE books SET parent_id = NULL, keeper_id = :keeper, name = CASE WHEN EXISTS (
-                   SELECT 1 FROM collection_books b WHERE b.parent_id IS NULL AND b.keeper_id = :keeper
-                     AND lower(b.name) = lower(books.name))
-                   THEN name || ' #' || id ELSE name END
-               WHERE id = :book""",
-            {"book": book_id, "keeper": max(roles, key=roles.__getitem__)},
-        )
+        move_out(db, book_id, max(roles, key=roles.__getitem__))

@@ -303,11 +303,30 @@ def save(session: Session, book: Book) -> Book:
             # Leaving the keeper's name off is how an owner takes a book over.
             operation.update("books", [{"id": book.id, "keeper_id": session.user.id}])
         if (parent_id := parent.id if parent else None) != old.parent_id:
-            members.move_book(session, book.id, parent_id)
+            move(session, book.id, parent_id)
         saved = Library(session)[book.id]
         if changes := _changes(old, saved):
             audit.name(operation, book.id, "books", book.id, lambda: changes)
         return saved
+
+
+def move(session: Session, book_id: int, parent_id: int | None) -> None:
+    with session.write(Phrase("Change a book")) as operation:
+        members.before_move(session, operation, book_id, parent_id)
+        row = {"id": book_id, "parent_id": parent_id, "keeper_id": session.user.id}
+        operation.update("books", [row])
+
+
+def move_out(db: Database, book_id: int, keeper_id: int) -> None:
+    """To the top, during a restore. It gets its id after a name that the keeper has already."""
+    db.execute(
+        """UPDATE books SET parent_id = NULL, keeper_id = :keeper, name = CASE WHEN EXISTS (
+               SELECT 1 FROM books b WHERE b.parent_id IS NULL AND b.keeper_id = :keeper
+                 AND lower(b.name) = lower(books.name))
+               THEN name || ' #' || id ELSE name END
+           WHERE id = :book""",
+        {"book": book_id, "keeper": keeper_id},
+    )
 
 
 def split_path(path: str) -> list[str]:

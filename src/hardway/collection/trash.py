@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from hardway.accounts import Session, access, members
+from hardway.accounts import Session, access
 from hardway.accounts.access import Role
 from hardway.base.errors import NotFoundError
 from hardway.base.language import Phrase
@@ -111,7 +111,7 @@ def restore_book(session: Session, book_id: int) -> None:
         name = library.free_path(prefix + book.name, book.kind).removeprefix(prefix)
         row = {"id": book_id, "name": name, "trashed_at": None, "trashed_by": None}
         if not prefix and parent_id in access.roles(session):
-            members.move_book(session, book_id, None)
+            books.move(session, book_id, None)
         operation.update("books", [row])
 
 

@@ -61,14 +61,7 @@ class Operation:
         return other
 
     def new_ids(self, table: str, count: int = 1) -> range:
-        """Ids for new rows. None is given out twice, even after an undo or an emptied trash."""
-        last: int = self.db.value(
-            """INSERT INTO counters (name, last) VALUES (?, ?)
-               ON CONFLICT (name) DO UPDATE SET last = counters.last + excluded.last
-               RETURNING last""",
-            (table, count),
-        )
-        return range(last - count + 1, last + 1)
+        return new_ids(self.db, table, count)
 
     def insert(self, table: str, rows: Iterable[Values]) -> None:
         key = self.db.primary_key(table)
@@ -120,6 +113,17 @@ def read_row(db: Database, table: str, where: Values) -> dict[str, Any]:
     """The row, or an empty dict."""
     row = db.one(f"SELECT * FROM {table} WHERE {equal_to(where)}", tuple(where.values()))
     return dict(row) if row else {}
+
+
+def new_ids(db: Database, table: str, count: int = 1) -> range:
+    """Ids for new rows. None is given out twice, even after an undo or an emptied trash."""
+    last: int = db.value(
+        """INSERT INTO counters (name, last) VALUES (?, ?)
+           ON CONFLICT (name) DO UPDATE SET last = counters.last + excluded.last
+           RETURNING last""",
+        (table, count),
+    )
+    return range(last - count + 1, last + 1)
 
 
 def write_row(db: Database, table: str, where: Values, values: Values) -> None:

@@ -9,10 +9,10 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from hardway.accounts import LOCAL_USER, credentials
+from hardway.accounts import LOCAL_USER, access, credentials
 from hardway.accounts.credentials import Holder, Kind
 from hardway.accounts.session import read_user
-from hardway.base.errors import ForbiddenError, HardwayError, LoginError, NotFoundError
+from hardway.base.errors import HardwayError, LoginError, NotFoundError
 from hardway.storage import Database, Store
 from hardway.web import cookies, failures, peers
 from hardway.web.api import PREFIX
@@ -122,9 +122,7 @@ SharedSession = Annotated[RequestSession, Depends(_shared)]
 
 
 def _own_login(session: SharedSession) -> RequestSession:
-    """A lost phone or a leaked token must not be able to outlive being revoked."""
-    if session.holder.kind is not Kind.LOGIN:
-        raise ForbiddenError("A paired device or a token cannot do that; use your own computer.")
+    access.require_own_login(session)
     return session
 
 

@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory
 
 from hardway.accounts import Session
 from hardway.accounts.grants import Change
-from hardway.accounts.restored_access import with_locks_kept
+from hardway.accounts.restored_access import keeping_access
 from hardway.base import clock
 from hardway.base.errors import DamagedError, HardwayError
 from hardway.base.folders import data_folder, make_folder
-from hardway.collection import index, media
+from hardway.collection import books, index, media
 from hardway.collection.books import Library
 from hardway.lessons.milestones import editions
 from hardway.storage import ConstraintError, Database, Store, backups, migrate, tables
@@ -53,7 +53,9 @@ def checked(copy: Copy, name: str) -> Iterator[Database]:
 
 def replace(db: Database, staged: Database) -> list[Change]:
     with db.transaction(), editions.kept(db):
-        changes = with_locks_kept(db, lambda: tables.replace_all(db, DatabaseCopy(staged)))
+        changes = keeping_access(
+            db, lambda: tables.replace_all(db, DatabaseCopy(staged)), books.move_out
+        )
         _index(db)
     return changes
 

@@ -1,13 +1,7 @@
 import click
 
 from hardway.accounts import audit_log, local_session
-from hardway.cli.output import (
-    json_option,
-    limit_option,
-    page_size,
-    print_json,
-    print_page,
-)
+from hardway.cli.output import json_option, limit_option, page_size, print_json, print_page
 from hardway.collection.books import Library
 
 
@@ -22,7 +16,7 @@ def command(book: str | None, limit: int | None, as_json: bool) -> None:
         records = audit_log.read(session, book_id, page_size(limit, as_json))
         total = audit_log.count(session, book_id)
     if as_json:
-        print_json([record.as_json() for record in records])
+        print_json(records)
         return
-    rows = [(f"{r.at:%Y-%m-%d %H:%M}", r.user, r.action, r.about, r.book) for r in records]
+    rows = [(f"{r.instant:%Y-%m-%d %H:%M}", r.user, r.action, r.about, r.book) for r in records]
     print_page(["When", "Who", "What", "About", "Book"], rows, total, "Nothing is recorded yet.")

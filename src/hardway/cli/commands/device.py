@@ -1,8 +1,14 @@
 import click
 
 from hardway.accounts import credentials, links, location
-from hardway.accounts.credentials import BROWSERS, Kind
-from hardway.cli.accounts import print_credentials, print_revoked, session_of, user_option
+from hardway.accounts.credentials import BROWSERS
+from hardway.cli.accounts import (
+    print_credentials,
+    print_revoked,
+    session_of,
+    url_option,
+    user_option,
+)
 from hardway.cli.output import json_option, print_json, say
 
 
@@ -13,19 +19,18 @@ def command() -> None:
 
 @command.command()
 @click.option("--trusted", is_flag=True, help="Also allow it backups, agent memory and devices.")
-@click.option("--url", help="The server's address. Default: HARDWAY_URL, or where it last ran.")
+@url_option
 @user_option
 @json_option
 def add(trusted: bool, url: str | None, user: str | None, as_json: bool) -> None:
     """Print a QR code that pairs one device within ten minutes."""
     with session_of(user) as session:
-        kind = Kind.WELCOME if trusted else Kind.PAIRING
-        link = links.make(session, kind, location.known_url(session.db, url))
+        pairing = links.add_pairing(session, location.known_url(session.db, url), trusted=trusted)
     if as_json:
-        print_json({"link": link})
+        print_json(pairing)
     else:
-        click.echo(links.qr_code(link))
-        say(f"Scan this, or open {link}\nIt works once, for ten minutes.")
+        click.echo(links.qr_code(pairing.link))
+        say(f"Scan this, or open {pairing.link}\nIt works once, for ten minutes.")
 
 
 @command.command("list")

@@ -28,7 +28,7 @@ def accept(invitation_id: str, as_json: bool) -> None:
     """Join the book, or take the task into your plan."""
     with local_session() as session:
         answered = invitations.answer(session, invitation_id, accept=True)
-    print_outcome(vars(answered), f"Accepted {answered.title}.", as_json)
+    print_outcome(answered, f"Accepted {answered.title}.", as_json)
 
 
 @command.command()
@@ -38,4 +38,4 @@ def decline(invitation_id: str, as_json: bool) -> None:
     """Turn it down. A task can also be declined after you accepted it."""
     with local_session() as session:
         answered = invitations.answer(session, invitation_id, accept=False)
-    print_outcome(vars(answered), f"Declined {answered.title}.", as_json)
+    print_outcome(answered, f"Declined {answered.title}.", as_json)

@@ -39,9 +39,9 @@ def list_(book: str, as_json: bool) -> None:
     with local_session() as session:
         found = members.of_book(session, Library(session).one_named(book).id)
     if as_json:
-        print_json([member.as_json() for member in found])
+        print_json(found)
     else:
-        rows = ((m.name or "You", m.role.word, "invited" if m.is_invited else "") for m in found)
+        rows = ((m.name or "You", m.role, "invited" if m.invited else "") for m in found)
         print_table(["Name", "Role", ""], rows)
 
 
@@ -54,10 +54,10 @@ def list_(book: str, as_json: bool) -> None:
 def add(book: str, name: str, role: str, enrol: bool, as_json: bool) -> None:
     """Add a member by name or email address, or change a member's role."""
     with local_session() as session:
-        shared, user = Library(session).one_named(book), roster.person(session.db, name)
-        member = invitations.share(session, shared.id, user, Role.of(role), enrol)
-    state = "invited to be" if member.is_invited else "now"
-    print_outcome(member.as_json(), f"{member.name} is {state} {shared.path}'s {role}.", as_json)
+        shared = Library(session).one_named(book)
+        member = invitations.share(session, shared.id, name, Role.of(role), enrol)
+    state = "invited to be" if member.invited else "now"
+    print_outcome(member, f"{member.name} is {state} {shared.path}'s {role}.", as_json)
 
 
 @command.command("import")
@@ -71,13 +71,13 @@ def import_(
     book: str, file: Path, role: str, enrol: bool, encoding: str | None, as_json: bool
 ) -> None:
     """Add several members, named one on each line of FILE. No one's role is lowered."""
-    people = roster.read(standard_input.read_text(file, encoding))
+    people = standard_input.read_text(file, encoding)
     with local_session() as session:
         shared = Library(session).one_named(book)
-        added = roster.share(session, shared.id, people, Role.of(role), enrol)
-    invited = sum(member.is_invited for member in added)
+        added = invitations.share_all(session, shared.id, people, Role.of(role), enrol)
+    invited = sum(member.invited for member in added)
     print_outcome(
-        [member.as_json() for member in added],
+        added,
         f"{shared.path} is shared with {counted(len(added), 'person', 'people')}"
         + (f"; {invited:,} must accept first." if invited else "."),
         as_json,
@@ -93,7 +93,7 @@ def rm(book: str, name: str, as_json: bool) -> None:
     with local_session() as session:
         shared = Library(session).one_named(book)
         member = members.remove(session, shared.id, roster.person(session.db, name).id)
-    print_outcome(member.as_json(), f"Removed {member.name} from {shared.path}.", as_json)
+    print_outcome(member, f"Removed {member.name} from {shared.path}.", as_json)
 
 
 @command.command()
@@ -104,4 +104,4 @@ def leave(book: str, as_json: bool) -> None:
     with local_session() as session:
         shared = Library(session).one_named(book)
         member = members.remove(session, shared.id, session.user.id)
-    print_outcome(member.as_json(), f"You left {shared.path}.", as_json)
+    print_outcome(member, f"You left {shared.path}.", as_json)

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from hardway.accounts import Session, local_session, settings
+from hardway.accounts import local_session, settings
 from hardway.cli.output import json_option, print_json, say
 
 
@@ -14,11 +14,10 @@ from hardway.cli.output import json_option, print_json, say
 def command(as_json: bool, **changes: Any) -> None:
     """Show or change your settings."""
     with local_session() as session:
-        settings.change(session, **changes)
-        user = Session(session.db).user
-    current = settings.as_json(user)
+        current = settings.change(session, **changes)
     if as_json:
         print_json(current)
         return
-    for name, value in current.items():
+    for name in ("language", "time_zone", "rollover_hour"):
+        value = getattr(current, name)
         say(f"{name.replace('_', ' ').capitalize():<15}{'automatic' if value is None else value}")

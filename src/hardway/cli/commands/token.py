@@ -19,11 +19,11 @@ def command() -> None:
 def add(label: str, days: int | None, user: str | None, as_json: bool) -> None:
     """Print a new token, for `Authorization: Bearer`. LABEL says what it is for."""
     with session_of(user) as session:
-        credential, secret = credentials.add_token(session, label, days)
+        token = credentials.add_token(session, label, days)
     if as_json:
-        print_json(credential.as_json() | {"token": secret})
+        print_json(token)
     else:
-        click.echo(secret)
+        click.echo(token.token)
         click.echo("Keep it now: it cannot be shown again.", err=True)
 
 

@@ -3,23 +3,12 @@ from typing import Any
 
 import click
 
-from hardway.accounts import (
-    LOCAL_USER,
-    Session,
-    local_session,
-    location,
-    logins,
-    roster,
-    users,
-)
+from hardway.accounts import LOCAL_USER, local_session, location, logins, users
 from hardway.accounts.users import Account
-from hardway.base.language import Phrase
 from hardway.cli import standard_input
+from hardway.cli.accounts import url_option
 from hardway.cli.output import json_option, print_json, print_outcome, print_table, say
 
-_url_option = click.option(
-    "--url", help="The server's address. Default: HARDWAY_URL, or where it last ran."
-)
 _password_option = click.option(
     "--password",
     "asks",
@@ -38,25 +27,26 @@ def command() -> None:
 @click.option("--email", help="For password resets and reminders.")
 @click.option("--operator", is_flag=True, help="May manage people, backups and the server.")
 @_password_option
-@_url_option
+@url_option
 @json_option
 def add(
     name: str, email: str | None, operator: bool, asks: bool, url: str | None, as_json: bool
 ) -> None:
     """Add someone and print their invitation. The first person owns all that is already here."""
     password = standard_input.read_secret("Password", twice=True) if asks else None
-    with local_session() as session, session.write(Phrase("Add a user"), name, undoable=False):
-        user = users.add(session, name, email, operator=operator)
-        link = _let_in(session, user.id, password, url)
-        account = users.account(session, user.id)
+    with local_session() as session:
+        url = location.known_url(session.db, url)
+        user = logins.add_user(
+            session, name, email, url, operator=operator, password=password, may_be_first=True
+        )
     if user.id == LOCAL_USER and not as_json:
         say(f"{user.name} now owns everything in this store, and `hardway serve` asks for a login.")
-    _print_way_in(account, link, as_json)
+    print_outcome(user, _way_in(user), as_json)
 
 
 @command.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
-@_url_option
+@url_option
 @standard_input.encoding_option
 @json_option
 def import_(file: Path, url: str | None, encoding: str | None, as_json: bool) -> None:
@@ -64,20 +54,16 @@ def import_(file: Path, url: str | None, encoding: str | None, as_json: bool) ->
 
     FILE has a name on each line, with or without an email address.
     """
-    people = roster.read(standard_input.read_text(file, encoding))
+    people = standard_input.read_text(file, encoding)
     with local_session() as session:
-        invited = roster.invite(session, people, location.known_url(session.db, url))
-    if as_json:
-        print_json([account.as_json() | {"link": link} for account, link in invited])
-    else:
-        for account, link in invited:
-            _print_way_in(account, link, as_json=False)
+        invited = logins.add_users(session, people, location.known_url(session.db, url))
+    print_outcome(invited, "\n".join(map(_way_in, invited)), as_json)
 
 
 @command.command()
 @click.argument("name")
 @_password_option
-@_url_option
+@url_option
 @json_option
 def reset(name: str, asks: bool, url: str | None, as_json: bool) -> None:
     """Print a link that sets a new password, or renew an invitation.
@@ -87,8 +73,8 @@ def reset(name: str, asks: bool, url: str | None, as_json: bool) -> None:
     password = standard_input.read_secret("Password", twice=True) if asks else None
     with local_session() as session:
         user_id = users.named(session.db, name).id
-        link = _let_in(session, user_id, password, url)
-        _print_way_in(users.account(session, user_id), link, as_json)
+        user = logins.let_in(session, user_id, location.known_url(session.db, url), password)
+    print_outcome(user, _way_in(user), as_json)
 
 
 @command.command("list")
@@ -98,7 +84,7 @@ def list_(as_json: bool) -> None:
     with local_session() as session:
         accounts = users.accounts(session)
     if as_json:
-        print_json([account.as_json() for account in accounts])
+        print_json(accounts)
     elif accounts:
         rows = (
             (a.id, a.name, _addresses(a), a.state, "yes" if a.operator else "") for a in accounts
@@ -147,23 +133,13 @@ def _addresses(account: Account) -> str:
 def _change(who: str, as_json: bool, **changes: Any) -> None:
     with local_session() as session:
         account = users.change(session, users.named(session.db, who).id, **changes)
-    print_outcome(account.as_json(), f"Saved. {account.name} is {account.state}.", as_json)
+    print_outcome(account, f"Saved. {account.name} is {account.state}.", as_json)
 
 
-def _let_in(session: Session, user_id: int, password: str | None, url: str | None) -> str | None:
-    if password is None:
-        return logins.password_link(session, user_id, location.known_url(session.db, url))
-    logins.set_password(Session(session.db, user_id), password)
-    return None
-
-
-def _print_way_in(account: Account, link: str | None, as_json: bool) -> None:
-    if as_json:
-        print_json(account.as_json() | {"link": link})
-    elif link:
-        lasts = "seven days" if account.state == "invited" else "two hours"
-        say(
-            f"{account.name} chooses a password at this link, which works once, for {lasts}:\n{link}"
-        )
-    else:
-        say(f"The password of {account.name} is set.")
+def _way_in(user: logins.LinkedAccount) -> str:
+    if not user.link:
+        return f"The password of {user.name} is set."
+    lasts = "seven days" if user.state == "invited" else "two hours"
+    return (
+        f"{user.name} chooses a password at this link, which works once, for {lasts}:\n{user.link}"
+    )

@@ -1,16 +1,18 @@
 """A person's own name, email and password, and all that can act as them."""
 
+from dataclasses import dataclass
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from hardway.accounts import addresses, credentials, links, logins, passwords, users
-from hardway.accounts.credentials import Kind
-from hardway.base.errors import HardwayError
+from hardway.accounts.credentials import Credential, Token
 from hardway.web.admission import FEED, OwnLogin, SharedSession
-from hardway.web.api import Body, IdField, Json, api_router, once
+from hardway.web.api import Body, IdField, api_router, once
 from hardway.web.context import CurrentSession, Id, address_of
 from hardway.web.pagination import PagedIfAsked
-from hardway.web.renderer import Page, link
+from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("account")
@@ -19,7 +21,7 @@ api = api_router("account")
 @pages.get("/account")
 @pages.get("/devices")
 def account_page(page: Page, session: SharedSession) -> Response:
-    can_manage = session.holder.kind is Kind.LOGIN
+    can_manage = not session.user.is_delegated
     return page.render(
         "account/account.html",
         user=session.user,
@@ -27,21 +29,15 @@ def account_page(page: Page, session: SharedSession) -> Response:
         can_manage=can_manage,
         held=credentials.held(session, *credentials.LASTING) if can_manage else [],
         current=session.holder.credential_id,
-        day_of=session.day_of,
+        day_of=partial(credentials.day_of, session),
         shortest=passwords.SHORTEST,
     )
 
 
 @api.get("/account")
-def read_account(session: CurrentSession) -> Json:
+def read_account(session: CurrentSession) -> users.Identity:
     """Whom this request acts as."""
-    user = session.user
-    return {
-        "id": user.id,
-        "name": user.name,
-        "email": user.email,
-        "operator": bool(user.is_operator),
-    }
+    return users.identity(session)
 
 
 class Details(Body):
@@ -51,28 +47,16 @@ class Details(Body):
 
 
 @api.patch("/account")
-def change_account(body: Details, request: Request, session: OwnLogin) -> Json:
+def change_account(body: Details, request: Request, session: OwnLogin) -> addresses.ChangedAccount:
     """A new address is `unconfirmed_email` until its link is opened; `notice` says if that was sent."""
-    old = users.account(session, session.user.id)
-    if body.email is not None and body.email.strip() not in (
-        old.email or "",
-        old.unconfirmed_email,
-    ):
-        logins.confirm(session, body.current_password, address_of(request))  # resets go there
-    new = users.change(session, session.user.id, name=body.name, email=body.email)
-    if new.unconfirmed_email in (None, old.unconfirmed_email):
-        return new.as_json()
-    try:
-        return new.as_json() | send_confirmation(request, session)
-    except HardwayError as error:  # the change is saved, and the link can be sent again
-        return new.as_json() | {"notice": session.words.error(error)}
+    peer, url = address_of(request), request.app.state.reach.url
+    return addresses.change_own(session, body.name, body.email, body.current_password, peer, url)
 
 
 @api.post("/account/confirmations", status_code=201)
-def send_confirmation(request: Request, session: OwnLogin) -> Json:
+def send_confirmation(request: Request, session: OwnLogin) -> addresses.Sent:
     """Mail a new link to the address that waits to be confirmed."""
-    address = addresses.send_link(session, request.app.state.reach.url, session.words)
-    return {"notice": session.words.gettext("A link is on its way to {address}.", address=address)}
+    return addresses.send_link(session, request.app.state.reach.url)
 
 
 class NewPassword(Body):
@@ -81,23 +65,28 @@ class NewPassword(Body):
     keep: list[IdField] = Field([], description="The ids of the credentials that go on working.")
 
 
+@dataclass(frozen=True)
+class Changed:
+    changed: bool
+
+
 @api.post("/account/password")
-def change_password(body: NewPassword, request: Request, session: OwnLogin) -> Json:
+def change_password(body: NewPassword, request: Request, session: OwnLogin) -> Changed:
     """Ends every other login, device, token and calendar feed, except those in `keep`."""
-    logins.confirm(session, body.current_password, address_of(request))
-    logins.set_password(session, body.password, keep=[session.holder.credential_id, *body.keep])
-    return {"changed": True}
+    keep = [session.holder.credential_id, *body.keep]
+    logins.change_password(session, body.current_password, body.password, address_of(request), keep)
+    return Changed(changed=True)
 
 
 @api.get("/account/credentials")
-def list_credentials(session: OwnLogin, window: PagedIfAsked) -> list[Json]:
-    return [each.as_json() for each in window.of(credentials.held(session, *credentials.LASTING))]
+def list_credentials(session: OwnLogin, window: PagedIfAsked) -> list[Credential]:
+    return window.of(credentials.held(session, *credentials.LASTING))
 
 
 @api.delete("/account/credentials/{credential_id}")
 @once
-def revoke_credential(credential_id: Id, session: OwnLogin) -> Json:
-    return credentials.revoke(session, credential_id, *credentials.LASTING).as_json()
+def revoke_credential(credential_id: Id, session: OwnLogin) -> Credential:
+    return credentials.revoke(session, credential_id, *credentials.LASTING)
 
 
 # No route below is `@once`, which would store the secret in its remembered reply.
@@ -109,24 +98,27 @@ class NewToken(Body):
 
 
 @api.post("/account/tokens", status_code=201)
-def add_token(body: NewToken, session: OwnLogin) -> Json:
+def add_token(body: NewToken, session: OwnLogin) -> Token:
     """The reply is the only place where the token is ever shown."""
-    credential, secret = credentials.add_token(session, body.label, body.days)
-    return credential.as_json() | {"token": secret}
+    return credentials.add_token(session, body.label, body.days)
 
 
 @api.post("/account/feeds", status_code=201)
-def add_feed(request: Request, session: OwnLogin) -> Json:
+def add_feed(request: Request, session: OwnLogin) -> links.Feed:
     """An address of the milestones' calendar that needs no login, and opens nothing else."""
-    credential, secret = credentials.add_feed(session)
-    return credential.as_json() | {"link": link(request.app.state.reach.url + FEED, token=secret)}
+    return links.add_feed(session, request.app.state.reach.url + FEED)
+
+
+@dataclass(frozen=True)
+class DrawnPairing(links.Pairing):
+    svg: str
 
 
 @api.post("/account/pairings", status_code=201)
-def add_pairing(request: Request, session: OwnLogin) -> Json:
+def add_pairing(request: Request, session: OwnLogin) -> DrawnPairing:
     """A link that pairs one device within ten minutes, and its QR code as SVG."""
     import segno
 
-    address = links.make(session, Kind.PAIRING, request.app.state.reach.url)
-    drawn = segno.make_qr(address).svg_inline(omitsize=True, light="#fff", svgclass=None)
-    return {"link": address, "svg": drawn}
+    link = links.add_pairing(session, request.app.state.reach.url).link
+    drawn = segno.make_qr(link).svg_inline(omitsize=True, light="#fff", svgclass=None)
+    return DrawnPairing(link, drawn)

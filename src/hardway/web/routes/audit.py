@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from hardway.accounts import audit_log
 from hardway.collection.books import Library
-from hardway.web.api import IdField, Json, api_router
+from hardway.web.api import IdField, api_router
 from hardway.web.context import CurrentSession
 from hardway.web.pagination import Paged, PageNumber, Paging
 from hardway.web.renderer import Page
@@ -32,6 +32,6 @@ def audit_page(
 @api.get("/audit")
 def read_audit_log(
     session: CurrentSession, window: Paged, book: IdField | None = None
-) -> list[Json]:
+) -> list[audit_log.Record]:
     """Latest first. One book's log is for its owners, and the whole log for the operator."""
-    return [record.as_json() for record in window.fetch(partial(audit_log.read, session, book))]
+    return window.fetch(partial(audit_log.read, session, book))

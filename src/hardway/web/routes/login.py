@@ -1,17 +1,18 @@
-"""The ways in, which are all that a stranger sees, and the way out."""
+"""Logging in and out. These are the only pages and routes that a stranger reaches."""
 
 import re
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import APIRouter, BackgroundTasks, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import Field
 
-from hardway.accounts import addresses, credentials, logins, password_reset, passwords, users
+from hardway.accounts import addresses, credentials, links, logins, password_reset, passwords, users
 from hardway.base import mail
 from hardway.base.errors import ForbiddenError
 from hardway.web import admission, cookies
-from hardway.web.api import Body, Json, api_router
+from hardway.web.api import Body, api_router
 from hardway.web.context import Connection, CurrentSession, address_of, browser_language
 from hardway.web.renderer import templates
 
@@ -29,35 +30,35 @@ def login_page(
 ) -> Response:
     then = wanted if _OWN_PAGE.fullmatch(wanted) else "/"
     page = "login" if users.have_accounts(db) else "unpaired"
-    return _door(request, db, page, then=then)
+    return _open_page(request, db, page, then=then)
 
 
 @pages.get("/forgot")
 def forgot_page(request: Request, db: Connection) -> Response:
-    return _door(request, db, "forgot", sends_mail=mail.configured())
+    return _open_page(request, db, "forgot", sends_mail=mail.configured())
 
 
 @pages.get("/join")
 def join_page(request: Request, db: Connection) -> Response:
-    return _door(request, db, "password", is_new=True, shortest=passwords.SHORTEST)
+    return _open_page(request, db, "password", is_new=True, shortest=passwords.SHORTEST)
 
 
 @pages.get("/reset")
 def reset_page(request: Request, db: Connection) -> Response:
-    return _door(request, db, "password", is_new=False, shortest=passwords.SHORTEST)
+    return _open_page(request, db, "password", is_new=False, shortest=passwords.SHORTEST)
 
 
 @pages.get("/confirm")
 def confirm_page(request: Request, db: Connection) -> Response:
-    return _door(request, db, "confirm")
+    return _open_page(request, db, "confirm")
 
 
 @pages.get("/pair")
 def pair_page(request: Request, db: Connection) -> Response:
-    return _door(request, db, "pair", browser=cookies.browser_name(request))
+    return _open_page(request, db, "pair", browser=cookies.browser_name(request))
 
 
-def _door(request: Request, db: Connection, name: str, **values: Any) -> Response:
+def _open_page(request: Request, db: Connection, name: str, **values: Any) -> Response:
     values["is_personal"] = admission.is_personal(request, db)
     if values["is_personal"]:
         if admission.holder_of(request, db):
@@ -68,13 +69,18 @@ def _door(request: Request, db: Connection, name: str, **values: Any) -> Respons
     return HTMLResponse(template.render(**values))
 
 
+@dataclass(frozen=True)
+class LoginState:
+    logged_in: bool
+
+
 class Login(Body):
     name: Typed
     password: Typed
 
 
 @api.post("/login")
-def log_in(body: Login, request: Request, response: Response, db: Connection) -> Json:
+def log_in(body: Login, request: Request, response: Response, db: Connection) -> LoginState:
     """Sets a cookie. Programs use a token instead: `Authorization: Bearer …`."""
     browser = cookies.browser_name(request)
     secret = logins.log_in(db, body.name, body.password, address_of(request), browser)
@@ -85,34 +91,50 @@ class Forgotten(Body):
     name: Typed = Field(description="A name or an email address.")
 
 
+@dataclass(frozen=True)
+class Accepted:
+    """An empty object."""
+
+
 @api.post("/login/forgot", status_code=202)
 def ask_for_a_reset(
     body: Forgotten, request: Request, later: BackgroundTasks, db: Connection
-) -> Json:
+) -> Accepted:
     """The reply is the same whether or not anyone has that name."""
     state = request.app.state
     password_reset.admit(db, address_of(request))
     language = browser_language(request)
     later.add_task(password_reset.send_links, state.store, body.name, state.reach.url, language)
-    return {}
+    return Accepted()
 
 
 class Link(Body):
     secret: Typed = Field(description="What follows the # of a one-time link.")
 
 
+@dataclass(frozen=True)
+class LinkHolder:
+    kind: credentials.Kind
+    name: str
+
+
 @api.post("/login/link")
-def read_link(body: Link, db: Connection) -> Json:
+def read_link(body: Link, db: Connection) -> LinkHolder:
     """Whom a one-time link is for. This does not use it up."""
-    holder = logins.link_holder(db, body.secret, logins.LINKS)
-    return {"kind": holder.kind, "name": holder.user.name}
+    holder = links.holder(db, body.secret)
+    return LinkHolder(holder.kind, holder.user.name)
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    confirmed: bool
 
 
 @api.post("/login/confirm")
-def confirm_address(body: Link, db: Connection) -> Json:
+def confirm_address(body: Link, db: Connection) -> Confirmed:
     """Start using the email address that the link went to. It logs nobody in."""
     addresses.confirm(db, body.secret)
-    return {"confirmed": True}
+    return Confirmed(confirmed=True)
 
 
 class ChosenPassword(Link):
@@ -122,7 +144,7 @@ class ChosenPassword(Link):
 @api.post("/login/password")
 def choose_password(
     body: ChosenPassword, request: Request, response: Response, db: Connection
-) -> Json:
+) -> LoginState:
     """Accept an invitation or finish a reset, and log in. A reset ends every token and device."""
     secret = logins.choose_password(db, body.secret, body.password, cookies.browser_name(request))
     return _admitted(request, response, db, secret)
@@ -133,7 +155,7 @@ class Pairing(Link):
 
 
 @api.post("/login/pair")
-def pair(body: Pairing, request: Request, response: Response, db: Connection) -> Json:
+def pair(body: Pairing, request: Request, response: Response, db: Connection) -> LoginState:
     is_owners = request.app.state.owners_link.endswith(f"#{body.secret}")
     if is_owners and not admission.is_from_owner(request):
         raise ForbiddenError(
@@ -143,16 +165,16 @@ def pair(body: Pairing, request: Request, response: Response, db: Connection) ->
     return _admitted(request, response, db, secret)
 
 
-def _admitted(request: Request, response: Response, db: Connection, secret: str) -> Json:
+def _admitted(request: Request, response: Response, db: Connection, secret: str) -> LoginState:
     if earlier := cookies.read(request):
         credentials.discard(db, earlier)
     cookies.write(request, response, secret)
-    return {"logged_in": True}
+    return LoginState(logged_in=True)
 
 
 @api.post("/logout")
-def log_out(request: Request, response: Response, session: CurrentSession) -> Json:
+def log_out(request: Request, response: Response, session: CurrentSession) -> LoginState:
     """End this browser's login, or unpair it."""
     credentials.discard(session.db, cookies.read(request))
     cookies.clear(request, response)
-    return {"logged_in": False}
+    return LoginState(logged_in=False)

@@ -1,23 +1,20 @@
 """A book's members, and invitations."""
 
-from typing import Literal
-
 from fastapi import APIRouter, Response
 
-from hardway.accounts import access, invitations, members, roster
-from hardway.accounts.access import Role
-from hardway.accounts.session import read_user
+from hardway.accounts import invitations, members
+from hardway.accounts.access import Role, RoleWord
+from hardway.accounts.members import Member
 from hardway.app.today import invitations as received
+from hardway.app.today.invitations import Invitation
 from hardway.collection.books import Library
-from hardway.web.api import Body, Json, api_router, once
+from hardway.web.api import Body, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import PagedIfAsked
 from hardway.web.renderer import Page
 
 pages = APIRouter()
 api = api_router("members and audit")
-
-RoleWord = Literal["reader", "editor", "owner"]
 
 
 @pages.get("/books/{book_id}/members")
@@ -33,31 +30,31 @@ def sharing_page(page: Page, session: CurrentSession) -> Response:
 
 
 @api.get("/invitations")
-def list_invitations(session: CurrentSession, window: PagedIfAsked) -> list[Json]:
+def list_invitations(session: CurrentSession, window: PagedIfAsked) -> list[Invitation]:
     """Shared books and tutors' tasks that wait for your answer."""
-    return [vars(each) for each in window.of(received.waiting(session))]
+    return window.of(received.waiting(session))
 
 
 @api.post("/invitations/{invitation_id}/accept")
 @once
-def accept_invitation(invitation_id: str, session: CurrentSession) -> Json:
-    return vars(received.answer(session, invitation_id, accept=True))
+def accept_invitation(invitation_id: str, session: CurrentSession) -> Invitation:
+    return received.answer(session, invitation_id, accept=True)
 
 
 @api.post("/invitations/{invitation_id}/decline")
 @once
-def decline_invitation(invitation_id: str, session: CurrentSession) -> Json:
+def decline_invitation(invitation_id: str, session: CurrentSession) -> Invitation:
     """A task can also be declined after it was accepted."""
-    return vars(received.answer(session, invitation_id, accept=False))
+    return received.answer(session, invitation_id, accept=False)
 
 
 @api.get("/books/{book_id}/members")
-def list_members(book_id: Id, session: CurrentSession, window: PagedIfAsked) -> list[Json]:
+def list_members(book_id: Id, session: CurrentSession, window: PagedIfAsked) -> list[Member]:
     """`inherited` is the role in the book around this one, below which it cannot go here.
 
     Owners also get those who are `invited`, and have no access yet.
     """
-    return [member.as_json() for member in window.of(members.of_book(session, book_id))]
+    return window.of(members.of_book(session, book_id))
 
 
 class NewMember(Body):
@@ -68,14 +65,12 @@ class NewMember(Body):
 
 @api.post("/books/{book_id}/members", status_code=201)
 @once
-def add_member(book_id: Id, body: NewMember, session: CurrentSession) -> Json:
+def add_member(book_id: Id, body: NewMember, session: CurrentSession) -> Member:
     """Invite someone, by name or email address, to the book and those inside it.
 
     For a member it sets the role. An operator enrols them outright, unless `enrol` is false.
     """
-    access.require(session, book_id, Role.OWNER)
-    user = roster.person(session.db, body.name)
-    return invitations.share(session, book_id, user, Role.of(body.role), body.enrol).as_json()
+    return invitations.share(session, book_id, body.name, Role.of(body.role), body.enrol)
 
 
 class NewMembers(Body):
@@ -86,10 +81,9 @@ class NewMembers(Body):
 
 @api.post("/books/{book_id}/members/bulk", status_code=201)
 @once
-def add_members(book_id: Id, body: NewMembers, session: CurrentSession) -> list[Json]:
+def add_members(book_id: Id, body: NewMembers, session: CurrentSession) -> list[Member]:
     """`people` has a name or address on each line. It is all or none, and lowers no role."""
-    added = roster.share(session, book_id, roster.read(body.people), Role.of(body.role), body.enrol)
-    return [member.as_json() for member in added]
+    return invitations.share_all(session, book_id, body.people, Role.of(body.role), body.enrol)
 
 
 class NewRole(Body):
@@ -98,13 +92,12 @@ class NewRole(Body):
 
 @api.patch("/books/{book_id}/members/{user_id}")
 @once
-def change_role(book_id: Id, user_id: Id, body: NewRole, session: CurrentSession) -> Json:
-    user = read_user(session.db, members.get(session, book_id, user_id).id)
-    return invitations.share(session, book_id, user, Role.of(body.role), enrol=False).as_json()
+def change_role(book_id: Id, user_id: Id, body: NewRole, session: CurrentSession) -> Member:
+    return invitations.change_role(session, book_id, user_id, Role.of(body.role))
 
 
 @api.delete("/books/{book_id}/members/{user_id}")
 @once
-def remove_member(book_id: Id, user_id: Id, session: CurrentSession) -> Json:
+def remove_member(book_id: Id, user_id: Id, session: CurrentSession) -> Member:
     """With your own id, you leave the book. It also withdraws an invitation."""
-    return members.remove(session, book_id, user_id).as_json()
+    return members.remove(session, book_id, user_id)

@@ -5,7 +5,9 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from hardway.accounts import roster, tutors
+from hardway.accounts import tutors
+from hardway.accounts.tutors import Person
+from hardway.plan import tutorship
 from hardway.plan.daily import assignments
 from hardway.plan.learners import Learner
 from hardway.plan.review import sentences
@@ -68,8 +70,8 @@ def learner_mistakes_page(
 
 
 @api.get("/tutors")
-def list_tutors(session: CurrentSession, window: PagedIfAsked) -> list[Json]:
-    return [tutor._asdict() for tutor in window.of(tutors.of_learner(session))]
+def list_tutors(session: CurrentSession, window: PagedIfAsked) -> list[Person]:
+    return window.of(tutors.of_learner(session))
 
 
 class NewTutor(Body):
@@ -78,26 +80,26 @@ class NewTutor(Body):
 
 @api.post("/tutors", status_code=201)
 @once
-def add_tutor(body: NewTutor, session: CurrentSession) -> Json:
+def add_tutor(body: NewTutor, session: CurrentSession) -> Person:
     """Let someone, by name or email address, read your mistakes and review, and offer you tasks."""
-    return tutors.grant(session, roster.person(session.db, body.name))._asdict()
+    return tutorship.grant(session, body.name)
 
 
 @api.delete("/tutors/{tutor_id}")
 @once
-def remove_tutor(tutor_id: Id, session: CurrentSession) -> Json:
-    return tutors.withdraw(session, tutor_id)._asdict()
+def remove_tutor(tutor_id: Id, session: CurrentSession) -> Person:
+    return tutorship.withdraw(session, tutor_id)
 
 
 @api.get("/learners")
-def list_learners(session: CurrentSession, window: PagedIfAsked) -> list[Json]:
-    return [learner._asdict() for learner in window.of(tutors.learners(session))]
+def list_learners(session: CurrentSession, window: PagedIfAsked) -> list[Person]:
+    return window.of(tutors.learners(session))
 
 
 @api.delete("/learners/{learner_id}")
 @once
-def stop_tutoring(learner_id: Id, session: CurrentSession) -> Json:
-    return tutors.resign(session, learner_id)._asdict()
+def stop_tutoring(learner_id: Id, session: CurrentSession) -> Person:
+    return tutorship.resign(session, learner_id)
 
 
 @api.get("/learners/{learner_id}/mistakes")
