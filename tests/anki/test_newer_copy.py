@@ -51,7 +51,7 @@ def test_a_card_type_that_another_user_has_imported_outlasts_an_undo(session, an
     for importer in (session, Session(session.db, 2)):
         assert counts(bring(importer, anki.export())) == (1, 0, 0)
     undo.undo(now(session))
-    kept = [session.db.value(f"SELECT count(*) FROM {t}") for t in ("entries", "card_types")]
+    kept = [session.db.value(f"SELECT count(*) FROM {t}") for t in ("entries", "note_types")]
     assert kept == [1, 1]
 
 

@@ -17,7 +17,6 @@ from hardway.collection import books, search, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.exchange import exports, identity, lookalikes
-from hardway.exchange.candidates import with_pasts
 from hardway.study import schedules
 from hardway.study.flashcards import capture
 from hardway.study.mistakes import capture as mistakes
@@ -373,7 +372,7 @@ def test_the_cost_of_decks_and_of_near_misses_grows_with_the_file(session, monke
 
 
 def test_a_mistake_that_returns_from_anki_as_text_is_not_overwritten_by_a_card(session):
-    [mistake] = with_pasts(session, [log(session).entry])
+    mistake = log(session).entry
     before = stored(session)
-    bring(session, "anki.txt", f"#separator:tab\n#guid column:1\n{mistake.anki_guid}\tsum\t11/12\n")
+    bring(session, "anki.txt", f"#separator:tab\n#guid column:1\n{mistake.guid}\tsum\t11/12\n")
     assert stored(session)[:-1] == before

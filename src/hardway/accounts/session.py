@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, tzinfo
+from typing import Any
 
 from hardway.accounts import audit
 from hardway.base import clock
@@ -56,6 +57,7 @@ class Session:
         self.words = Translator()  # for sentences in results; a front end may set another language
         self.last_write: Operation | None = None  # the latest that changed anything
         self.operation: Operation | None = None  # the write under way
+        self.cache: dict[str, Any] = {}  # by module; emptied when a write begins or ends
 
     def day_of(self, instant: datetime) -> date:
         return clock.study_day(instant, self.user.zone, self.user.rollover_hour)
@@ -95,6 +97,7 @@ class Session:
             return
         at = clock.to_millis(self.now)
         operation = self.operation = Operation(self.db, self.user.id, at, label, about, undoable)
+        self.cache.clear()
         try:
             with self.db.transaction(only_user=self.user.id if personal else None):
                 yield operation
@@ -102,6 +105,7 @@ class Session:
                     audit.record_write(operation)
         finally:
             self.operation = None
+            self.cache.clear()
         if operation.changed:
             self.last_write = operation
 

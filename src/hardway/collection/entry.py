@@ -4,8 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from json.encoder import encode_basestring as _quoted
-from typing import Any, Self, TypeVar, cast, dataclass_transform
+from typing import Any, Self
 
 from hardway.base import clock
 from hardway.collection.books import Kind
@@ -13,21 +12,9 @@ from hardway.markup import TextFormat
 from hardway.storage import Row
 
 _compact = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
-_parsed = json.JSONDecoder().decode
-_KINDS = {kind.value: kind for kind in Kind}  # calling an enum takes ten times as long
-_FORMATS = {text_format.value: text_format for text_format in TextFormat}
-
-_Class = TypeVar("_Class", bound=type)
 
 
-@dataclass_transform(frozen_default=True, field_specifiers=(field,))
-def _unchanging(cls: _Class) -> _Class:
-    """A dataclass that the type checker keeps frozen. One frozen at run time takes four times as
-    long to make, and imports and exports make these by the hundred thousand."""
-    return cast(_Class, dataclass(cls))
-
-
-@_unchanging
+@dataclass(frozen=True)
 class Content:
     """All that one revision holds. Build it from text that went through `entries.text`."""
 
@@ -48,32 +35,21 @@ class Content:
         return (*self.photos, *self.kept_photos, *originals)
 
     def dumps(self) -> str:
-        has_more = self.facets or self.extra or self.photos or self.details
-        if has_more or self.kept_photos or self.photo_edits:
-            return self._dumps_in_full()
-        # Most flashcards. Starting the encoder costs more than writing one of these by hand.
-        fields = ",".join(
-            [f"{_quoted(name)}:{_quoted(text)}" for name, text in self.fields.items()]
-        )
-        tags = f',"tags":[{",".join(map(_quoted, self.tags))}]' if self.tags else ""
-        return f'{{"fields":{{{fields}}}{tags},"text_format":{_quoted(self.text_format)}}}'
-
-    def _dumps_in_full(self) -> str:
         return _compact(
             {name: part for name, part in vars(self).items() if part or name == "fields"}
         )
 
     @classmethod
     def loads(cls, stored: str) -> Self:
-        parts = _parsed(stored)
+        parts = json.loads(stored)
         parts["tags"] = tuple(parts.get("tags", ()))
         parts["photos"] = tuple(parts.get("photos", ()))
         parts["kept_photos"] = tuple(parts.get("kept_photos", ()))
-        parts["text_format"] = _FORMATS[parts["text_format"]]
+        parts["text_format"] = TextFormat(parts["text_format"])
         return cls(**parts)
 
 
-@_unchanging
+@dataclass(frozen=True)
 class Draft:
     """An entry before it is stored."""
 
@@ -84,9 +60,10 @@ class Draft:
     fingerprint: str | None = None
     external_id: str | None = None
     card_books: Mapping[int, int] = field(default_factory=dict)  # ordinal: a book of its own
+    guid: str = ""  # the one that it came with, if any
 
 
-@_unchanging
+@dataclass(frozen=True)
 class Entry:
     """A flashcard's cards may lie in several decks, so `store.load` gives it as seen from some
     books: its `book_id`, `cards` and `trashed` then tell of those books alone."""
@@ -100,7 +77,8 @@ class Entry:
     author_id: int
     revised_at: datetime
     fingerprint: str | None = None
-    external_id: str | None = None
+    external_id: str | None = None  # what the file that it came from called it
+    guid: str = ""  # names it in every export, and in Anki
     trashed: bool = False
     cards: Mapping[int, int] = field(default_factory=dict)  # each live card's book
 
@@ -109,7 +87,7 @@ class Entry:
         return cls(
             row["id"],
             row["book_id"],
-            _KINDS[row["kind"]],
+            Kind(row["kind"]),
             Content.loads(row["content"]),
             date.fromisoformat(row["day"]),
             row["revision"],
@@ -117,6 +95,7 @@ class Entry:
             clock.from_millis(row["revised_at"]),
             row["fingerprint"],
             row["external_id"],
+            row["guid"],
             trashed=row["trashed_at"] is not None,
         )
 

@@ -81,14 +81,17 @@ def _used(books: list[int]) -> str:
 
 
 def _is_in_a_template(session: Session, name: str, books: list[int]) -> bool:
-    """An imported card type can name a file, such as a logo, that no entry does."""
-    types = session.db.column("SELECT id FROM card_types WHERE definition LIKE ?", (f"%{name}%",))
-    return any(
+    """A note type can name a file, such as a logo, that no entry does."""
+    types = session.db.column(
+        "SELECT id FROM note_types WHERE definition || files LIKE ?", (f"%{name}%",)
+    )
+    return bool(types) and bool(
         session.db.value(
             f"""SELECT 1 FROM entries e JOIN media m ON m.name = ?
-                WHERE e.id IN (SELECT entry_id FROM cards WHERE book_id IN ({marks(books)}))
-                  AND e.content LIKE ? AND {_HOLDS.format("e.author_id")} LIMIT 1""",
-            (name, *books, f"%{type_id}%"),
+                WHERE e.note_type IN ({marks(types)}) AND {_HOLDS.format("e.author_id")}
+                  AND EXISTS (SELECT 1 FROM cards c
+                              WHERE c.entry_id = e.id AND c.book_id + 0 IN ({marks(books)}))
+                LIMIT 1""",
+            (name, *types, *books),
         )
-        for type_id in types
     )

@@ -1,5 +1,6 @@
 """Adding, reading and revising entries."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -11,7 +12,7 @@ from hardway.base import clock
 from hardway.base.errors import ConflictError, ForbiddenError, HardwayError, NotFoundError
 from hardway.base.language import Phrase
 from hardway.base.limits import LARGEST_ID
-from hardway.collection import cards, headline, index, media_access
+from hardway.collection import cards, headline, index, media_access, note_types
 from hardway.collection.books import Book, Kind, Library
 from hardway.collection.entry import Content, Draft, Entry, Revision
 from hardway.storage import Operation, Row, batches, marks
@@ -35,16 +36,17 @@ def add(session: Session, kind: Kind, drafts: Sequence[Draft]) -> list[Entry]:
                 session.now,
                 draft.fingerprint,
                 draft.external_id,
+                guid,
                 cards={
                     cards.card_id(entry_id, ordinal): draft.card_books.get(ordinal, draft.book_id)
                     for ordinal in draft.ordinals
                 },
             )
-            for entry_id, draft in zip(ids, drafts, strict=True)
+            for entry_id, guid, draft in zip(ids, _guids(session, drafts), drafts, strict=True)
         ]
         rows = _rows(session, entries)
         for row, entry in zip(rows, entries, strict=True):
-            row["book_id"] = entry.book_id
+            row.update(book_id=entry.book_id, guid=entry.guid)
         operation.insert("entries", rows)
         media_access.note_uses(session, operation, rows)
         operation.insert(
@@ -58,6 +60,24 @@ def add(session: Session, kind: Kind, drafts: Sequence[Draft]) -> list[Entry]:
         index.add(session.db, entries)
         name_in_log(operation, entries)
         return entries
+
+
+def _guids(session: Session, drafts: Sequence[Draft]) -> Iterator[str]:
+    """An entry keeps the id that it came with, unless it is a second copy in the user's books."""
+    taken = {""}
+    for batch in batches(draft.guid for draft in drafts if draft.guid):
+        taken.update(
+            session.db.column(
+                f"""SELECT guid FROM entries e WHERE guid IN ({marks(batch)}) AND trashed_at IS NULL
+                    AND EXISTS (SELECT 1 FROM accounts_members m
+                                WHERE m.user_id = ? AND m.book_id = e.book_id AND m.role >= ?)""",
+                (*batch, session.user.id, Role.EDITOR),
+            )
+        )
+    for draft in drafts:
+        # With this start, no spreadsheet or importer takes it for a number or a row's label.
+        yield f"hw2x{os.urandom(10).hex()}" if draft.guid in taken else draft.guid
+        taken.add(draft.guid)
 
 
 def get(
@@ -110,9 +130,15 @@ def _as_seen(row: Row, its_cards: list[Row], roles: Mapping[int, Role]) -> Entry
     books = live.values() or [book_id for _, book_id, _ in its_cards if book_id in roles]
     if not books:
         return None
-    entry = Entry.from_row(row)  # `replace` would cost as much again
-    vars(entry).update(book_id=max(books, key=roles.__getitem__), trashed=not live, cards=live)
-    return entry
+    book_id = max(books, key=roles.__getitem__)
+    return replace(Entry.from_row(row), book_id=book_id, trashed=not live, cards=live)
+
+
+def for_editing(session: Session, entry_ids: Sequence[int]) -> list[Entry]:
+    """As `load`, for a batch, but also those whose books are in the trash."""
+    roles, its_cards = access.roles(session), cards.rows_by_entry(session.db, entry_ids)
+    rows = session.db.all(f"SELECT * FROM entries WHERE id IN ({marks(entry_ids)})", entry_ids)
+    return [entry for row in rows if (entry := _as_seen(row, its_cards[row["id"]], roles))]
 
 
 def revise(
@@ -248,6 +274,12 @@ def _rows(session: Session, entries: Iterable[Entry]) -> list[dict[str, object]]
             "author_id": entry.author_id,
             "revised_at": now,
             "content": entry.content.dumps(),
+            "note_type": _stored_type(entry.content),
         }
         for entry in entries
     ]
+
+
+def _stored_type(content: Content) -> str | None:
+    type_id: str | None = content.details.get("type")
+    return None if type_id in note_types.BUILT_IN else type_id

@@ -1,6 +1,5 @@
 """The stored entries that an import's rows may stand for, as they were when it began."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -9,13 +8,11 @@ from typing import NamedTuple
 from hardway.accounts import Session, access
 from hardway.accounts.access import Role
 from hardway.base import clock
-from hardway.collection import store, text
+from hardway.collection import store
 from hardway.collection.books import Kind, Library
 from hardway.collection.entry import Content, Entry
 from hardway.exchange.job import Job
 from hardway.storage import batches, marks
-
-_EXPORTED = re.compile(r"hardway-([0-9]{1,15})-[0-9a-f]+")
 
 
 class Candidate(NamedTuple):
@@ -26,17 +23,6 @@ class Candidate(NamedTuple):
     @property
     def id(self) -> int:
         return self.entry.id
-
-    @property
-    def exported_id(self) -> str:
-        """For an entry with no global id. The hash tells it from another store's of that number."""
-        first_words = self.versions[0].fields.values()
-        return f"hardway-{self.id}-{text.fingerprint(str(self.made), *first_words)}"
-
-    @property
-    def anki_guid(self) -> str:
-        """Of a note that began here. Anki has it from earlier exports, so its form must stay."""
-        return f"hardway-{self.id}-{self.made:x}"
 
 
 def from_home(session: Session, home: str) -> list[int]:
@@ -71,26 +57,23 @@ def with_pasts(session: Session, entries: Iterable[Entry]) -> Iterator[Candidate
 
 def out_of_reach(job: Job, guids: Sequence[str]) -> Iterator[tuple[str, int]]:
     """Those of these ids whose entry the user may not change, each with that entry's number."""
-    session, wanted = job.stored, set(guids)
-    for batch in batches(_named_by(session, guids)):
-        rows = session.db.all(
-            f"SELECT * FROM collection_entries WHERE id IN ({marks(batch)})", batch
-        )
-        others = (Entry.from_row(row) for row in rows if not job.library.can_edit(row["book_id"]))
-        for each in with_pasts(session, others):
-            for guid in wanted & {each.anki_guid, each.entry.external_id or ""}:
-                yield guid, each.id
+    return (
+        (guid, entry_id)
+        for guid, entry_id, book_id in _named_by(job.stored, guids)
+        if not job.library.can_edit(book_id)
+    )
 
 
-def _named_by(session: Session, guids: Sequence[str]) -> list[int]:
-    """The entries that these ids may be of, whoever may read them."""
-    ids = [int(match[1]) for guid in guids if (match := _EXPORTED.fullmatch(guid))]
+def _named_by(session: Session, guids: Sequence[str]) -> Iterator[tuple[str, int, int]]:
+    """Each id with an entry that has it or came with it, and its book, whoever may read them."""
     for batch in batches(guids):
-        ids += session.db.column(
-            f"SELECT id FROM collection_entries WHERE external_id IN ({marks(batch)}) AND kind = 'card'",
-            batch,
+        rows = session.db.all(
+            f"""SELECT guid, id, book_id FROM collection_entries WHERE guid IN ({marks(batch)})
+                UNION SELECT external_id, id, book_id FROM collection_entries
+                WHERE external_id IN ({marks(batch)}) AND kind = 'card'""",
+            batch * 2,
         )
-    return ids
+        yield from ((guid, entry_id, book_id) for guid, entry_id, book_id in rows)
 
 
 class Candidates:
@@ -113,14 +96,14 @@ class Candidates:
         ) + from_home(self._session, home)
 
     def by_guid(self, guids: Sequence[str]) -> dict[str, list[Candidate]]:
-        """Entries that were exported under these ids, then those that were imported with them."""
+        """Entries that have these ids, then further copies that were imported with them."""
         found, wanted = defaultdict[str, list[Candidate]](list), set(guids)
-        for each in self.load(_named_by(self._session, guids)):
-            own = {each.anki_guid, each.exported_id}
-            for guid in own & wanted:
-                found[guid].insert(0, each)
-            if each.entry.external_id in wanted:
-                found[str(each.entry.external_id)].append(each)
+        for each in self.load([entry_id for _, entry_id, _ in _named_by(self._session, guids)]):
+            own, came_with = each.entry.guid, each.entry.external_id
+            if own in wanted:
+                found[own].insert(0, each)
+            if came_with and came_with != own and came_with in wanted:
+                found[came_with].append(each)
         return dict(found)
 
     def load(self, entry_ids: Iterable[int]) -> Iterator[Candidate]:

@@ -19,16 +19,15 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from hardway.accounts import Session
 from hardway.collection import text
 from hardway.collection.books import Kind
 from hardway.collection.entry import Content, Entry
-from hardway.exchange.candidates import Candidate, Candidates, with_pasts
+from hardway.exchange.candidates import Candidate, Candidates
 from hardway.exchange.job import Job
 from hardway.exchange.likeness import Likeness, Prompt
 from hardway.exchange.lookalikes import Lookalikes
@@ -89,13 +88,6 @@ class Match(NamedTuple, Generic[R]):
 
 def is_global(external_id: str) -> bool:
     return bool(_OUR_ID.fullmatch(external_id) or not _LOCAL_ID.fullmatch(external_id))
-
-
-def with_global_ids(session: Session, entries: Iterable[Entry]) -> Iterator[Entry]:
-    """Entries on their way out, each with an external id that it can be known by on its return."""
-    for each in with_pasts(session, entries):
-        has_one = is_global(each.entry.external_id or "")
-        yield each.entry if has_one else replace(each.entry, external_id=each.exported_id)
 
 
 def by_guid(candidates: Candidates, guids: Sequence[str]) -> dict[str, Entry]:

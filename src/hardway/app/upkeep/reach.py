@@ -21,10 +21,9 @@ _OTHER_KEYS = {
     "books": "id",
     "media": "name",
     "media_holders": "name",
-    "card_types": "id",
+    "note_types": "id",
 }
 _PEOPLE = ("members", "invitations")
-_TYPES = ("card_types", "anki_note_types")
 
 
 class Reach:
@@ -68,19 +67,19 @@ class Reach:
 
     def stored_once(self) -> dict[str, set[Any]]:
         """Files and card types, which later work uses without writing to them."""
-        files, types = self._keys["media"] | self._keys["media_holders"], self._keys["card_types"]
-        return dict.fromkeys(["media", "media_holders"], files) | dict.fromkeys(_TYPES, types)
+        files, types = self._keys["media"] | self._keys["media_holders"], self._keys["note_types"]
+        return dict.fromkeys(["media", "media_holders"], files) | {"note_types": types}
 
     def used_by_others(self) -> dict[str, set[Any]]:
         """Files and card types are stored once, by whoever brings them first."""
         db, me = self._db, self._session.user.id
         held = "SELECT 1 FROM media_holders WHERE name = ? AND user_id <> ? LIMIT 1"
-        in_use = """SELECT 1 FROM collection_entries entries WHERE content LIKE ?
+        in_use = """SELECT 1 FROM collection_entries WHERE note_type = ?
                     AND book_id IN (SELECT book_id FROM accounts_members WHERE user_id <> ?)
                     AND author_id <> ? LIMIT 1"""
         media = {name for name in self._keys["media"] if db.value(held, (name, me))}
-        types = {t for t in self._keys["card_types"] if db.value(in_use, (f"%{t}%", me, me))}
-        return {"media": media} | dict.fromkeys(_TYPES, types)
+        types = {t for t in self._keys["note_types"] if db.value(in_use, (t, me, me))}
+        return {"media": media} | {"note_types": types}
 
     def _existing(self, select: str, ids: set[Any]) -> set[int]:
         return {

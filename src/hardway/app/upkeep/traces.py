@@ -29,7 +29,7 @@ class _Gone:
     labels: set[str] = field(default_factory=set)  # tags and facets, folded
     books: set[str] = field(default_factory=set)  # names, folded, that no other book has
     media: set[str] = field(default_factory=set)
-    card_types: set[str] = field(default_factory=set)
+    note_types: set[str] = field(default_factory=set)
 
     def is_named_by(self, words: str) -> bool:
         """Whether a line of a log or a plan is a title or a path, perhaps with a remark after it."""
@@ -79,7 +79,7 @@ def _note_entries(db: Database, entry_ids: list[int], gone: _Gone) -> None:
         gone.titles.update(map(_gist, (first, headline.of_content(content))))
         gone.labels.update(text.fold(value) for _, value in index.labels_of(content))
         gone.media.update(media_access.NAME.findall(stored))
-        gone.card_types.update(_TYPE_ID.findall(stored))
+        gone.note_types.update(_TYPE_ID.findall(stored))
 
 
 def _titles(db: Database) -> dict[str, dict[int, str]]:
@@ -198,8 +198,8 @@ def _blank(
 
 def _remove_unused_files(db: Database, gone: _Gone, now: datetime) -> None:
     """Media and card types that nothing names any more."""
-    definitions = dict(db.tuples("SELECT id, definition FROM card_types"))
-    types = gone.card_types & definitions.keys()
+    definitions = dict(db.tuples("SELECT id, definition || files FROM note_types"))
+    types = gone.note_types & definitions.keys()
     named = gone.media.union(*(media_access.NAME.findall(definitions[each]) for each in types))
     oldest = clock.to_millis(now - _UPLOAD_GRACE)
     unheld = dict(
@@ -220,7 +220,7 @@ def _remove_unused_files(db: Database, gone: _Gone, now: datetime) -> None:
     going = {name for name in unused if name in named or unheld[name] < oldest}
     origins = db.all("SELECT name, original FROM photo_origins")
     going.update([name for name, original in origins if original in going and name in unused])
-    db.many("DELETE FROM card_types WHERE id = ?", [(each,) for each in types])
+    db.many("DELETE FROM note_types WHERE id = ?", [(each,) for each in types])
     db.many("DELETE FROM media WHERE name = ?", [(name,) for name in going])
     for table in ("photo_texts", "photo_origins"):
         db.execute(f"DELETE FROM {table} WHERE name NOT IN (SELECT name FROM media)")

@@ -8,7 +8,7 @@ from hardway.app.upkeep import later_work
 from hardway.app.upkeep.reach import Reach
 from hardway.base.errors import ConflictError, HardwayError, NotFoundError
 from hardway.base.language import Phrase
-from hardway.collection import index, trash
+from hardway.collection import index, note_types, trash
 from hardway.storage import Row, journal, marks
 from hardway.storage.journal import PastOperation, Touched
 from hardway.study import history, replay
@@ -51,6 +51,9 @@ def undo_change(session: Session, operation_id: int) -> PastOperation:
         reach.require_roles()
         reach.require_sound_members()
         later_work.require_sound_books(session, touched)
+        note_types.require_sound(
+            session, [t for t, edited in touched["note_types"].items() if edited]
+        )
         if touched["tutors"]:  # it belongs in no book's log
             audit.record(db, session.user.id, operation.label, undone.label)
         # Events on cards that remain are reversed, never deleted.

@@ -94,14 +94,14 @@ class Entries:
 
     def _draft(self, incoming: Incoming) -> Draft:
         note, flashcard, by_ordinal = incoming
-        self._notes.keep_type(note)
         homes = {n: self._decks.book(card.deck_id).id for n, card in by_ordinal.items()}
         return Draft(
             homes[min(homes)],
-            flashcard.content(),
+            self._notes.to_store(flashcard).content(),
             tuple(homes),
             fingerprint=flashcard.fingerprint,
             external_id=note.guid,
+            guid=note.guid,
             card_books=homes,
         )
 
@@ -138,7 +138,7 @@ class Entries:
             left = Phrase("Mistakes that were edited in Anki, and keep their text here: {n}.")
             self._job.report.note(left, name=f"#{entry.id}")
             return []
-        self._notes.keep_type(note)
+        theirs = self._notes.to_store(theirs)
         flashcard = edits.merged(Flashcard.of(session, entry.content), theirs, note, earlier)
         # A deck's package may hold only some of a note's cards, so the others stay if they can.
         rows = cards.rows_by_entry(session.db, [entry.id])[entry.id]

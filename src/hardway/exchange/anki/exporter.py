@@ -21,7 +21,6 @@ from hardway.exchange.anki import exported_notes, log
 from hardway.exchange.anki.log import Log
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Card, Note
 from hardway.exchange.anki.scratch import Scratch
-from hardway.exchange.anki.setup import Model
 from hardway.exchange.anki.writer import Ids, Writer, deck_id, id_for
 from hardway.exchange.candidates import with_pasts
 from hardway.exchange.exports import Export
@@ -60,7 +59,8 @@ class _Builder:
         self._library = Library(export.session)
         self._books: dict[int, Book] = {}
         self._type_ids: dict[str, int] = {}
-        self._note_types: dict[int, Model] = {}
+        self._note_types: dict[int, NoteType] = {}
+        self._renumbered: dict[int, NoteType] = {}  # by entry, where templates were edited here
         self._deck_ids: dict[int, int] = {}  # by book
         self._note_ids, self._card_ids = Ids(), Ids()
         self._logs: dict[int, Log] = {}  # by our id for the card
@@ -97,6 +97,8 @@ class _Builder:
             current = schedules.load(self._session.db, self._session.user.id, batch)
             for card in batch:
                 ordinal, place = cards.ordinal_of(card), cards.entry_of(card)
+                if place in self._renumbered:
+                    ordinal = self._renumbered[place].place_of(ordinal)
                 yield log.scheduled(self._logs[card], ordinal, place, current[card])
 
     def _add_notes(self, entries: Sequence[Entry]) -> dict[int, int]:
@@ -112,10 +114,12 @@ class _Builder:
                 [flashcard.fields.get(name, "") for name in flashcard.type.fields]
             )
             self.media.update(markup.media_names(fields))
+            if flashcard.type.numbers:
+                self._renumbered[entry.id] = flashcard.type
             modified = clock.to_millis(entry.revised_at) // 1000
             notes[entry.id] = Note(
                 self._note_ids.free(link["anki_id"] if link else pasts[entry.id].made),
-                (link and entry.external_id) or pasts[entry.id].anki_guid,
+                entry.guid,
                 self._type_id(flashcard.type),
                 link["modified"] if link and entry.revision == 1 else modified,
                 f" {' '.join(flashcard.tags)} ",
@@ -126,16 +130,15 @@ class _Builder:
 
     def _type_id(self, card_type: NoteType) -> int:
         if card_type.id not in self._type_ids:
-            number, css = self._session.db.one(
-                "SELECT anki_id, css FROM anki_note_types WHERE type_id = ?", (card_type.id,)
-            ) or (None, exported_notes.CSS)
+            number = card_type.anki_id
             if not number or number in self._note_types:  # two versions of one note type
                 number = id_for(card_type.id)
             sent = exported_notes.note_type(card_type)
             templates = tuple(
                 Template(t.name, *map(self._with_media, t[1:])) for t in sent.templates
             )
-            self._note_types[number] = Model(replace(sent, templates=templates), css)
+            css = sent.css if sent.css or sent.anki_id else exported_notes.CSS
+            self._note_types[number] = replace(sent, templates=templates, css=css)
             self._type_ids[card_type.id] = number
         return self._type_ids[card_type.id]
 

@@ -85,15 +85,17 @@ def _incoming(job: Job, collection: Collection, notes: Notes) -> Iterator[Incomi
             named = note._replace(
                 guid=f"{guid}#{note.id}" if note.id in repeated or not guid else guid
             )
-            incoming = Incoming(named, notes.flashcard(note), _cards(job, collection, note))
+            incoming = Incoming(named, notes.flashcard(note), _cards(job, collection, notes, note))
         if incoming:
             job.report.sample(*incoming.flashcard.sides, TextFormat.HTML)
             yield incoming
 
 
-def _cards(job: Job, collection: Collection, note: Note) -> dict[int, Card]:
+def _cards(job: Job, collection: Collection, notes: Notes, note: Note) -> dict[int, Card]:
     found: dict[int, Card] = {}
     for card in collection.cards(note):
+        if (ordinal := notes.ordinal(note, card.ordinal)) != card.ordinal:
+            card = card._replace(ordinal=ordinal)
         if card.ordinal in found or not 0 < card.ordinal < cards.PER_ENTRY:
             unfit = Phrase("Cards left out as duplicates, or as numbered past 999: {n}.")
             job.report.note(unfit, name=f"cid:{card.id}")

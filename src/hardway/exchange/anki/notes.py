@@ -10,7 +10,7 @@ from hardway.collection.note_types import NoteType, Template
 from hardway.exchange.anki import exported_notes
 from hardway.exchange.anki.references import References
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Note
-from hardway.exchange.anki.setup import Model, Setup
+from hardway.exchange.anki.setup import Setup
 from hardway.exchange.job import Job
 from hardway.markup import TextFormat
 from hardway.study.flashcards.flashcard import Flashcard
@@ -28,47 +28,51 @@ class Notes:
         self._setup = setup
         self._references = references
         self._types: dict[int, NoteType] = {}
-        self._kept: set[str] = set()
+        self._kept: dict[str, NoteType] = {}
+        self._equals: dict[int, NoteType] = {}
 
     def flashcard(self, note: Note) -> Flashcard:
         """Unchecked, because Anki keeps cards that ours would refuse, such as empty ones."""
-        card_type = self._card_type(note.type_id)
+        note_type = self._note_type(note.type_id)
         # As Anki's own check does, run surplus fields into the last.
-        values = note.fields.split(FIELD_SEPARATOR, len(card_type.fields) - 1)
+        values = note.fields.split(FIELD_SEPARATOR, len(note_type.fields) - 1)
         fields = {
             name: kept
-            for name, value in zip(card_type.fields, values, strict=False)
+            for name, value in zip(note_type.fields, values, strict=False)
             if (kept := text.tidy(self._references.rewritten(value).replace(FIELD_SEPARATOR, "; ")))
         }
         if any(map(_SCRIPT.search, fields.values())):
             self._job.report.note(Phrase("Notes with scripts, which do not run here: {n}."))
         tags = text.tags(tag[: text.MAX_LABEL_CHARS] for tag in note.tags.split())
-        return Flashcard(fields, card_type, tags, TextFormat.HTML)
+        return Flashcard(fields, note_type, tags, TextFormat.HTML)
 
-    def keep_type(self, note: Note) -> None:
-        """Call before storing a note's flashcard."""
-        card_type, session = self._types[note.type_id], self._job.session
-        if card_type.built_in_as or card_type.id in self._kept:
-            return
-        self._kept.add(card_type.id)
-        css = text.tidy(self._setup.note_types[note.type_id].css[:100_000])
-        with session.write(Phrase("Add entries")) as operation:
-            note_types.keep(session, card_type)
-            row = {"type_id": card_type.id, "anki_id": note.type_id, "css": css}
-            operation.put("anki_note_types", row)
+    def to_store(self, flashcard: Flashcard) -> Flashcard:
+        """With its type as that is stored."""
+        brought = flashcard.type
+        if brought.id not in self._kept:
+            self._kept[brought.id] = note_types.keep(self._job.session, brought)
+        kept = self._kept[brought.id]
+        return flashcard if kept.id == brought.id else replace(flashcard, type=kept)
 
-    def _card_type(self, type_id: int) -> NoteType:
+    def ordinal(self, note: Note, place: int) -> int:
+        """Of the card at this place in Anki. They differ once a type's templates are edited here."""
+        if note.type_id not in self._equals:
+            brought = self._note_type(note.type_id)
+            self._equals[note.type_id] = note_types.equal_to(self._job.stored, brought) or brought
+        return self._equals[note.type_id].ordinal_at(place)
+
+    def _note_type(self, type_id: int) -> NoteType:
         if type_id not in self._types:
             found = self._setup.note_types.get(type_id)
-            if not (found and found.card_type.fields and found.card_type.templates):
+            if not (found and found.fields and found.templates):
                 raise HardwayError("This note's type is missing; run Check Database in Anki.")
-            self._types[type_id] = _OWN_TYPES.get(found.card_type) or self._converted(found)
+            self._types[type_id] = _OWN_TYPES.get(found) or self._converted(found)
         return self._types[type_id]
 
-    def _converted(self, note_type: Model) -> NoteType:
-        card_type, report = note_type.card_type, self._job.report
-        html = "".join(side for template in card_type.templates for side in template[1:])
-        name = card_type.name
+    def _converted(self, note_type: NoteType) -> NoteType:
+        report = self._job.report
+        html = "".join(side for template in note_type.templates for side in template[1:])
+        name = note_type.name
         if _OCCLUSION not in html:
             if _SCRIPT.search(html):
                 report.note(Phrase("Note types with scripts, which do not run here: {n}."), 1, name)
@@ -80,8 +84,7 @@ class Notes:
             )
         templates = tuple(
             Template(each.name, *map(self._references.rewritten, each[1:]))
-            for each in card_type.templates
+            for each in note_type.templates
         )
-        return replace(
-            card_type, fields=tuple(map(text.tidy, card_type.fields)), templates=templates
-        )
+        fields, css = tuple(map(text.tidy, note_type.fields)), text.tidy(note_type.css[:100_000])
+        return replace(note_type, fields=fields, templates=templates, css=css)

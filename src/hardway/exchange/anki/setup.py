@@ -20,12 +20,6 @@ _USUAL_LEARN_AHEAD = 1200  # seconds
 
 
 @dataclass(frozen=True)
-class Model:
-    card_type: NoteType
-    css: str
-
-
-@dataclass(frozen=True)
 class Options:
     new_per_day: int = 20
     reviews_per_day: int = 200
@@ -68,7 +62,7 @@ class Deck:
 
 @dataclass(frozen=True)
 class Setup:
-    note_types: Mapping[int, Model]
+    note_types: Mapping[int, NoteType]
     decks: Mapping[int, Deck]
     created: int  # seconds; due days are counted from its date
     minutes_west: int | None  # of UTC, where and when it was created
@@ -111,15 +105,16 @@ _CONFIG = """SELECT key, val FROM config WHERE key IN
               'collapseTime', 'cardStateCustomizer')"""
 
 
-def _json_note_types(models: dict[str, Any]) -> Iterator[tuple[int, Model]]:
+def _json_note_types(models: dict[str, Any]) -> Iterator[tuple[int, NoteType]]:
     for type_id, model in models.items():
         fields = tuple(str(field["name"]) for field in model["flds"])
         templates = tuple(
             Template(*(str(each[key]) for key in ("name", "qfmt", "afmt")))
             for each in model["tmpls"]
         )
-        card_type = NoteType(str(model["name"]), fields, templates, model.get("type") == 1)
-        yield int(type_id), Model(card_type, str(model.get("css", "")))
+        name, css, number = str(model["name"]), str(model.get("css", "")), int(type_id)
+        is_cloze = model.get("type") == 1
+        yield number, NoteType(name, fields, templates, is_cloze, css=css, anki_id=number)
 
 
 def _json_decks(decks: dict[str, Any], presets: dict[str, Any]) -> Iterator[tuple[int, Deck]]:
@@ -160,7 +155,7 @@ def _json_count(pair: Any) -> OneDay:
     return OneDay()
 
 
-def _note_types(db: Connection) -> Iterator[tuple[int, Model]]:
+def _note_types(db: Connection) -> Iterator[tuple[int, NoteType]]:
     fields: dict[int, list[str]] = {}
     for type_id, name in db.execute("SELECT ntid, name FROM fields ORDER BY ntid, ord"):
         fields.setdefault(type_id, []).append(str(name))
@@ -173,8 +168,8 @@ def _note_types(db: Connection) -> Iterator[tuple[int, Model]]:
     for type_id, name, blob in db.execute("SELECT id, name, config FROM notetypes"):
         config = Message(blob)
         parts = tuple(fields.get(type_id, ())), tuple(templates.get(type_id, ()))
-        card_type = NoteType(str(name), *parts, is_cloze=config.number(1) == 1)
-        yield type_id, Model(card_type, css=config.text(3))
+        is_cloze, css = config.number(1) == 1, config.text(3)
+        yield type_id, NoteType(str(name), *parts, is_cloze, css=css, anki_id=type_id)
 
 
 def _decks(db: Connection) -> Iterator[tuple[int, Deck]]:

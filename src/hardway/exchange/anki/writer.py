@@ -9,11 +9,12 @@ from typing import Any
 
 from hardway import markup
 from hardway.collection.books import Book
+from hardway.collection.note_types import NoteType
 from hardway.exchange.anki.log import FIRST_DAY
 from hardway.exchange.anki.mathjax import to_html
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Card, Note
 from hardway.exchange.anki.scratch import Scratch
-from hardway.exchange.anki.setup import NO_LIMIT, Model
+from hardway.exchange.anki.setup import NO_LIMIT
 from hardway.markup import TextFormat
 from hardway.storage import batches, marks
 
@@ -67,7 +68,7 @@ class Writer:
         self._db.execute("CREATE INDEX ix_revlog_cid ON revlog (cid)")
 
     def finish(
-        self, note_types: Mapping[int, Model], books: Iterable[Book], config: dict[str, Any]
+        self, note_types: Mapping[int, NoteType], books: Iterable[Book], config: dict[str, Any]
     ) -> None:
         decks = {1: _deck(1, "Default", "")}
         presets = {1: _preset(1, "Default")}
@@ -109,18 +110,17 @@ def _common(number: int, name: str) -> dict[str, Any]:
     return {"id": number, "name": name, "mod": 0, "usn": _NOT_SYNCED}
 
 
-def _model(number: int, note_type: Model) -> dict[str, Any]:
-    card_type = note_type.card_type
+def _model(number: int, note_type: NoteType) -> dict[str, Any]:
     looks = {"sticky": False, "rtl": False, "font": "Arial", "size": 20}
-    is_occlusion = "image-occlusion-container" in card_type.templates[0].front
-    return _common(number, card_type.name) | {
-        "type": int(card_type.is_cloze),
+    is_occlusion = "image-occlusion-container" in note_type.templates[0].front
+    return _common(number, note_type.name) | {
+        "type": int(note_type.is_cloze),
         "sortf": 0,
         "did": None,
-        "flds": [{"name": name, "ord": n, **looks} for n, name in enumerate(card_type.fields)],
+        "flds": [{"name": name, "ord": n, **looks} for n, name in enumerate(note_type.fields)],
         "tmpls": [
             {"name": name, "ord": n, "qfmt": front, "afmt": back, "bqfmt": "", "bafmt": ""}
-            for n, (name, front, back) in enumerate(card_type.templates)
+            for n, (name, front, back) in enumerate(note_type.templates)
         ],
         "css": note_type.css,
         "latexPre": _LATEX_START,

@@ -89,7 +89,7 @@ def _home(job: Job, paths: dict[int, str], card: int) -> books.Book:
 
 def _add(job: Job, new: Sequence[Match[Incoming]]) -> None:
     drafts = [
-        row.flashcard.draft(job.book(row.book, Kind.CARD).id, external_id)
+        row.flashcard.draft(job.book(row.book, Kind.CARD).id, external_id, row.guid)
         for row, external_id, *_ in new
     ]
     entries = store.add(job.session, Kind.CARD, drafts) if drafts else []

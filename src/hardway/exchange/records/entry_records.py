@@ -9,7 +9,6 @@ from typing import Any
 from hardway import markup
 from hardway.collection import search, store
 from hardway.collection.books import Book, Kind, Library
-from hardway.exchange import identity
 from hardway.exchange.exports import Export
 from hardway.lessons import standing as lessons
 from hardway.scheduling import Grade
@@ -30,7 +29,7 @@ def records(export: Export) -> Iterator[Record]:
     found = store.load(session, (entry_id for _, entry_id in in_order), selection.book_ids)
     for kind, entries in groupby(found, attrgetter("kind")):
         of_entries, record = _KINDS[kind]
-        for standing in of_entries(session, identity.with_global_ids(session, entries)):
+        for standing in of_entries(session, entries):
             content = standing.entry.content
             export.entries += 1
             in_fields = map(markup.media_names, content.fields.values())
@@ -57,9 +56,9 @@ def _mistake(standing: mistakes.Standing) -> Record:
 
 
 def _flashcard(standing: flashcards.Standing) -> Record:
-    record = standing.as_json() | {"guid": standing.entry.external_id}
+    record = standing.as_json() | {"guid": standing.entry.guid}
     if not (card_type := standing.flashcard.type).built_in_as:
-        record["type_definition"] = json.loads(card_type.dumps())
+        record["type_definition"] = json.loads(card_type.dumps()) | {"css": card_type.css}
     return record
 
 

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hardway import markup
@@ -38,6 +38,7 @@ class Restorer:
     job: Job
     find_media: Callable[[str], bytes | None]
     dates: DateReader
+    _kept: dict[NoteType, NoteType] = field(default_factory=dict)
 
     def restore(self, rows: Iterable[Exported]) -> None:
         by_kind = defaultdict(list)  # a spreadsheet may have sorted them into each other
@@ -105,12 +106,14 @@ class Restorer:
             parts = json.loads(values["type_definition"])
             templates = tuple(Template(*map(str, each)) for each in parts["templates"])
             names = tuple(map(str, parts["fields"]))
-            card_type = NoteType(str(parts["name"]), names, templates, bool(parts["is_cloze"]))
+            name, css = str(parts["name"]), text.tidy(parts.get("css", ""))
+            card_type = NoteType(name, names, templates, bool(parts["is_cloze"]), css=css)
             card_type.template(1)
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             raise HardwayError("This card's fields or type are damaged.") from None
-        note_types.keep(self.job.session, card_type)
-        return card_type, fields
+        if card_type not in self._kept:
+            self._kept[card_type] = note_types.keep(self.job.session, card_type)
+        return self._kept[card_type], fields
 
     def _bring_media(self, names: list[str]) -> list[str]:
         """Those of the files that the store now has."""

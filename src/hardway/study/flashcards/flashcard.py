@@ -106,13 +106,14 @@ class Flashcard:
             self.fields, self.tags, extra=self.extra, details=details, text_format=self.text_format
         )
 
-    def draft(self, book_id: int, external_id: str | None = None) -> Draft:
+    def draft(self, book_id: int, external_id: str | None = None, guid: str = "") -> Draft:
         return Draft(
             book_id,
             self.content(),
             self.ordinals(),
             fingerprint=self.fingerprint,
             external_id=external_id,
+            guid=guid,
         )
 
     @classmethod

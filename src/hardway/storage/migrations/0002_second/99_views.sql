@@ -10,8 +10,8 @@ CREATE VIEW collection_books AS
 SELECT id, parent_id, kind, name, description, scheduler, retention, parameters, new_per_day,
        reviews_per_day, strict_accents, keeper_id, trashed_at, trashed_by FROM books;
 CREATE VIEW collection_entries AS
-SELECT id, book_id, kind, day, fingerprint, external_id, revision, author_id, revised_at,
-       trashed_at, trashed_by, content FROM entries;
+SELECT id, book_id, kind, day, fingerprint, external_id, guid, revision, author_id, revised_at,
+       trashed_at, trashed_by, note_type, content FROM entries;
 CREATE VIEW collection_revisions AS
 SELECT entry_id, revision, author_id, revised_at, content FROM revisions;
 CREATE VIEW collection_cards AS
