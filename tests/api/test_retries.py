@@ -7,9 +7,8 @@ import httpx
 import pytest
 
 from hardway.accounts import Session
-from hardway.storage import Store
+from hardway.storage import Store, replies
 from hardway.study.mistakes import capture
-from hardway.web import retries
 from tests.support.samples import add_card, picture
 from tests.support.serving import client_of, serving
 
@@ -74,7 +73,7 @@ def test_keys_are_each_users_own_and_expire(team, monkeypatch):
 
 def test_a_write_whose_reply_cannot_be_kept_is_not_kept(database, client, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(retries.json_text, "dumps", lambda reply: 1 / 0)
+        patch.setattr(replies.json_text, "dumps", lambda reply: 1 / 0)
         failed = client.post(
             "/api/v1/mistakes", json=MISTAKE, headers=KEY | {"Connection": "close"}
         )

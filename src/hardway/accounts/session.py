@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, tzinfo
-from typing import Any
+from importlib import import_module
+from typing import Any, Self
 
 from hardway.accounts import audit
 from hardway.base import clock
 from hardway.base.language import Phrase, Translator
-from hardway.storage import Database, Operation, Store, backups
+from hardway.storage import Database, Operation, Store, feed
 
 LOCAL_USER = 1
 
@@ -45,7 +46,12 @@ def read_user(db: Database, user_id: int) -> User:
 
 
 class Session:
-    """The clock is read once, so that a piece of work sees one instant and one study day."""
+    """The clock is read once, so that a piece of work sees one instant and one study day.
+
+    Used in `with`, it runs the follow-ups when its work is done.
+    """
+
+    is_served = False  # whether it is a request to a running server
 
     def __init__(
         self, db: Database, user: User | int = LOCAL_USER, now: datetime | None = None
@@ -58,6 +64,14 @@ class Session:
         self.last_write: Operation | None = None  # the latest that changed anything
         self.operation: Operation | None = None  # the write under way
         self.cache: dict[str, Any] = {}  # by module; emptied when a write begins or ends
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if error is None:
+            # The one call upwards, so by name: an operation need not know what depends on its rows.
+            import_module("hardway.app.follow_ups").run(self)
 
     def day_of(self, instant: datetime) -> date:
         return clock.study_day(instant, self.user.zone, self.user.rollover_hour)
@@ -99,7 +113,7 @@ class Session:
         operation = self.operation = Operation(self.db, self.user.id, at, label, about, undoable)
         self.cache.clear()
         try:
-            with self.db.transaction(only_user=self.user.id if personal else None):
+            with feed.recording(self.db, only_user=self.user.id if personal else None):
                 yield operation
                 if operation.books and operation.changed:
                     audit.record_write(operation)
@@ -113,8 +127,5 @@ class Session:
 @contextmanager
 def local_session() -> Iterator[Session]:
     """Open the store as the implicit local user."""
-    with Store() as store, store.connect() as db:
-        session = Session(db)
+    with Store() as store, store.connect() as db, Session(db) as session:
         yield session
-        if session.last_write:
-            backups.after_changes(db)

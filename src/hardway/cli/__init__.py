@@ -11,7 +11,7 @@ import click
 
 from hardway import __version__
 from hardway.base.errors import HardwayError
-from hardway.base.folders import data_folder, keep_private, offers_folder
+from hardway.base.folders import data_folder, keep_private
 from hardway.cli.output import printable
 
 
@@ -77,18 +77,6 @@ def hardway() -> None:
     Start with `hardway serve` for the browser, or `hardway demo` for sample data.
     `hardway COMMAND --help` says more about each command.
     """
-
-
-@hardway.result_callback()
-def _refresh_offers(_result: object) -> None:
-    """Any command may have changed a lesson of which an agent holds a copy."""
-    # An agent's own commands run in its sandbox, and never open the database.
-    if click.get_current_context().invoked_subcommand != "agent" and os.path.isdir(offers_folder()):
-        from hardway.accounts import local_session
-        from hardway.app.reuse import offered_books
-
-        with local_session() as session:
-            offered_books.refresh(session)
 
 
 def main() -> None:

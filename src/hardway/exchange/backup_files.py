@@ -52,7 +52,7 @@ def _is_replaceable(path: Path) -> bool:
 def restore(path: Path, user_id: int = LOCAL_USER) -> Restored:
     """From an archive, an automatic backup or a copied database file."""
     restored = _restore(path)
-    with Store() as store, store.connect() as db:
+    with Store() as store, store.connect() as db, Session(db):  # for its follow-ups
         audit.record_copying(db, user_id, Phrase("Restore a backup"), path.name)
     return restored
 

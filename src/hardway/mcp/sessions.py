@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hardway.accounts import Session, local_session
-from hardway.app.reuse import offered_books
 from hardway.base import json_text
 
 
@@ -12,8 +11,6 @@ from hardway.base import json_text
 def tool_session() -> Iterator[Session]:
     with local_session() as session:
         yield session
-        if session.last_write:  # it may have changed a lesson of which an agent holds a copy
-            offered_books.refresh(session)
 
 
 def as_text(data: object) -> str:

@@ -38,6 +38,7 @@ class Database(ABC):
     dialect: Literal["sqlite", "postgres"]
     _in_transaction = False
     _holding = _held = False  # whether commits are put off, and whether one is waiting
+    noted: dict[tuple[int, str], set[Any]] | None = None  # by `feed`, during a write
 
     @abstractmethod
     def execute(self, sql: str, params: Params = ()) -> int:

@@ -1,4 +1,4 @@
-"""The gate that every write passes: one transaction, and a journal from which it can be undone.
+"""The gate that every write passes: one transaction, the undo journal and the change feed.
 
 Facts are written through `Operation.insert`, `update` and `delete`. Derived rows (schedules,
 totals, indexes) are written straight to the database and are rebuilt after an undo.
@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
+from hardway.storage import feed
 from hardway.storage.database import Database, batches
 
 UNDO_DEPTH = 200  # undoable operations kept for each user, at least
@@ -67,6 +68,7 @@ class Operation:
         key = self.db.primary_key(table)
         for batch in batches(rows):
             self.db.insert(table, batch)
+            feed.note_rows(self.db, table, key, batch)
             self._note("insert", table, {column: [row[column] for row in batch] for column in key})
 
     def update(self, table: str, rows: Iterable[Values]) -> None:
@@ -80,6 +82,7 @@ class Operation:
                 if after := {name: value for name, value in row.items() if value != before[name]}:
                     write_row(self.db, table, where, after)
                     changes.append([where, {name: before[name] for name in after}, after])
+            feed.note_rows(self.db, table, key, [where for where, _, _ in changes])
             self._note("update", table, changes)
 
     def delete(self, table: str, where: Values) -> None:
@@ -87,6 +90,7 @@ class Operation:
         rows = self.db.all(
             f"DELETE FROM {table} WHERE {equal_to(where)} RETURNING *", tuple(where.values())
         )
+        feed.note_rows(self.db, table, self.db.primary_key(table), rows)
         self._note("delete", table, [dict(row) for row in rows])
 
     def put(self, table: str, row: Values) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardway.base.errors import ConflictError
+from hardway.storage import feed
 from hardway.storage.database import ConstraintError, Database
 from hardway.storage.gate import equal_to, read_row, write_row
 
@@ -82,7 +83,8 @@ def revert(db: Database, operation_id: int, spared: Mapping[str, set[Any]]) -> T
     """
     touched: Touched = defaultdict(dict)
     for action, table, rows in _steps_backwards(db, operation_id):
-        first_key = db.primary_key(table)[0]
+        key = db.primary_key(table)
+        first_key = key[0]
         if action == "insert" and table in spared:
             rows = [row for row in rows if row[first_key] not in spared[table]]
         try:
@@ -90,6 +92,7 @@ def revert(db: Database, operation_id: int, spared: Mapping[str, set[Any]]) -> T
                 _REVERSALS[action](db, table, rows)
         except ConstraintError as error:
             raise depended_on() from error
+        feed.note_rows(db, table, key, [_keyed(action, row) for row in rows])
         for row in rows:
             where, columns = (row[0], row[1]) if action == "update" else (row, ())
             touched[table].setdefault(where[first_key], set()).update(columns)

@@ -38,6 +38,11 @@ class Store:
     def connect(self) -> AbstractContextManager[Database]:
         return self._pool.connect()
 
+    def require_usable(self) -> None:
+        """Asks the database, which may be down, or which a newer server may have upgraded."""
+        with self.connect() as db:
+            migrate.refuse_newer(db.version())
+
     def close(self) -> None:
         self._pool.close()
 

@@ -49,7 +49,10 @@ def blank(version: int, path: Path = Path(":memory:")) -> Iterator[SqliteDatabas
 
 
 def columns(version: int) -> dict[str, list[str]]:
-    """The tables that a copy holds, each after those that it refers to, with their columns."""
+    """The tables that a copy holds, each after those that it refers to, with their columns.
+
+    The change feed is not among them: it goes on through a restore, and says that there was one.
+    """
     with blank(version) as db:
         names = db.column(
             """SELECT name FROM sqlite_master WHERE type = 'table'
@@ -58,7 +61,7 @@ def columns(version: int) -> dict[str, list[str]]:
         return {
             name: db.column("SELECT name FROM pragma_table_info(?)", (name,))
             for name in names
-            if name not in LEFT_OUT + _COUNTS
+            if name not in (*LEFT_OUT, *_COUNTS, "feed")
         }
 
 

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from hardway.scheduling import Policy, State
-from hardway.storage import Database, Row, batches, marks
+from hardway.storage import Database, Row, batches, feed, marks
 from hardway.study.events import Schedule, to_day
 
 _COLUMNS = (
@@ -48,6 +48,7 @@ def load(db: Database, user_id: int, cards: Iterable[int]) -> dict[int, Schedule
 def save(
     db: Database, user_id: int, schedules: Mapping[int, Schedule], places: Mapping[int, Place]
 ) -> None:
+    feed.note(db, "schedules", schedules, user_id)
     db.many(
         _UPSERT,
         (

@@ -1,20 +1,31 @@
 """What the routes under `/api/v1` share: the Undo header, strict bodies and safe retries."""
 
-from collections.abc import Callable, Coroutine, Iterable
+import hashlib
+import json
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from datetime import date
-from typing import Annotated, Any
+from functools import partial, wraps
+from typing import Annotated, Any, ParamSpec, TypeVar, cast
 
 from fastapi import APIRouter, Query, Request, Response, params
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field, create_model
+from starlette.datastructures import UploadFile
 
+from hardway.accounts import Session
+from hardway.base import clock
+from hardway.base.errors import HardwayError
 from hardway.base.limits import LARGEST_ID, MAX_BACKUP_BYTES, MAX_REQUEST_BYTES
 from hardway.collection import fields
+from hardway.storage.replies import Answered, Attempt
 from hardway.web.bodies import CheckedRequest
-from hardway.web.retries import LONGEST_KEY, Answered, takes_key, undoable_operation
-from hardway.web.retries import once as once
+from hardway.web.context import RequestSession
 
 PREFIX = "/api/v1"
+LONGEST_KEY = 200
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 Json = dict[str, Any]
 IdField = Annotated[int, Field(ge=0, le=LARGEST_ID)]
@@ -58,7 +69,7 @@ class _Route(APIRoute):
         name, area = endpoint.__name__, options["tags"][-1].replace(" ", "_")
         options["operation_id"] = options.get("operation_id") or f"{area}.{name}"
         options["summary"] = options.get("summary") or name.replace("_", " ").strip().capitalize()
-        if takes_key(endpoint):
+        if hasattr(endpoint, "takes_key"):
             options["openapi_extra"] = {"parameters": [_KEY]} | (options.get("openapi_extra") or {})
         super().__init__(path, endpoint, **options)
 
@@ -73,7 +84,7 @@ class _Route(APIRoute):
             try:
                 response = await handle(CheckedRequest(request, limit))
                 session = getattr(request.state, "session", None)
-                operation = session and undoable_operation(session)
+                operation = session and _undoable_operation(session)
             except Answered as first:
                 status, operation = self.status_code or 200, first.operation
                 headers = {"Idempotent-Replayed": "true"}
@@ -87,3 +98,53 @@ class _Route(APIRoute):
 
 def api_router(tag: str) -> APIRouter:
     return APIRouter(route_class=_Route, tags=[tag])
+
+
+def once(endpoint: Callable[P, R]) -> Callable[P, R]:
+    """Makes a write safe to send again with the same `Idempotency-Key`.
+
+    Not for a request or reply that holds a secret, since both leave a trace. The write's lock lasts
+    until the endpoint returns, so nothing slow, such as sending mail, may follow the write.
+    """
+
+    @wraps(endpoint)
+    def remembering(*args: P.args, **kwargs: P.kwargs) -> R:
+        session = cast(RequestSession, kwargs["session"])
+        if not (key := session.request_key):
+            return endpoint(*args, **kwargs)
+        if len(key) > LONGEST_KEY:
+            raise HardwayError(
+                "An Idempotency-Key can have {limit} characters at most.", limit=LONGEST_KEY
+            )
+        asked, now = _digest(endpoint, kwargs), clock.to_millis(session.now)
+        attempt = Attempt(session.db, session.user.id, key, asked, now)
+        return attempt.run(partial(endpoint, *args, **kwargs), lambda: _undoable_operation(session))
+
+    vars(remembering)["takes_key"] = True
+    return remembering
+
+
+def _undoable_operation(session: Session) -> int | None:
+    made = session.last_write
+    return made.id if made and made.undoable else None
+
+
+def _digest(endpoint: Callable[..., object], arguments: Mapping[str, object]) -> str:
+    """Of the parsed request, since a retry may order its keys or bound its parts differently."""
+    given = {
+        name: _comparable(value)
+        for name, value in arguments.items()
+        if not isinstance(value, Session | Request)
+    }
+    asked = [endpoint.__module__, endpoint.__name__, given]
+    return hashlib.sha256(json.dumps(asked, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def _comparable(value: object) -> object:
+    if isinstance(value, BaseModel):
+        return value.model_dump(exclude_unset=True)  # a default can be random
+    if isinstance(value, UploadFile):
+        content = hashlib.file_digest(cast(Any, value.file), "sha256").hexdigest()
+        value.file.seek(0)
+        return [value.filename, content]
+    return value

@@ -7,7 +7,6 @@ from fastapi import Depends, Path, Request
 
 from hardway.accounts import Session, access
 from hardway.accounts.credentials import Holder
-from hardway.app.reuse import offered_books
 from hardway.base.language import Translator, negotiate
 from hardway.base.limits import LARGEST_ID
 from hardway.storage import Database
@@ -15,6 +14,8 @@ from hardway.web.lanes import Turn
 
 
 class RequestSession(Session):
+    is_served = True
+
     def __init__(self, db: Database, request: Request) -> None:
         self.holder: Holder = request.state.holder  # an open route has none, and so no session
         super().__init__(db, self.holder.user)
@@ -37,11 +38,9 @@ def _connection(request: Request, _: Turn) -> Iterator[Database]:
 
 
 def _session(request: Request, _: Turn) -> Iterator[RequestSession]:
-    with request.app.state.store.connect() as db:
-        request.state.session = RequestSession(db, request)
-        yield request.state.session
-        if request.method != "GET":  # it may have changed a lesson of which an agent holds a copy
-            offered_books.refresh(request.state.session)
+    with request.app.state.store.connect() as db, RequestSession(db, request) as session:
+        request.state.session = session
+        yield session
 
 
 # It ends before the reply is sent, so that a slow download does not keep a connection.

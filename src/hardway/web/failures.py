@@ -16,10 +16,10 @@ from hardway.base.errors import (
     UnreachableError,
 )
 from hardway.base.language import Translator
+from hardway.storage.replies import KeyReusedError
 from hardway.web.bodies import UnreadableError
 from hardway.web.context import browser_language
 from hardway.web.renderer import templates
-from hardway.web.retries import KeyReusedError
 
 RETRY_SOON = {"Retry-After": "2"}  # seconds
 

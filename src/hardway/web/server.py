@@ -6,21 +6,21 @@ import signal
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable
+from contextlib import nullcontext
 
 import uvicorn
 
 from hardway import __version__
 from hardway.accounts.location import USUAL_PORT
+from hardway.app import follow_ups
 from hardway.app.reminders.scheduler import reminding
-from hardway.base.errors import HardwayError, StorageError
-from hardway.storage import Store, backups
+from hardway.base.errors import HardwayError
+from hardway.storage import Store
 from hardway.web import logs, peers, startup
 from hardway.web.app import create_app
 from hardway.web.reach import Reach
 
-_BACKUP_CHECK_SECONDS = 5
 _FINISH_SECONDS = 25  # for the requests under way, once the server is told to stop
 
 
@@ -63,30 +63,11 @@ def serve(
                 app.state.owners_link = url
             if open_browser:
                 threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-            backing_up = nullcontext() if reach.may_have_peers(store) else _backing_up(store)
-            with backing_up, reminding(store):
+            is_alone = not reach.may_have_peers(store)
+            with follow_ups.in_background(store) if is_alone else nullcontext(), reminding(store):
                 logs.log.info("started", extra={"facts": {"version": __version__}})
                 server.run([listener])
     logs.log.info("stopped")
-
-
-@contextmanager
-def _backing_up(store: Store) -> Iterator[None]:
-    """In the background, so that no request waits for a backup."""
-    stopped = threading.Event()
-
-    def watch() -> None:
-        while not stopped.wait(_BACKUP_CHECK_SECONDS):
-            with suppress(StorageError), store.connect() as db:  # pages report a lost database
-                backups.after_changes(db)
-
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    try:
-        yield
-    finally:
-        stopped.set()
-        watcher.join()
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -1,7 +1,7 @@
 """Offering a book of lessons to a project's agent.
 
 The hook never opens the database, so it reads copies. Nothing that changes a lesson knows of them:
-each front end calls `refresh` when its work is done, and a stamp shows which copies are behind.
+`app.follow_ups` calls `refresh` when work is done, and a stamp shows which copies are behind.
 Offers name folders on this machine, so their list is in the data folder and not in the database.
 """
 

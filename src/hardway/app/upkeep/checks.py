@@ -7,7 +7,7 @@ from hardway.accounts import Session, local_session
 from hardway.base.errors import DamagedError
 from hardway.base.language import Phrase
 from hardway.collection import checks as collection
-from hardway.storage import Database, backups, damage
+from hardway.storage import Database, backups, damage, feed
 from hardway.storage.damage import Finding, Findings
 from hardway.study import checks as study
 
@@ -48,6 +48,7 @@ def check(session: Session, *, repair: bool = False) -> Report:
                     if mend:
                         mend()
                         repaired.append(finding)
+                feed.restart(session.db)
         except DamagedError:
             return Report(False, problems, [])
         problems = _problems(session)

@@ -21,7 +21,7 @@ from hardway.base.folders import data_folder, make_folder
 from hardway.collection import books, index, media
 from hardway.collection.books import Library
 from hardway.lessons.milestones import editions
-from hardway.storage import ConstraintError, Database, Store, backups, migrate, tables
+from hardway.storage import ConstraintError, Database, Store, backups, feed, migrate, tables
 from hardway.storage.damage import UNREADABLE
 from hardway.storage.sqlite import DATABASE_FILE, require_capable
 from hardway.storage.tables import Copy, DatabaseCopy
@@ -57,6 +57,7 @@ def replace(db: Database, staged: Database) -> list[Change]:
             db, lambda: tables.replace_all(db, DatabaseCopy(staged)), books.move_out
         )
         _index(db)
+        feed.restart(db)
     return changes
 
 

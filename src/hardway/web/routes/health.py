@@ -4,7 +4,6 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
 from hardway.base.errors import StorageError
-from hardway.storage import migrate
 from hardway.web.failures import RETRY_SOON
 
 pages = APIRouter()
@@ -15,8 +14,7 @@ def health(request: Request) -> Response:
     """Asks the database each time. Anyone may read the reply, so the cause goes to the log."""
     store = request.app.state.store
     try:
-        with store.connect() as db:
-            migrate.refuse_newer(db.version())  # a newer server may have upgraded it
+        store.require_usable()
     except StorageError as error:
         request.state.failure = error
         return JSONResponse({"status": "unavailable", "database": store.dialect}, 503, RETRY_SOON)

@@ -1,0 +1,119 @@
+"""The change feed: which rows each write changed, so that a device can ask what is new.
+
+It holds keys and never text. A key means "read this row again", and a row that is not there was
+deleted, so undo needs nothing of its own.
+
+On PostgreSQL, different users' answers commit side by side, and one sequence for all of them would
+let a reader pass a number whose write has yet to commit. So each user's own rows have a stream, and
+shared rows have one more. The gate's locks allow a stream one writer at a time.
+"""
+
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from hardway.storage.database import Database
+
+KEPT = 100_000  # writes in each stream, at least; a device that is further behind starts over
+_TRIM_EVERY = 1000  # writes
+_SHARED = 0
+_RESTART = "*"  # in place of a table's name
+_HASH = re.compile(r"[0-9a-f]{16,}(?:\.\w+)?")
+_CURSOR = re.compile(r"(\d{1,18})-(\d{1,18})\.(\d{1,18})-(\d{1,18})")
+
+Changed = dict[str, set[Any]]  # keys, by table
+
+
+@contextmanager
+def recording(db: Database, only_user: int | None = None) -> Iterator[None]:
+    """A transaction that ends by adding what was noted in it to the feed."""
+    if db.noted is not None:  # it is part of another
+        yield
+        return
+    noted = db.noted = defaultdict(set)
+    try:
+        with db.transaction(only_user=only_user):
+            yield
+            streams: dict[int, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+            for (user_id, table), keys in noted.items():
+                streams[only_user or user_id][table] += filter(_is_opaque, keys)
+            for stream, changed in streams.items():
+                _append(db, stream, changed)
+    finally:
+        db.noted = None
+
+
+def note(db: Database, table: str, keys: Collection[Any], user_id: int = _SHARED) -> None:
+    """For rows that are not written through an `Operation`, which notes its own."""
+    if keys and db.noted is not None:
+        db.noted[user_id, table].update(keys)
+
+
+def note_rows(db: Database, table: str, key: Sequence[str], rows: Sequence[Any]) -> None:
+    """A row whose key includes a user is that user's, and goes by the key's first other column."""
+    column = next((name for name in key if name != "user_id"), "user_id")
+    if "user_id" in key:
+        for row in rows:
+            note(db, table, [row[column]], row["user_id"])
+    else:
+        note(db, table, [row[column] for row in rows])
+
+
+def restart(db: Database) -> None:
+    """Inside a transaction that may have changed anything: every device must start over."""
+    _append(db, _SHARED, {_RESTART: []})
+
+
+def since(db: Database, user_id: int, cursor: str) -> tuple[str, Changed | None]:
+    """The present cursor, and what changed after the given one: None if that cannot be told."""
+    streams = (_SHARED, user_id)
+    with db.frozen():
+        heads = [_head(db, stream) for stream in streams]
+        present = ".".join(f"{number}-{nonce}" for number, nonce in heads)
+        if cursor == present:
+            return present, {}
+        if not (match := _CURSOR.fullmatch(cursor)):
+            return present, None
+        numbers = list(map(int, match.groups()))
+        changed: Changed = defaultdict(set)
+        for stream, number, nonce in zip(streams, numbers[::2], numbers[1::2], strict=True):
+            if not _is_kept(db, stream, number, nonce):
+                return present, None
+            after = "SELECT changed FROM feed WHERE stream = ? AND number > ?"
+            for (stored,) in db.tuples(after, (stream, number)):
+                for table, keys in json.loads(stored).items():
+                    changed[table].update(keys)
+        return present, None if _RESTART in changed else dict(changed)
+
+
+def _is_opaque(key: object) -> bool:
+    """Other keys, such as a task's name, can hold a user's words. Of those, the table is enough."""
+    return isinstance(key, int) or bool(_HASH.fullmatch(str(key)))
+
+
+def _head(db: Database, stream: int) -> tuple[int, ...]:
+    last = "SELECT number, nonce FROM feed WHERE stream = ? ORDER BY number DESC LIMIT 1"
+    return tuple(db.one(last, (stream,)) or (0, 0))
+
+
+def _is_kept(db: Database, stream: int, number: int, nonce: int) -> bool:
+    """Whether the stream still holds that write, and so every later one."""
+    if number == 0:
+        return db.value("SELECT min(number) FROM feed WHERE stream = ?", (stream,)) in (None, 1)
+    sql = "SELECT nonce FROM feed WHERE stream = ? AND number = ?"
+    return bool(db.value(sql, (stream, number)) == nonce)
+
+
+def _append(db: Database, stream: int, changed: Mapping[str, list[Any]]) -> None:
+    number = db.value(
+        """INSERT INTO feed VALUES (
+               :stream, (SELECT coalesce(max(number), 0) + 1 FROM feed WHERE stream = :stream),
+               :nonce, :changed) RETURNING number""",
+        {"stream": stream, "nonce": int.from_bytes(os.urandom(4)), "changed": json.dumps(changed)},
+    )
+    if number % _TRIM_EVERY == 0:
+        db.execute("DELETE FROM feed WHERE stream = ? AND number <= ?", (stream, number - KEPT))
