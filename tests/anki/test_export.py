@@ -16,7 +16,7 @@ from hardway.markup import cloze
 from hardway.scheduling import Grade
 from hardway.study import answers, bulk
 from hardway.study.events import Mode
-from hardway.study.flashcards import capture, standing
+from hardway.study.flashcards import capture, saved
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import capture as mistakes
 from hardway.study.mistakes.mistake import Mistake
@@ -104,7 +104,7 @@ def test_an_old_export_does_not_undo_later_edits(filled, on_day):
     capture.edit(filled, 4, fields={"Back": "better"})
     bulk.resume(filled, [3])
     assert counts(bring(on_day(1), package)) == (0, 0, 6)
-    assert standing.get(filled, 4).flashcard.fields["Back"] == "better"
+    assert saved.get(filled, 4).fields["Back"] == "better"
 
 
 def test_study_and_edits_in_anki_come_home(filled, anki):
@@ -115,8 +115,8 @@ def test_study_and_edits_in_anki_come_home(filled, anki):
     anki.col.update_note(note)
     anki.answer(card, 4)
     assert counts(bring(Session(filled.db), anki.export())) == (0, 1, 5)
-    returned = standing.get(filled, 4)
-    assert (returned.flashcard.type.id, returned.flashcard.sides[1]) == (
+    returned = saved.get(filled, 4)
+    assert (returned.type.id, returned.sides[1]) == (
         "basic",
         "<i>from Anki</i>",
     )
@@ -158,7 +158,7 @@ def test_an_old_export_does_not_move_a_card_from_anki_back(session, anki):
     package = export(session)
     capture.edit(session, 1, deck="Moved")
     assert counts(bring(session, package)) == (0, 0, 1)
-    assert standing.get(session, 1).deck.path == "Moved"
+    assert saved.get(session, 1).book == "Moved"
 
 
 def test_nothing_to_export_is_said_and_leaves_no_file(session):

@@ -42,6 +42,6 @@ def log():
             "mistake": "x = 8",
             "answer": "2",
         }
-        return capture.log(session, Mistake.written(**written | values)).standing.id
+        return capture.log(session, Mistake.written(**written | values)).id
 
     return log

@@ -2,7 +2,7 @@
 
 from hardway.lessons import standing as lessons
 from hardway.lessons.milestones import synthesis
-from hardway.study.mistakes import standing
+from hardway.study.mistakes import saved
 from hardway.study.tutor import notes
 from tests.assistant.steps import photo
 from tests.assistant.stub import (
@@ -32,7 +32,7 @@ def test_a_learners_commands(hardway, local, log, model):
     hardway("model", "similar", 1, "--ask", stdin="n\ny\n")
     assert [note.prompt for note in notes.of_mistake(local, 1)] == ["Solve x + 1 = 8"]
     hardway("model", "suggest", 1, "--ask", stdin="y\n")
-    assert standing.get(local, 1).mistake.tags == ("Equations",)
+    assert saved.get(local, 1).tags == ("Equations",)
 
 
 def test_a_long_source_goes_on_after_a_failure_and_leads_to_a_synthesis(hardway, local, model):
@@ -57,7 +57,7 @@ def test_setting_up_reading_a_photo_and_turning_off(hardway, local, log, stub):
     stub.says({"ready": True}, READ)
     assert hardway("model", "test").stdout == f"tiny answered at {stub.host}.\n"
     hardway("model", "read", 1, "--ask", stdin="y\n")
-    assert standing.get(local, 1).mistake.title == "Solve 2x = 6"
+    assert saved.get(local, 1).title == "Solve 2x = 6"
     hardway("model", "off")
     assert hardway.json("model", "show")["configured"] is False
 

@@ -14,7 +14,7 @@ from hardway.lessons import capture, model_drafts
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.milestones import live_synthesis, synthesis
 from hardway.lessons.milestones.synthesis import Claim
-from hardway.study.mistakes import standing
+from hardway.study.mistakes import saved
 from hardway.study.tutor import explanations, form_drafts, notes, similar
 from tests.assistant.steps import send
 from tests.milestones.register import PASSAGE, add_lesson, add_milestone
@@ -39,8 +39,8 @@ def test_an_explanation(local, log):
 
 
 def test_a_type_and_tags(local, log):
-    draft = send(form_drafts.sorting(local, standing.get(local, log(local)).mistake))
-    assert form_drafts.accept(local, 1, draft["model"], draft["values"]).mistake.type in ErrorType
+    draft = send(form_drafts.sorting(local, saved.get(local, log(local))))
+    assert form_drafts.accept(local, 1, draft["model"], draft["values"]).type in ErrorType
 
 
 def test_similar_questions(local, log):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from hardway.assistant import settings
 from hardway.study.flashcards import capture as flashcards
 from hardway.study.flashcards.flashcard import Flashcard
-from hardway.study.mistakes import standing
+from hardway.study.mistakes import saved
 from hardway.study.tutor import notes
 from tests.assistant import stub as said
 from tests.assistant.steps import photo
@@ -147,7 +147,7 @@ def test_the_form_gains_what_is_accepted_and_loses_nothing(page, local, log, mod
         press(page, "Put it in the form")
     press(page, "Save")
     expect(page.get_by_text("tiny (mistake, title); tiny (tags, type)")).to_be_visible()
-    mistake = standing.get(local, 1).mistake
+    mistake = saved.get(local, 1)
     assert (mistake.title, mistake.mistake) == ("Solve 2x = 6", "x = 8\n\nx = 4")
     assert (mistake.type, mistake.tags) == ("reasoning", ("mine", "Equations"))
     assert mistake.extra["Paper"] == "2"

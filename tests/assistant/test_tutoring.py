@@ -12,7 +12,7 @@ from hardway.app.upkeep import purge, undo
 from hardway.base.errors import HardwayError, NotFoundError
 from hardway.base.limits import MAX_CONNECTIONS
 from hardway.collection import media, trash
-from hardway.study.mistakes import capture, standing
+from hardway.study.mistakes import capture, saved
 from hardway.study.tutor import explanations, form_drafts, notes, similar
 from tests.assistant.steps import photo, send
 from tests.assistant.stub import EXPLANATION, QUESTIONS, READ, SORTED, answer, completion
@@ -50,7 +50,7 @@ def test_photos_go_only_to_a_model_that_sees(local, log, model, monkeypatch):
     assert draft["values"] == {"title": "Solve 2x = 6", "mistake": "x = 4"}
     sent = Image.open(BytesIO(b64decode(model.material[1]["image_url"]["url"].split(",")[1])))
     assert (sent.format, sent.size, sent.getpixel((0, 0))) == ("JPEG", (1568, 49), (255,) * 3)
-    accepted = form_drafts.accept(local, 2, "tiny", draft["values"]).mistake
+    accepted = form_drafts.accept(local, 2, "tiny", draft["values"])
     assert (accepted.title, accepted.mistake) == ("Solve 2x = 6", "x = 8\n\nx = 4")
 
 
@@ -69,9 +69,9 @@ def test_suggested_tags_keep_the_subjects_spelling_and_stay_marked(local, log, m
     log(local, title="Earlier", tags="equations")
     log(local, tags="signs")
     model.says(SORTED | {"type": "Reasoning"})
-    draft = send(form_drafts.sorting(local, standing.get(local, 2).mistake))
+    draft = send(form_drafts.sorting(local, saved.get(local, 2)))
     form_drafts.accept(local, 2, "tiny", draft["values"])
-    mistake = capture.edit(local, 2, takeaway="Subtract.").mistake
+    mistake = capture.edit(local, 2, takeaway="Subtract.")
     assert (mistake.type, mistake.tags) == ("reasoning", ("signs", "equations"))
     assert mistake.extra == {"Model-written": "tiny (tags, type)"}
 

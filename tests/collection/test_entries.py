@@ -7,7 +7,7 @@ from hardway.collection import books, cards, search, store, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.study import settings
-from hardway.study.mistakes import capture, standing
+from hardway.study.mistakes import capture, saved
 from hardway.study.queue import due_cards
 from hardway.study.stats import stats
 from tests.support.samples import add_card, add_user, grade, log
@@ -77,7 +77,7 @@ def test_the_trash_hides_an_entry_and_gives_it_back_with_its_schedule(on_day):
         store.get(session, mistake.id)
     trash.restore(session, trash.entry_ids(session))
     assert due_cards(session) == [mistake.card]
-    assert standing.get(session, mistake.id).schedule.state.streak == 1
+    assert saved.get(session, mistake.id).correct_in_a_row == 1
 
 
 def test_a_restored_book_is_numbered_when_its_name_was_taken(session):
@@ -116,5 +116,5 @@ def test_a_stranger_sees_nothing_and_a_reader_changes_nothing(on_day):
 
 def test_awkward_text_is_stored_on_both_databases(session):
     mistake = log(session, "a\0b\r\nc \udcff 100% 😀", subject="'; DROP TABLE books; --")
-    assert mistake.mistake.title == "a\ufffdb\nc \ufffd 100% 😀"
-    assert mistake.mistake.subject == "'; DROP TABLE books; --"
+    assert mistake.title == "a\ufffdb\nc \ufffd 100% 😀"
+    assert mistake.subject == "'; DROP TABLE books; --"

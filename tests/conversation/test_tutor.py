@@ -26,7 +26,7 @@ FRACTIONS = {
 
 def logged_yesterday(on_day, **values):
     mistake = Mistake.written(subject="Maths", mistake="x = 4", answer="x = -4", **values)
-    return capture.log(on_day(-1), mistake).standing
+    return capture.log(on_day(-1), mistake)
 
 
 def test_logging_replies_with_a_receipt(assistant, session):

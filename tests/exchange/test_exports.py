@@ -41,7 +41,7 @@ def full(on_day, photo):
 
     def log(day, **values):
         mistake = Mistake.written(subject="Maths::Algebra", tags="signs", **values)
-        return capture.log(on_day(day), mistake).standing.id
+        return capture.log(on_day(day), mistake).id
 
     def answer(day, entry_id, grade, typed=None):
         session, details = on_day(day), {"grade": grade, "typed": typed, "mode": Mode.STUDY}

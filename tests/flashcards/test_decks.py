@@ -9,7 +9,7 @@ from hardway.storage.sqlite import SqliteDatabase
 from hardway.study import bulk, history
 from hardway.study.due import Workload
 from hardway.study.events import EventKind, Mode
-from hardway.study.flashcards import card_filters, decks, pasted_notes, standing, starters
+from hardway.study.flashcards import card_filters, decks, pasted_notes, saved, starters
 from hardway.study.flashcards.card_filters import Status
 from hardway.study.mistakes import capture as mistakes
 from hardway.study.mistakes.mistake import Mistake
@@ -108,7 +108,7 @@ def test_pasting_twice_adds_nothing_and_one_undo_takes_it_all_back(session):
     assert [each.type.id for each in first.flashcards] == ["reversed", "cloze"]
     assert [line.number for line in first.repeats] == [2]
     assert [line.number for line, _ in first.skipped] == [4, 5]
-    assert standing.get(session, 1).flashcard.tags == ("a", "b")
+    assert saved.get(session, 1).tags == ("a", "b")
     assert paste(session, "words", notes).flashcards == []
     undo(session)
     assert list(Library(session)) == []

@@ -16,7 +16,7 @@ from hardway.app.reuse import listings, views
 from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.purge import empty_trash
 from hardway.app.upkeep.undo import undo
-from hardway.base.errors import ForbiddenError, NotFoundError
+from hardway.base.errors import ForbiddenError, HardwayError, NotFoundError
 from hardway.collection import books, index, media, search, store, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.note_types import REVERSED
@@ -27,13 +27,13 @@ from hardway.storage.migrate import apply_migrations, migrations
 from hardway.study import bulk, history
 from hardway.study.answers import schedule_of
 from hardway.study.events import Mode
-from hardway.study.flashcards import capture, card_filters, standing
+from hardway.study.flashcards import capture, card_filters, saved
 from hardway.study.flashcards.card_filters import Status
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.progress.hardest import hardest
 from hardway.study.sitting import card_pages
 from tests.support.importing import bring
-from tests.support.samples import add_user, grade, picture
+from tests.support.samples import add_user, as_json, grade, picture
 from tests.support.web import check_screen
 
 RECOGNITION, PRODUCTION = 1, 2
@@ -67,7 +67,9 @@ def anki_split(session):
 
 def listed(session, selection=None):
     """Each card as `1-2 Production`."""
-    found = views.as_json(session, search.chosen(session, selection or Selection()))
+    found = map(
+        as_json, views.of_entries(session, search.chosen(session, selection or Selection()))
+    )
     return [f"{card['id']} {card['book']}" for entry in found for card in entry["cards"]]
 
 
@@ -114,7 +116,7 @@ def test_a_cards_id_suspends_that_card_alone(split, hardway):
     assert "1-2 suspended" in hardway("list").stdout
     assert "1-3" in hardway("card", "suspend", "1-3", code=1).stderr
     assert bulk.resume(split, [1]) == 1
-    assert not standing.get(split, 1).partly_suspended
+    assert not saved.get(split, 1).partly_suspended
 
 
 @pytest.mark.parametrize(("deck", "kept"), [(1, "2 Production"), (2, "1 Recognition")])
@@ -195,7 +197,7 @@ def test_a_reader_of_one_deck_studies_it_and_learns_nothing_of_the_other(split):
     capture.edit(split, 1, fields={"Back": f"![]({name})"})
     reader = member(split, Role.READER)
     assert [line[:3] for line in listed(reader)] == ["1-2", "2-2"]
-    assert "Recognition" not in str(standing.get(reader, 1).as_json())
+    assert "Recognition" not in str(saved.get(reader, 1))
     assert [card["id"] for card in card_pages.deal(reader, [1001, 1002], Mode.STUDY)] == ["1-2"]
     assert store.get_card(reader, "1") == 1002
     assert media.read(reader, name)
@@ -253,6 +255,12 @@ def test_an_edit_drops_no_card_of_a_deck_that_the_editor_lacks(split):
     add_user(split, 2, {RECOGNITION: Role.EDITOR})
     with pytest.raises(ForbiddenError):
         capture.edit(Session(split.db, 2), 1, type_id="basic")
+    assert len(listed(split)) == 4
+
+
+def test_an_edit_that_would_drop_the_editors_only_card_says_so(split):
+    with pytest.raises(HardwayError, match="only card of this note in your decks"):
+        capture.edit(member(split, Role.EDITOR), 1, type_id="basic")
     assert len(listed(split)) == 4
 
 

@@ -6,11 +6,12 @@ from hardway.accounts import local_session
 from hardway.base.errors import HardwayError
 from hardway.base.language import Translator
 from hardway.collection import media, trash
-from hardway.study.mistakes import advice, capture, completion, library, standing
+from hardway.study.answers import schedule_of
+from hardway.study.mistakes import advice, capture, completion, library, saved
 from hardway.study.mistakes.library import Filter, Status
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.queue import due_cards
-from tests.support.samples import grade, log, picture
+from tests.support.samples import as_json, grade, log, picture
 
 START = date(2027, 3, 1)
 
@@ -45,7 +46,7 @@ def test_a_mistake_needs_its_three_essentials(missing, cause):
 def test_logging_it_again_counts_a_repeat_and_keeps_each_wrong_answer(on_day):
     first = log(on_day(0), "3/4 + 1/6", tags="fractions")
     grade(on_day(1), first.card, "correct")
-    again = log(on_day(2), "3/4+1/6", subject="MATHS", mistake="4/24", tags="lcd").as_json()
+    again = as_json(log(on_day(2), "3/4+1/6", subject="MATHS", mistake="4/24", tags="lcd"))
     assert (again["id"], again["repeats"], again["due"]) == (first.id, 1, START + timedelta(3))
     assert (again["wrong_answers"], again["tags"]) == (["4/10", "4/24"], ["fractions", "lcd"])
 
@@ -67,13 +68,13 @@ def test_another_subject_solution_or_photo_is_another_mistake(session):
 def test_a_shared_tag_raises_importance_once_while_it_is_shared(session):
     first = log(session, "a", tags="LCD", importance="低")
     log(session, "b", tags="lcd", subject="Physics")
-    assert not standing.get(session, first.id).frequently_missed
+    assert not saved.get(session, first.id).frequently_missed
     others = [log(session, title, tags="lcd, signs") for title in "cd"]
-    risen = standing.get(session, first.id)
+    risen = saved.get(session, first.id)
     assert (risen.importance, risen.shared_tags, others[1].importance) == ("mid", ("LCD",), "high")
     assert capture.edit(session, first.id, takeaway="again").importance == "mid"
     trash.delete(session, [other.id for other in others])
-    assert standing.get(session, first.id).importance == "low"
+    assert saved.get(session, first.id).importance == "low"
 
 
 def test_importance_chosen_after_the_rise_stands(session):
@@ -95,11 +96,11 @@ def test_the_queue_goes_by_misses_then_importance_then_due_day(on_day):
 
 def test_an_error_type_is_suggested_only_on_evidence_and_can_be_changed(session):
     slip = log(session, "-2-3", mistake="5", answer="-5")
-    assert (slip.mistake.type, slip.as_json()["type_suggested"]) == ("arithmetic", True)
-    assert log(session, mistake="Lyon", answer="Paris").mistake.type is None
-    chosen = capture.edit(session, slip.id, type="审题型").as_json()
+    assert (slip.type, slip.type_suggested) == ("arithmetic", True)
+    assert log(session, mistake="Lyon", answer="Paris").type is None
+    chosen = as_json(capture.edit(session, slip.id, type="审题型"))
     assert (chosen["type"], chosen["type_suggested"]) == ("reading", False)
-    assert capture.edit(session, slip.id, type="none").mistake.type is None
+    assert capture.edit(session, slip.id, type="none").type is None
     with pytest.raises(HardwayError, match="not an error type"):
         capture.edit(session, slip.id, type="bad luck")
 
@@ -108,7 +109,7 @@ def test_editing_keeps_the_schedule(on_day):
     mistake = log(on_day(0))
     before = grade(on_day(1), mistake.card, "correct")
     edited = capture.edit(on_day(2), mistake.id, title="new", subject="Algebra", day=START)
-    assert (edited.mistake.subject, edited.schedule) == ("Algebra", before)
+    assert (edited.subject, schedule_of(on_day(1), edited.card)) == ("Algebra", before)
 
 
 def test_a_dated_mistake_is_due_the_day_after_its_date(session):
@@ -177,7 +178,7 @@ def test_a_repeat_keeps_its_own_takeaway_source_and_extra_fields(session):
     log(session, takeaway="Find the LCD", source="Quiz 1", extra={"Page": "4"})
     for _ in range(2):
         again = log(session, takeaway="Estimate first", source="Quiz 1", extra={"Page": "9"})
-    assert (again.mistake.takeaway, again.mistake.source, again.mistake.extra) == (
+    assert (again.takeaway, again.source, again.extra) == (
         "Find the LCD; Estimate first",
         "Quiz 1",
         {"Page": "4; 9"},
@@ -207,7 +208,7 @@ def test_a_search_does_not_match_the_importance(session):
     ],
 )
 def test_an_error_type_is_known_by_its_everyday_names(session, written, meant):
-    assert log(session, type=written).mistake.type == meant
+    assert log(session, type=written).type == meant
 
 
 def test_an_explanation_that_mentions_a_type_is_not_that_type(session):

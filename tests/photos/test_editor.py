@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from hardway.accounts import local_session
 from hardway.collection import media
 from hardway.collection.photos import recognition
-from hardway.study.mistakes import standing
+from hardway.study.mistakes.mistake import Mistake
 from tests.photos.pages import bluish, count, dark, opened, reddish, saved, worksheet
 from tests.support.samples import picture
 from tests.support.web import check_screen
@@ -68,7 +68,7 @@ def fill_and_save(page, answer):
 
 def stored(entry_id=1):
     with local_session() as session:
-        return standing.get(session, entry_id).mistake
+        return Mistake.load(session, entry_id)
 
 
 @pytest.mark.usefixtures("without_ocr")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from hardway.accounts import local_session
+from hardway.app.reuse import views
 from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.purge import empty_trash
 from hardway.collection import media, trash
@@ -12,7 +13,8 @@ from hardway.collection.photos import album
 from hardway.collection.photos.edit import Edit
 from hardway.exchange import imports
 from hardway.exchange.job import Job
-from hardway.study.mistakes import capture, photos, standing
+from hardway.study.mistakes import capture, photos
+from hardway.study.mistakes.mistake import Mistake
 from tests.photos.pages import count, opened, reddish, worksheet
 from tests.support.samples import log, picture
 
@@ -23,46 +25,45 @@ def log_cropped(session):
     """With a second photo, whose text has been accepted."""
     original, kept = (media.add(session, picture(colour=each)) for each in ("white", "grey"))
     edit = Edit.of(STEPS | {"original": original})
-    clean = album.develop(session, edit)
-    return log(session, photos=[clean], kept_photos=[kept], photo_edits={clean: edit.as_json()})
+    clean = album.develop(session, edit).name
+    return log(session, photos=[clean], kept_photos=[kept], photo_edits={clean: edit.recipe()})
 
 
 def test_emptying_the_trash_spares_originals(on_day):
-    saved = log_cropped(on_day(0))
+    stored = log_cropped(on_day(0))
     media.add(on_day(0), picture(colour="black"))
     trash.delete(on_day(30), [log(on_day(30), "another").id])
     empty_trash(on_day(30))
     assert set(on_day(30).db.column("SELECT name FROM media")) == {
-        *saved.mistake.photos,
-        *saved.mistake.originals,
+        *stored.photos,
+        *stored.originals,
     }
 
 
 def test_check_misses_a_lost_original(session):
-    original, _ = log_cropped(session).mistake.originals
+    original, _ = log_cropped(session).originals
     session.db.execute("DELETE FROM media WHERE name = ?", (original,))
     assert original in str(check(session).problems)
 
 
 def test_the_recipe_lasts_as_long_as_its_photo(session):
-    saved = log_cropped(session)
-    assert capture.edit(session, saved.id, answer="2").mistake.originals == saved.mistake.originals
-    assert "originals" not in saved.as_json(hide_answer=True)
-    assert capture.edit(session, saved.id, photos=[]).mistake.photo_edits == {}
+    stored = log_cropped(session)
+    assert capture.edit(session, stored.id, answer="2").originals == stored.originals
+    assert "originals" not in vars(views.get(session, stored.id, hide_answer=True))
+    assert capture.edit(session, stored.id, photos=[]).photo_edits == {}
 
 
 @pytest.mark.parametrize("name", ["all.json", "all.csv", "all.xlsx", "all.hardway"])
 def test_an_export_brings_the_original_and_the_recipe(hardway, name, monkeypatch, tmp_path):
     with local_session() as session:
-        before = log_cropped(session).mistake
+        before = Mistake.load(session, log_cropped(session).id)
     hardway("export", name)
     monkeypatch.setenv("HARDWAY_HOME", str(tmp_path))
     with local_session() as session:
         imports.run(Job(session, Path(name)))
-        after = standing.get(session, 1)
-        assert after.mistake == before
-        reopened = photos.retouch(session, after, after.mistake.photos[0], {})
-        assert media.read(session, reopened.mistake.photos[0]) == picture()
+        assert Mistake.load(session, 1) == before
+        reopened = photos.retouch(session, 1, 1, {}, reset=True)
+        assert media.read(session, reopened.photos[0]) == picture()
         assert check(session).problems == []
 
 
@@ -72,7 +73,7 @@ def test_cleaning_from_the_command_line(hardway):
     added = hardway.json("mistake", "add", *written, "--crop", "0,0,100,50", "--drop-red")
     edited = hardway.json("photo", "edit", 1, "--keep-red", "--straighten", "1")
     [recipe] = edited["photo_edits"].values()
-    assert recipe == {"original": added["originals"][0], "crop": [0, 0, 1, 0.5], "tilt": 1}
+    assert Edit.of(recipe) == Edit(added["originals"][0], crop=(0, 0, 1, 0.5), tilt=1)
     hardway("undo")
     hardway("photo", "save", 1, "clean")
     clean = opened(Path("clean.jpg").read_bytes())

@@ -82,7 +82,7 @@ def test_the_text_outlasts_the_index_and_leaves_undo_alone(ocr, session):
 def test_others_can_write_while_a_photo_is_read(monkeypatch):
     def read_while_someone_writes(data):
         with local_session() as other:
-            return log(other, "meanwhile").mistake.title
+            return log(other, "meanwhile").title
 
     monkeypatch.setattr(recognition, "read", read_while_someone_writes)
     with local_session() as session:

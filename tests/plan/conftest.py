@@ -28,7 +28,7 @@ class Learner:
 
     def mistake(self, title, day=0, subject="Maths", **values):
         written = Mistake.written(subject=subject, title=title, mistake="x", answer="y", **values)
-        return capture.log(self.on(day), written).standing.card
+        return capture.log(self.on(day), written).card
 
     def answer(self, card_ids, day=0, grade=Grade.GOOD, **details):
         session = self.on(day)

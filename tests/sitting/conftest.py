@@ -22,7 +22,7 @@ class Make:
 
     def mistake(self, session, title="Solve 2x = -8", mistake="x = 4", answer="x = -4", **more):
         values = {"subject": "Maths", "title": title, "mistake": mistake, "answer": answer}
-        return mistakes.log(session, Mistake.written(**values | more)).standing.card
+        return mistakes.log(session, Mistake.written(**values | more)).card
 
     def picture(self, session, colour="teal"):
         file = io.BytesIO()

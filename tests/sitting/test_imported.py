@@ -15,7 +15,7 @@ from hardway.markup.linear_formulas import readable
 from hardway.study.events import Mode
 from hardway.study.flashcards import capture
 from hardway.study.flashcards.flashcard import Flashcard
-from hardway.study.mistakes import standing
+from hardway.study.mistakes import saved
 from hardway.study.sitting import card_pages, prompts
 from hardway.study.sitting.missed import add_to_mistake_book
 
@@ -48,7 +48,7 @@ def masked(session, make):
 
 def missed(session, card):
     add_to_mistake_book(session, {card: ""}, Translator())
-    return standing.get(session, session.db.value("SELECT max(id) FROM entries")).mistake
+    return saved.get(session, session.db.value("SELECT max(id) FROM entries"))
 
 
 @pytest.mark.parametrize(

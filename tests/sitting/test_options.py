@@ -11,7 +11,7 @@ from hardway.collection.books import Kind
 from hardway.collection.note_types import REVERSED
 from hardway.collection.search import Selection
 from hardway.markup import TextFormat
-from hardway.study.mistakes import standing
+from hardway.study.mistakes import saved
 from hardway.study.sitting import options, prompts
 from hardway.study.sitting.missed import add_to_mistake_book
 
@@ -26,7 +26,7 @@ def options_of(session, card, seed=1):
 
 
 def mistakes(session):
-    return list(standing.of_entries(session, search.find(session, Selection(kind=Kind.MISTAKE))))
+    return list(saved.of_entries(session, search.find(session, Selection(kind=Kind.MISTAKE))))
 
 
 def test_no_other_option_is_right_as_well(session, make):
@@ -97,8 +97,7 @@ def test_missed_questions_become_mistakes_with_their_pictures(session, make):
     added = add_to_mistake_book(session, {plain: "Chile", cloze: "", html: "Quito"}, Translator())
     assert added == (3, 0)
     assert [
-        (m.subject, m.chapter, m.title, m.mistake, m.answer)
-        for m in (each.mistake for each in reversed(mistakes(session)))
+        (m.subject, m.chapter, m.title, m.mistake, m.answer) for m in reversed(mistakes(session))
     ] == [
         ("Geography", "Flags", f"Whose flag? ![]({picture})", "Chile", "Peru"),
         ("Words", "", "[...] is in Peru", "(no answer)", "Lima"),

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from hardway.collection import media
 from hardway.study import answers
 from hardway.study.flashcards import starters
-from hardway.study.mistakes import standing
+from hardway.study.mistakes import saved
 from hardway.study.stats import stats
 from tests.support.web import check_screen
 
@@ -97,9 +97,9 @@ def test_redoing_a_mistake(page, on_day, make):
     press(page, "2")  # Hard, by habit, passes
     expect(page.locator(".tally")).to_have_text(["Wrong1", "Correct1"])
     all_sent(page)
-    found = standing.get(session, 1)
+    found = saved.get(session, 1)
     assert found.wrong_answers == ["x = 4", "x = 16"]
-    assert found.mistake.takeaway == "Divide, and keep the sign"
+    assert found.takeaway == "Divide, and keep the sign"
     page.goto("/study?review=1&subject=Maths")
     expect(page.get_by_text("does not advance it")).to_be_visible()
 
@@ -124,7 +124,7 @@ def test_taking_a_test(page, session, make):
     expect(page.locator(".toast")).to_contain_text("1 mistake added.")
     page.get_by_role("button", name="Retry missed").click()
     shows(page, "oso")
-    assert standing.get(session, 5).wrong_answers == ["wolf"]
+    assert saved.get(session, 5).wrong_answers == ["wolf"]
     assert stats(session).reviews == 3
     assert all(answers.schedule_of(session, card).state.is_new for card in deck)
 
@@ -274,6 +274,6 @@ def test_the_first_misses_outlast_a_retry_and_a_reload(page, session, make):
     page.reload()
     expect(page.locator(".missed button")).to_have_text(["Add this one", "Added"])
     check_screen(page)
-    added = standing.get(session, 5)
-    assert (added.mistake.title, added.wrong_answers) == ("gato", ["wolf"])
+    added = saved.get(session, 5)
+    assert (added.title, added.wrong_answers) == ("gato", ["wolf"])
     assert stats(session).cards == 5

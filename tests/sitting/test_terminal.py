@@ -10,7 +10,7 @@ import pytest
 from hardway.collection import books
 from hardway.collection.books import Library
 from hardway.study import answers
-from hardway.study.mistakes import standing
+from hardway.study.mistakes import saved
 from hardway.study.stats import stats
 
 
@@ -53,8 +53,8 @@ def test_a_review_hides_the_answers_until_a_try_and_keeps_the_miss(hardway, sess
     assert "does not advance" in before
     assert "x = " not in before.replace("2x = -8", "")
     assert "x = 4" in after
-    found = standing.get(session, 1)
-    assert (found.wrong_answers, found.mistake.takeaway) == (["x = 4", "x = 16"], "Mind the sign")
+    found = saved.get(session, 1)
+    assert (found.wrong_answers, found.takeaway) == (["x = 4", "x = 16"], "Mind the sign")
 
 
 def test_a_test_leaves_the_schedule_alone_and_offers_the_mistake_book(hardway, session, make):

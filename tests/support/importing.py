@@ -8,6 +8,7 @@ from hardway.collection.search import Selection
 from hardway.exchange import imports
 from hardway.exchange.job import Job, Options
 from hardway.exchange.tables import ReadOptions
+from tests.support.samples import as_json
 
 
 def bring(session, name, text=None, reading=None, **options):
@@ -24,4 +25,4 @@ def counts(report):
 
 def stored(session):
     entries = search.find(session, Selection(), order=search.OLDEST_FIRST)
-    return list(views.as_json(session, entries))
+    return [as_json(each) for each in views.of_entries(session, entries)]

@@ -1,5 +1,6 @@
 """Short ways to fill a store."""
 
+from dataclasses import is_dataclass
 from io import BytesIO
 
 from hardway.collection import cards
@@ -15,7 +16,17 @@ from hardway.study.mistakes.mistake import Mistake
 
 def log(session, title="3/4 + 1/6", **values):
     written = {"subject": "Maths", "mistake": "4/10", "answer": "11/12"} | values
-    return mistakes.log(session, Mistake.written(title=title, **written)).standing
+    return mistakes.log(session, Mistake.written(title=title, **written))
+
+
+def as_json(result):
+    """A result as programs get it, except that days stay dates."""
+    match result:
+        case list() | tuple():
+            return [as_json(each) for each in result]
+        case dict():
+            return {key: as_json(each) for key, each in result.items()}
+    return as_json(vars(result)) if is_dataclass(result) else result
 
 
 def add_card(session, front="hola", back="hello", deck="Spanish", card_type="basic", tags=()):

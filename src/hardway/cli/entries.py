@@ -1,87 +1,95 @@
-"""Entries in the terminal, printed from the same JSON that programs get."""
+"""Entries in the terminal."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
 
+from hardway.app.reuse import views
+from hardway.app.reuse.views import Asked
 from hardway.cli.lessons import lesson_lines
 from hardway.cli.output import print_json, print_json_list, print_page, say
-from hardway.collection.headline import headline
+from hardway.study.flashcards.saved import AskedFlashcard, SavedFlashcard
+from hardway.study.mistakes.fields import FIELDS
+from hardway.study.mistakes.saved import AskedMistake, SavedMistake
 
-Json = dict[str, Any]
-
-_LABELS = {"title": "Question", "mistake": "Wrong answer", "answer": "Solution"}
-# Said another way, or of use only to programs.
-_UNPRINTED = {
-    *("id", "kind", "format", "revision", "cards", "fields", "extra", "mastered", "due"),
-    *("type_suggested", "type_reason", "chosen_importance", "frequently_missed", "shared_tags"),
-    *("wrong_answers", "suspended", "partly_suspended", "kept_photos", "photo_edits"),
-}
+Lines = Iterator[tuple[str, object]]
 
 
-def print_entries(entries: Iterable[Json], as_json: bool, total: int) -> None:
+def print_entries(entries: Iterable[Asked], as_json: bool, total: int) -> None:
     if as_json:
         print_json_list(entries)
-        return
-    rows = [
-        (e.get("ref", e["id"]), e["kind"], _book(e), headline(e), due_words(e)) for e in entries
-    ]
-    print_page(["Id", "Kind", "Book", "Entry", "Due"], rows, total, "No entries found.")
+    else:
+        headers = ["Id", "Kind", "Book", "Entry", "Due"]
+        print_page(headers, list(map(_row, entries)), total, "No entries found.")
 
 
-def print_entry(entry: Json, as_json: bool) -> None:
+def print_entry(entry: Asked, as_json: bool) -> None:
     if as_json:
         print_json(entry)
         return
-    say(f"{entry['kind'].capitalize()} {entry['id']}", bold=True)
-    for label, value in _lines(entry):
+    match entry:
+        case AskedMistake():
+            heading, lines = f"Mistake {entry.id}", _mistake_lines(entry)
+        case AskedFlashcard():
+            heading, lines = f"Card {entry.id}", _flashcard_lines(entry)
+        case _:
+            heading, lines = f"Lesson {entry['id']}", lesson_lines(entry)
+    say(heading, bold=True)
+    for label, value in lines:
         if value:
-            text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+            text = ", ".join(value) if isinstance(value, list | tuple) else str(value)
             say(f"{label + ': ':<18}" + text.replace("\n", "\n" + " " * 18))
 
 
-def due_words(entry: Json) -> str:
-    if entry.get("suspended"):
+def type_words(mistake: AskedMistake) -> str:
+    return f"{mistake.type} (suggested)" if mistake.type_suggested else mistake.type or ""
+
+
+def importance_words(mistake: AskedMistake) -> str:
+    if not mistake.frequently_missed:
+        return str(mistake.importance)
+    risen = mistake.importance != mistake.chosen_importance
+    start = f", up from {mistake.chosen_importance}" if risen else ""
+    tags = ", ".join(mistake.shared_tags)
+    return f"{mistake.importance}{start} (frequently missed: other mistakes have the tag {tags})"
+
+
+def _row(entry: Asked) -> tuple[object, ...]:
+    match entry:
+        case AskedMistake():
+            return entry.id, entry.kind, entry.subject, views.headline(entry), _due_words(entry)
+        case AskedFlashcard():
+            return entry.id, entry.kind, entry.book, views.headline(entry), _due_words(entry)
+    return entry["ref"], entry["kind"], entry["book"], views.headline(entry), ""
+
+
+def _due_words(entry: AskedMistake | AskedFlashcard) -> str:
+    if entry.suspended:
         return "suspended"
-    if entry.get("partly_suspended"):
-        held = ", ".join(card["id"] for card in entry["cards"] if card["suspended"])
-        active = [card for card in entry["cards"] if not card["suspended"]]
-        return (
-            f"{due_words(entry | {'cards': active, 'partly_suspended': False})}; {held} suspended"
-        )
+    due = str(entry.due or ("mastered" if entry.mastered else ""))
+    if isinstance(entry, AskedMistake):
+        return due
     # Its JSON says today, but an unseen card waits its turn under the daily limit.
-    if (cards := entry.get("cards")) and all(card["new"] for card in cards):
-        return "new"
-    return str(entry.get("due") or ("mastered" if entry.get("mastered") else ""))
+    if all(card.new for card in entry.active):
+        due = "new"
+    held = ", ".join(card.id for card in entry.cards if card.suspended)
+    return f"{due}; {held} suspended" if held else due
 
 
-def type_words(mistake: Json) -> str:
-    return f"{mistake['type']} (suggested)" if mistake["type_suggested"] else mistake["type"] or ""
+def _mistake_lines(mistake: AskedMistake) -> Lines:
+    values = vars(mistake) | {"type": type_words(mistake), "importance": importance_words(mistake)}
+    yield from ((field.label, values.get(field.key)) for field in FIELDS)
+    if isinstance(mistake, SavedMistake):
+        yield "Originals", mistake.originals
+        yield from (("Also answered", each.answer) for each in mistake.later_wrong_answers)
+        yield from mistake.extra.items()
+    yield "Repeats", mistake.repeats
+    yield "Times wrong", mistake.times_wrong
+    yield "Correct in a row", mistake.correct_in_a_row
+    yield "Due", _due_words(mistake)
 
 
-def importance_words(mistake: Json) -> str:
-    if not mistake["frequently_missed"]:
-        return str(mistake["importance"])
-    risen = mistake["importance"] != mistake["chosen_importance"]
-    start = f", up from {mistake['chosen_importance']}" if risen else ""
-    tags = ", ".join(mistake["shared_tags"])
-    return f"{mistake['importance']}{start} (frequently missed: other mistakes have the tag {tags})"
-
-
-def _book(entry: Json) -> str:
-    return str(entry.get("subject") or entry.get("book") or entry.get("project", ""))
-
-
-def _lines(entry: Json) -> Iterable[tuple[str, object]]:
-    if entry["kind"] == "lesson":
-        yield from lesson_lines(entry)
-        return
-    is_mistake = entry["kind"] == "mistake"
-    if is_mistake:
-        entry = entry | {"type": type_words(entry), "importance": importance_words(entry)}
-    for key, value in entry.items():
-        if key not in _UNPRINTED:
-            usual = key.replace("_", " ").capitalize()
-            yield _LABELS.get(key, usual) if is_mistake else usual, value
-    yield from (("Also answered", wrong) for wrong in entry.get("wrong_answers", ())[1:])
-    yield from entry.get("extra", {}).items()
-    yield "Due", due_words(entry)
+def _flashcard_lines(flashcard: AskedFlashcard) -> Lines:
+    for key in ("book", "type", "front", "back", "source", "tags"):
+        yield key.capitalize(), getattr(flashcard, key, "")
+    if isinstance(flashcard, SavedFlashcard):
+        yield from flashcard.extra.items()
+    yield "Due", _due_words(flashcard)

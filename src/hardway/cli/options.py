@@ -8,9 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from hardway.accounts import Session
-from hardway.base.errors import HardwayError
-from hardway.base.limits import MAX_MEDIA_BYTES
-from hardway.collection import cards, media
+from hardway.collection import cards
 from hardway.collection.books import Kind, Library
 from hardway.collection.fields import Field, Shape
 
@@ -60,32 +58,6 @@ def _field_option(field: Field) -> Callable[[F], F]:
 book_option = click.option("--book", help="Only this book, and the books inside it.")
 kind_option = click.option("--kind", type=KINDS, help="Only entries of this kind.")
 
-mistake_options = together(
-    click.option("--subject", help="Its book; made if missing."),
-    click.option("--chapter", help="Its chapter or topic."),
-    click.option("--title", "--question", help="The question."),
-    click.option("--mistake", "--wrong", help="The wrong answer or working."),
-    click.option("--answer", "--solution", help="The correct solution."),
-    click.option(
-        "--type",
-        help="conceptual, formula, arithmetic, reasoning or reading; `none` to suggest nothing.",
-    ),
-    click.option("--tags", multiple=True, help="Separated by commas; one to three work best."),
-    click.option("--importance", help="high, mid or low."),
-    click.option("--grade", help="The school year."),
-    click.option("--question-type", help="Such as multiple choice, or proof."),
-    click.option("--source", help="Where it came from."),
-    click.option("--takeaway", help="One line to remember."),
-    day_option("--date", "day", help="When it happened."),
-    click.option(
-        "--photo",
-        "photos",
-        multiple=True,
-        type=Path,
-        help="A photo, which may stand for the question. Repeat it for several.",
-    ),
-)
-
 mistake_filter_options = together(
     click.option("--subject", default="", help="Only mistakes of this subject."),
     click.option("--chapter", default="", help="Only mistakes of this chapter."),
@@ -96,19 +68,8 @@ mistake_filter_options = together(
 )
 
 
-def mistake_values(session: Session, options: dict[str, Any]) -> dict[str, Any]:
-    """What `mistake_options` gathered, with the photos stored; None for what was not given."""
-    photos = [store_media(session, path) for path in options["photos"]]
-    return options | {"photos": photos or None, "tags": options["tags"] or None}
-
-
-def store_media(session: Session, path: Path, *, undoable: bool = True) -> str:
-    with path.open("rb") as file:
-        data = file.read(MAX_MEDIA_BYTES + 1)
-    try:
-        return media.add_upload(session, data, undoable=undoable)
-    except HardwayError as error:
-        raise HardwayError("{path}: {cause}", path=path, cause=error) from error
+def given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value not in (None, ())}
 
 
 def book_ids(session: Session, name: str | None, kind: Kind | None = None) -> tuple[int, ...]:

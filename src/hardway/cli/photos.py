@@ -1,14 +1,11 @@
 """The flags that clean a photo."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from hardway.accounts import Session
 from hardway.cli import options
-from hardway.collection.photos import album
-from hardway.collection.photos.edit import MAX_TILT, Box, Edit
+from hardway.collection.photos.edit import MAX_TILT, Box
 
 _STEPS = ("turn", "tilt", "crop", "drop_red", "whiten")
 
@@ -51,13 +48,3 @@ edit_options = options.together(
 def pop_steps(flags: dict[str, Any]) -> dict[str, Any]:
     """Take out what `edit_options` gathered, and return the steps that were given."""
     return {step: value for step in _STEPS if (value := flags.pop(step)) is not None}
-
-
-def cleaned(session: Session, paths: tuple[Path, ...], steps: dict[str, Any]) -> dict[str, Any]:
-    """A mistake's values for these files, each cleaned by the same steps."""
-    if not paths:
-        raise click.UsageError("Give the photo to rotate, crop or clean with --photo.")
-    originals = [options.store_media(session, path, undoable=False) for path in paths]
-    edits = [Edit.of(steps | {"original": original}) for original in originals]
-    made = {album.develop(session, edit): edit.as_json() for edit in edits}
-    return {"photos": list(made), "photo_edits": made}

@@ -5,11 +5,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from hardway.base.language import Phrase, Translator
 from hardway.collection.entry import Content
+from hardway.study.mistakes import fields as mistakes
 
 T = TypeVar("T")
 
 # The names that content is stored under. Any other is a file's own, and is shown as it is.
 _LABELS = {
+    **{field.key: field.label for field in mistakes.FIELDS},
     "Front": Phrase("Front"),
     "Back": Phrase("Back"),
     "Source": Phrase("Source"),
@@ -17,19 +19,11 @@ _LABELS = {
     "text": Phrase("Lesson"),
     "recommendation": Phrase("Recommendation"),
     "background": Phrase("Background"),
-    "mistake": Phrase("Wrong answer"),
-    "answer": Phrase("Correct solution"),
-    "takeaway": Phrase("Takeaway"),
-    "source": Phrase("Source"),
-    "chapter": Phrase("Chapter"),
-    "importance": Phrase("Importance"),
     "type": Phrase("Type"),
-    "tags": Phrase("Tags"),
     "stage": Phrase("Stage"),
     "project": Phrase("Project"),
     "author": Phrase("Author"),
     "status": Phrase("Status"),
-    "date": Phrase("Date"),
     "built_into": Phrase("Built into"),
     "deck": Phrase("Deck"),
     "cards": Phrase("Cards"),

@@ -9,8 +9,8 @@ from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.plan.review import stored_week
 from hardway.plan.review.report import Report
-from hardway.study.mistakes import standing
-from hardway.study.mistakes.standing import Standing
+from hardway.study.mistakes import saved
+from hardway.study.mistakes.saved import SavedMistake
 
 
 class Learner:
@@ -22,10 +22,10 @@ class Learner:
     def count_mistakes(self, words: str = "") -> int:
         return search.count(self._session, self._selection(words))
 
-    def mistakes(self, words: str = "", limit: int = 100, offset: int = 0) -> list[Standing]:
+    def mistakes(self, words: str = "", limit: int = 100, offset: int = 0) -> list[SavedMistake]:
         """Latest first."""
         found = search.find(self._session, self._selection(words), limit=limit, offset=offset)
-        return list(standing.of_entries(self._session, found))
+        return list(saved.of_entries(self._session, found))
 
     def week(self, ending: date | None = None) -> Report:
         return stored_week.review(self._session, ending)

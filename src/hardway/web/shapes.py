@@ -17,7 +17,6 @@ from hardway.scheduling import Scheduler
 from hardway.web.api import Json
 
 CardName = Annotated[str, Field(description="An entry's id and an ordinal.", examples=["12-1"])]
-Hidden = Annotated[str, Field(description="Left out with `hide_answer`.")]
 
 
 class Book(BaseModel):
@@ -49,11 +48,6 @@ class Schedule(BaseModel):
     lapses: int
 
 
-class Card(Schedule):
-    id: CardName
-    book: str
-
-
 class Answered(Schedule):
     id: str
     card: CardName
@@ -70,43 +64,6 @@ class _Entry(BaseModel):
     id: int
     tags: list[str]
     revision: int
-
-
-class _Studied(_Entry):
-    source: str
-    due: dt.date | None
-    mastered: bool
-    suspended: bool
-
-
-class Flashcard(_Studied):
-    kind: Literal["card"]
-    book: str
-    type: str
-    format: Literal["markdown", "html"]
-    front: str
-    back: Hidden = ""
-    fields: dict[str, str] = Field(default_factory=dict)
-    partly_suspended: bool
-    cards: list[Card]
-
-
-class Mistake(_Studied):
-    kind: Literal["mistake"]
-    subject: str
-    chapter: str
-    title: str
-    mistake: Hidden = ""
-    answer: Hidden = ""
-    takeaway: Hidden = ""
-    type: str | None
-    importance: str
-    frequently_missed: bool
-    photos: list[str]
-    date: dt.date
-    repeats: int
-    times_wrong: int
-    correct_in_a_row: int
 
 
 class Citation(BaseModel):
@@ -225,11 +182,8 @@ AnsweredJson = Annotated[Json, _Like(Answered)]
 BookJson = Annotated[Json, _Like(Book)]
 CountedBookJson = Annotated[Json, _Like(CountedBook)]
 DueCardJson = Annotated[Json, _Like(DueCard)]
-EntryJson = Annotated[Json, _Like(Flashcard | Mistake | Lesson)]
-FlashcardJson = Annotated[Json, _Like(Flashcard)]
 LessonJson = Annotated[Json, _Like(Lesson)]
 MilestoneJson = Annotated[Json, _Like(Milestone)]
-MistakeJson = Annotated[Json, _Like(Mistake)]
 QueuedLessonJson = Annotated[Json, _Like(QueuedLesson)]
 ScheduleJson = Annotated[Json, _Like(Schedule)]
 SourceJson = Annotated[Json, _Like(Source)]

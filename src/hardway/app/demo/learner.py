@@ -60,8 +60,8 @@ def _log(session: Session, made: Made, notebook: Mapping[str, Any]) -> Iterator[
         days = [days_on(session, -ago) for ago in each.pop("days_ago")]
         for day in days:
             logged = mistakes.log(session.on(day), Mistake.written(subject=book.path, **each))
-        made.entries.append(logged.standing.entry.id)
-        yield _Card(cards.card_id(logged.standing.entry.id), book.policy, shaky, 70, days[0])
+        made.entries.append(logged.id)
+        yield _Card(cards.card_id(logged.id), book.policy, shaky, 70, days[0])
 
 
 def _add_deck(

@@ -30,7 +30,8 @@ def study(session: Session, name: int | str, deck: str = "") -> Studied:
         found = standing.get(session, name)
         fields = _fields(found)
         if card := card_of(session, found.id):
-            return Studied(capture.edit(session, card.id, fields=fields, deck=deck or None), False)
+            capture.edit(session, card.id, fields=fields, deck=deck or None)
+            return Studied(store.get(session, card.id), False)
         book = books.ensure(session, deck or f"{DECK}{books.SEPARATOR}{found.project}", Kind.CARD)
         draft = Flashcard.written(fields, BASIC, found.lesson.tags).draft(book.id)
         [card] = store.add(session, Kind.CARD, [replace(draft, external_id=_link(found.id))])

@@ -7,7 +7,6 @@ from hardway.accounts import Session
 from hardway.app.reuse import views
 from hardway.collection import cards, store, trash
 from hardway.collection.books import Kind
-from hardway.collection.headline import headline
 from hardway.collection.text import first_line
 from hardway.lessons import trash as project_trash
 from hardway.storage import batches
@@ -28,10 +27,15 @@ def books(session: Session, kind: Kind | None = None) -> list[Json]:
 def queued(session: Session, queue: Iterable[int]) -> Iterator[Json]:
     """Cards by name, with nothing that gives an answer away."""
     for batch in batches(queue):
-        found = store.load(session, map(cards.entry_of, batch))
-        for card, entry in zip(batch, views.as_json(session, found, hide_answer=True), strict=True):
-            name, title = cards.card_name(card), headline(entry)
-            yield {"id": name, "entry": entry["id"], "kind": entry["kind"], "title": title}
+        found = list(store.load(session, map(cards.entry_of, batch)))
+        titles = map(views.headline, views.without_answers(session, found))
+        for card, entry, title in zip(batch, found, titles, strict=True):
+            yield {
+                "id": cards.card_name(card),
+                "entry": entry.id,
+                "kind": entry.kind,
+                "title": title,
+            }
 
 
 def trashed(session: Session, limit: int | None = None, offset: int = 0) -> list[Json]:

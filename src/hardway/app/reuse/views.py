@@ -2,42 +2,64 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from hardway.accounts import Session
+from hardway.collection import store
 from hardway.collection.books import Kind, Library
 from hardway.collection.entry import Entry
+from hardway.collection.headline import short_title
 from hardway.lessons import standing as lessons
 from hardway.markup import TextFormat
 from hardway.storage import batches
-from hardway.study.flashcards import standing as flashcards
-from hardway.study.mistakes import standing as mistakes
+from hardway.study.flashcards import saved as flashcards
+from hardway.study.flashcards.saved import AskedFlashcard, SavedFlashcard
+from hardway.study.mistakes import saved as mistakes
+from hardway.study.mistakes.saved import AskedMistake, SavedMistake
+
+SavedLesson = dict[str, Any]
+Saved = SavedMistake | SavedFlashcard | SavedLesson
+Asked = AskedMistake | AskedFlashcard | SavedLesson  # a lesson has no answer to hide
 
 
-class _View(Protocol):
-    @property
-    def entry(self) -> Entry: ...
-    def as_json(self, *, hide_answer: bool = False) -> dict[str, Any]: ...
+def _lessons(session: Session, entries: Iterable[Entry]) -> Iterator[SavedLesson]:
+    return (each.as_json() for each in lessons.of_entries(session, entries))
 
 
-_VIEWS: dict[Kind, Callable[[Session, Iterable[Entry]], Iterator[_View]]] = {
-    Kind.MISTAKE: mistakes.of_entries,
-    Kind.CARD: flashcards.of_entries,
-    Kind.LESSON: lessons.of_entries,
-}
+def get(session: Session, entry_id: int, *, hide_answer: bool = False) -> Saved | Asked:
+    entries = [store.get(session, entry_id)]
+    return next(without_answers(session, entries) if hide_answer else of_entries(session, entries))
 
 
-def as_json(
-    session: Session, entries: Iterable[Entry], *, hide_answer: bool = False
-) -> Iterator[dict[str, Any]]:
+def of_entries(session: Session, entries: Iterable[Entry]) -> Iterator[Saved]:
     """Each entry as its own feature describes it, in the order given."""
+    return _by_kind(session, entries, mistakes.of_entries, flashcards.of_entries)
+
+
+def without_answers(session: Session, entries: Iterable[Entry]) -> Iterator[Asked]:
+    return _by_kind(session, entries, mistakes.without_answers, flashcards.without_answers)
+
+
+_Reader = Callable[[Session, Iterable[Entry]], Iterator[Any]]
+
+
+def _by_kind(
+    session: Session, entries: Iterable[Entry], of_mistakes: _Reader, of_flashcards: _Reader
+) -> Iterator[Any]:
+    readers = {Kind.MISTAKE: of_mistakes, Kind.CARD: of_flashcards, Kind.LESSON: _lessons}
     for batch in batches(entries):
-        views = {
-            view.entry.id: view
-            for kind in {entry.kind for entry in batch}
-            for view in _VIEWS[kind](session, [entry for entry in batch if entry.kind is kind])
+        found = {
+            kind: read(session, [entry for entry in batch if entry.kind is kind])
+            for kind, read in readers.items()
         }
-        yield from (views[entry.id].as_json(hide_answer=hide_answer) for entry in batch)
+        yield from (next(found[entry.kind]) for entry in batch)
+
+
+def headline(entry: Asked) -> str:
+    """One plain line that tells it apart in a list."""
+    if isinstance(entry, AskedFlashcard):
+        return short_title(entry.front, entry.format)
+    return short_title(entry["title"] if isinstance(entry, dict) else entry.title)
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,13 @@ from hardway.accounts import Session, local_session
 from hardway.base.language import Phrase, Translator
 from hardway.cli import options, standard_input
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table, say
-from hardway.collection import books, note_types, search, text
+from hardway.collection import books, note_types, search
 from hardway.collection.books import Kind
 from hardway.collection.note_types import BACK, FRONT, SOURCE
 from hardway.collection.search import Selection
 from hardway.study import bulk
-from hardway.study.flashcards import capture, card_filters, pasted_notes, standing, starters
+from hardway.study.flashcards import capture, card_filters, pasted_notes, starters
 from hardway.study.flashcards.card_filters import Status
-from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.flashcards.notes import Separator
 
 _deck_option = click.option("--book", "--deck", required=True, help="Its deck; made if missing.")
@@ -54,25 +53,11 @@ def add(
     as_json: bool,
 ) -> None:
     """Add a flashcard."""
-    about = text.first_line(text.tidy(front))
-    with local_session() as session, session.write(Phrase("Add a card"), about):
-        fields = {
-            FRONT: _with_media(session, front, media),
-            BACK: _with_media(session, back, back_media),
-            SOURCE: source,
-        }
-        flashcard = Flashcard.written(fields, note_types.BUILT_IN.get(type_id or ""), tags)
-        added = standing.get(session, capture.add(session, book, flashcard).id)
-    if as_json:
-        print_json(added.as_json())
-    else:
-        cards = counted(len(added.schedules), "card")
-        say(f"Added entry {added.entry.id} to {added.deck.path}, with {cards}.")
-
-
-def _with_media(session: Session, written: str, paths: tuple[Path, ...]) -> str:
-    names = [options.store_media(session, path) for path in paths]
-    return "\n".join([written, *map(capture.media_markup, names)])
+    fields, files = {FRONT: front, BACK: back, SOURCE: source}, {FRONT: media, BACK: back_media}
+    with local_session() as session:
+        added = capture.create(session, book, fields, type_id, tags, files)
+    cards = counted(len(added.cards), "card")
+    print_outcome(added, f"Added entry {added.id} to {added.book}, with {cards}.", as_json)
 
 
 @command.command()

@@ -222,7 +222,7 @@ def study(name: str, deck: str, as_json: bool) -> None:
 
     with local_session() as session:
         card, is_new = lesson_cards.study(session, name, deck)
-        described = next(views.as_json(session, [card]))
+        described = vars(views.get(session, card.id))
     print_outcome(
         described | {"new": is_new},
         f"{'Added' if is_new else 'Refreshed'} card {card.id} in {described['book']}.",

@@ -30,4 +30,4 @@ def command(
         selection = Selection(" ".join(words), kind, book_ids, tags)
         found = search.find(session, selection, limit=page_size(limit, as_json))
         total = search.count(session, selection)
-        entries.print_entries(views.as_json(session, found), as_json, total)
+        entries.print_entries(views.of_entries(session, found), as_json, total)

@@ -3,21 +3,13 @@ from typing import Any
 import click
 
 from hardway.accounts import local_session
-from hardway.base.language import Phrase
 from hardway.cli import entries, options, photos
-from hardway.cli.output import (
-    counted,
-    json_option,
-    limit_option,
-    page_size,
-    print_json,
-    say,
-)
-from hardway.collection import search, text
-from hardway.collection.photos import album
-from hardway.study.mistakes import capture, library
+from hardway.cli.output import counted, json_option, limit_option, page_size, print_json, say
+from hardway.collection import search
+from hardway.study.mistakes import library
+from hardway.study.mistakes.fields import FIELDS
 from hardway.study.mistakes.library import Filter, Status
-from hardway.study.mistakes.mistake import Mistake
+from hardway.study.mistakes.photos import log_with_files
 
 
 @click.group("mistake")
@@ -26,7 +18,7 @@ def command() -> None:
 
 
 @command.command()
-@options.mistake_options
+@options.field_options(FIELDS)
 @photos.edit_options
 @json_option
 def add(as_json: bool, **given: Any) -> None:
@@ -34,28 +26,23 @@ def add(as_json: bool, **given: Any) -> None:
 
     It needs the question (or a photo), the wrong answer and the solution.
     """
-    about = text.first_line(text.tidy(given["title"] or ""))
-    steps = photos.pop_steps(given)
+    if (steps := photos.pop_steps(given)) and not given["photos"]:
+        raise click.UsageError("Give the photo to rotate, crop or clean with --photo.")
     with local_session() as session:
-        cleaned = photos.cleaned(session, given["photos"], steps) if steps else {}
-        with session.write(Phrase("Log a mistake"), about):
-            values = options.mistake_values(session, given | {"photos": ()} if steps else given)
-            logged = capture.log(session, Mistake.written(**values | cleaned))
-        album.make_searchable(session, logged.standing.mistake.photos)
-    mistake = logged.standing.as_json()
+        logged = log_with_files(session, steps, **given)
     if as_json:
-        print_json(mistake | {"repeat": logged.is_repeat})
+        print_json(logged)
         return
-    place = " › ".join(filter(None, [mistake["subject"], mistake["chapter"]]))
-    if logged.is_repeat:
-        times = counted(mistake["times_wrong"], "time")
-        say(f"A repeat of mistake {mistake['id']} in {place}: wrong {times} now.", bold=True)
+    place = " › ".join(filter(None, [logged.subject, logged.chapter]))
+    if logged.repeat:
+        times = counted(logged.times_wrong, "time")
+        say(f"A repeat of mistake {logged.id} in {place}: wrong {times} now.", bold=True)
     else:
-        say(f"Logged mistake {mistake['id']} in {place}.", bold=True)
-    if mistake["type"]:
-        say(f"Error type: {entries.type_words(mistake)}")
-    say(f"Importance: {entries.importance_words(mistake)}")
-    say(f"Redo it on {mistake['due']}.")
+        say(f"Logged mistake {logged.id} in {place}.", bold=True)
+    if logged.type:
+        say(f"Error type: {entries.type_words(logged)}")
+    say(f"Importance: {entries.importance_words(logged)}")
+    say(f"Redo it on {logged.due}.")
 
 
 @command.command("list")
@@ -77,4 +64,4 @@ def list_(
         selection = chosen.selection(session)
         found = library.by_chapter(session, selection, page_size(limit, as_json))
         total = search.count(session, selection)
-        entries.print_entries((each.as_json() for each in found), as_json, total)
+        entries.print_entries(found, as_json, total)

@@ -4,15 +4,13 @@ from typing import Any
 import click
 
 from hardway.accounts import local_session
-from hardway.base.errors import HardwayError
 from hardway.base.limits import MAX_MEDIA_BYTES
 from hardway.cli import options
 from hardway.cli.entries import print_entry
 from hardway.cli.output import counted, json_option, print_json, print_outcome, say
 from hardway.cli.photos import edit_options, pop_steps
-from hardway.collection import media
 from hardway.collection.photos import album, recognition
-from hardway.study.mistakes import photos, standing
+from hardway.study.mistakes import photos
 
 _number_option = click.option(
     "--number", type=options.COUNT, default=1, help="Which of its photos; the first by default."
@@ -35,13 +33,10 @@ def edit(name: str, reset: bool, number: int, as_json: bool, **flags: Any) -> No
     steps = pop_steps(flags)
     if not (steps or reset):
         raise click.UsageError("Give at least one option, such as --crop or --drop-red.")
+    [entry_id] = options.entry_ids([name])
     with local_session() as session:
-        saved = standing.get(session, *options.entry_ids([name]))
-        photo = photos.nth(saved, number)
-        earlier = {} if reset else saved.mistake.edit_of(photo).as_json()
-        saved = photos.retouch(session, saved, photo, earlier | steps)
-        album.make_searchable(session, saved.mistake.photos)
-    print_entry(saved.as_json(), as_json)
+        saved = photos.retouch(session, entry_id, number, steps, reset=reset)
+    print_entry(saved, as_json)
 
 
 @command.command()
@@ -52,11 +47,9 @@ def edit(name: str, reset: bool, number: int, as_json: bool, **flags: Any) -> No
 @json_option
 def save(name: str, file: Path, original: bool, number: int, as_json: bool) -> None:
     """Write a mistake's photo to a new file. It gets the extension that fits."""
+    [entry_id] = options.entry_ids([name])
     with local_session() as session:
-        saved = standing.get(session, *options.entry_ids([name]))
-        photo = photos.nth(saved, number)
-        photo = saved.mistake.edit_of(photo).original if original else photo
-        data = media.read(session, photo)
+        photo, data = photos.file(session, entry_id, number, original=original)
     file = file.parent / (file.stem + Path(photo).suffix)
     with file.open("xb") as output:
         output.write(data)
@@ -74,26 +67,15 @@ def read(source: str, accept: bool, number: int, as_json: bool) -> None:
     Check what it prints: fractions and roots are often misread.
     """
     if source.isdecimal():
-        found = _read_stored(source, number, accept)
+        [entry_id] = options.entry_ids([source])
+        with local_session() as session:
+            found = photos.transcribe(session, entry_id, number, accept=accept)
     elif accept:
         raise click.UsageError("--accept needs a mistake's id, not a file.")
     else:
         with Path(source).open("rb") as file:
-            found = recognition.read(file.read(MAX_MEDIA_BYTES))
-    if as_json:
-        print_json({"text": found, "accepted": accept})
-    else:
-        say(found or "No text was found in the photo. Is it upright?", dim=not found)
-
-
-def _read_stored(name: str, number: int, accept: bool) -> str:
-    with local_session() as session:
-        saved = standing.get(session, *options.entry_ids([name]))
-        photo = photos.nth(saved, number)
-        found = album.text_of(session, photo)
-        if accept:
-            photos.accept_text(session, saved, photo, found)
-        return found
+            found = photos.Transcript(recognition.read(file.read(MAX_MEDIA_BYTES)), accepted=False)
+    print_outcome(found, found.text or "No text was found in the photo. Is it upright?", as_json)
 
 
 @command.command()
@@ -106,20 +88,17 @@ def index(as_json: bool) -> None:
     from rich.console import Console
     from rich.progress import track
 
-    recognition.require()
-    console, skipped = Console(stderr=True), []
+    console = Console(stderr=True)
+    quiet = not console.is_terminal
     with local_session() as session:
-        names = list(album.unread(session))
-        quiet = not console.is_terminal
-        for name in track(names, "Reading", console=console, transient=True, disable=quiet):
-            try:
-                album.text_of(session, name)
-            except HardwayError as error:
-                skipped.append({"name": name, "reason": str(error)})
-    done = len(names) - len(skipped)
+        done = album.read_all(
+            session,
+            lambda names: track(names, "Reading", console=console, transient=True, disable=quiet),
+        )
     if as_json:
-        print_json({"read": done, "skipped": skipped})
+        print_json(done)
         return
-    say(f"Read {counted(done, 'photo')}." if names else "Every photo has been read.")
-    for each in skipped:
-        say(f"Skipped {each['name']}: {each['reason']}")
+    had_any = done.read or done.skipped
+    say(f"Read {counted(done.read, 'photo')}." if had_any else "Every photo has been read.")
+    for each in done.skipped:
+        say(f"Skipped {each.name}: {each.reason}")

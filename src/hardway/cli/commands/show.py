@@ -5,7 +5,6 @@ from hardway.app.reuse import views
 from hardway.cli import options
 from hardway.cli.entries import print_entry
 from hardway.cli.output import json_option
-from hardway.collection import store
 
 
 @click.command("show")
@@ -15,5 +14,5 @@ from hardway.collection import store
 def command(name: str, hide_answer: bool, as_json: bool) -> None:
     """Show one entry."""
     with local_session() as session:
-        entry = store.get(session, options.ids_or_labels(session, [name])[0])
-        print_entry(next(views.as_json(session, [entry], hide_answer=hide_answer)), as_json)
+        [entry_id] = options.ids_or_labels(session, [name])
+        print_entry(views.get(session, entry_id, hide_answer=hide_answer), as_json)

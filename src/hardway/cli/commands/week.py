@@ -10,7 +10,7 @@ from hardway.base.language import LANGUAGES, Translator
 from hardway.cli import options
 from hardway.cli.output import json_option, print_json, say
 from hardway.collection import store
-from hardway.collection.headline import headline
+from hardway.collection.headline import short_title
 from hardway.plan import skills
 from hardway.plan.review import acceptance, history_file, report
 from hardway.plan.review.sentences import ACTION_NAMES, rating
@@ -64,7 +64,7 @@ def command(
 def _titles(session: Session, data: dict[str, Any]) -> dict[int, str]:
     listed = dict.fromkeys(item for key, most in _ITEMS.items() for item in data[key][:most])
     return {
-        each.id: f"{headline({'title': each.title, 'format': each.text_format})} ({each.book})"
+        each.id: f"{short_title(each.title, each.text_format)} ({each.book})"
         for each in views.summaries(session, store.load(session, listed))
     }
 

@@ -20,7 +20,7 @@ from hardway.scheduling import Grade
 from hardway.study import answers
 from hardway.study.answers import Answer
 from hardway.study.events import Mode, new_event_id
-from hardway.study.mistakes import capture, standing
+from hardway.study.mistakes import capture, saved
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.sitting import card_pages, missed, options, outcomes, prompts
 from hardway.study.sitting.plan import Plan
@@ -93,7 +93,7 @@ class Sitting:
         try:
             if isinstance(prompt.source, Mistake):
                 earlier = card_pages.earlier_wrong_answers(
-                    standing.get(self._session, prompt.entry.id)
+                    saved.get(self._session, prompt.entry.id)
                 )
             answers.answer(self._session, given)
         except (ConflictError, NotFoundError) as error:

@@ -3,11 +3,14 @@
 Both are slow, so call these before or after a write, never inside one.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
 
 from hardway.accounts import Session
 from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_MEDIA_BYTES
 from hardway.collection import index, media, search, text
 from hardway.collection.books import Kind
 from hardway.collection.photos import recognition
@@ -15,24 +18,52 @@ from hardway.collection.photos.edit import Edit
 from hardway.collection.search import Selection
 
 
+@dataclass(frozen=True)
+class CleanPhoto:
+    name: str
+    edit: Edit
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Indexed:
+    read: int
+    skipped: list[Unreadable]
+
+
+def add_file(session: Session, path: Path, *, undoable: bool = True) -> str:
+    """Store an image or a sound from this machine, and return its name."""
+    with path.open("rb") as file:
+        data = file.read(MAX_MEDIA_BYTES + 1)
+    try:
+        return media.add_upload(session, data, undoable=undoable)
+    except HardwayError as error:
+        raise HardwayError("{path}: {cause}", path=path, cause=error) from error
+
+
 def image(session: Session, name: str) -> bytes:
     media.require_images(session, [name])
     return media.read(session, name)
 
 
-def develop(session: Session, edit: Edit) -> str:
-    """Store the clean photo that a recipe makes, and return its name."""
+def develop(session: Session, edit: Edit) -> CleanPhoto:
+    """Store the clean photo that a recipe makes."""
     from hardway.collection.photos import cleanup
 
     original = image(session, edit.original)
     if edit.changes_nothing:
-        return edit.original
+        return CleanPhoto(edit.original, edit)
     clean = cleanup.develop(original, edit)
     with session.db.transaction():
         name = media.add(session, clean, undoable=False)
         origin = "INSERT INTO photo_origins VALUES (?, ?) ON CONFLICT DO NOTHING"
         session.db.execute(origin, (name, edit.original))
-    return name
+    return CleanPhoto(name, edit)
 
 
 def text_of(session: Session, name: str) -> str:
@@ -57,6 +88,18 @@ def unread(session: Session) -> Iterator[str]:
     for entry in search.find(session, with_photos):
         yield from (name for name in entry.content.photos if name not in seen)
         seen.update(entry.content.photos)
+
+
+def read_all(session: Session, track: Callable[[list[str]], Iterable[str]] = iter) -> Indexed:
+    """Read each photo that is `unread`. `track` can show the progress."""
+    recognition.require()
+    names, skipped = list(unread(session)), []
+    for name in track(names):
+        try:
+            text_of(session, name)
+        except HardwayError as error:
+            skipped.append(Unreadable(name, str(error)))
+    return Indexed(len(names) - len(skipped), skipped)
 
 
 def make_searchable(session: Session, names: Iterable[str]) -> None:

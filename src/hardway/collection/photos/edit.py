@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from hardway.base.errors import HardwayError
 from hardway.markup.media import NAME
@@ -14,7 +14,8 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 WHOLE: Box = (0, 0, 1, 1)
 
 
-class Stroke(NamedTuple):
+@dataclass(frozen=True)
+class Stroke:
     """Measured on the original, so that paint stays in place however the page is turned."""
 
     width: float  # a fraction of the longer side
@@ -50,16 +51,16 @@ class Edit:
     def changes_nothing(self) -> bool:
         return self == Edit(self.original)
 
-    def as_json(self) -> dict[str, Any]:
-        """Without the steps that are not taken."""
-        strokes = [{"width": w, "points": list(map(list, points))} for w, points in self.strokes]
+    def recipe(self) -> dict[str, Any]:
+        """As it is stored: without the steps that are not taken."""
+        strokes = [{"width": s.width, "points": list(map(list, s.points))} for s in self.strokes]
         written = vars(self) | {"crop": list(self.crop), "strokes": strokes}
         taken = (step.name for step in fields(self) if getattr(self, step.name) != step.default)
         return {name: written[name] for name in taken}
 
     @classmethod
     def of(cls, written: Mapping[str, Any]) -> Self:
-        """The reverse of `as_json`, for a recipe from anywhere."""
+        """The reverse of `recipe`, for a recipe from anywhere."""
         try:
             return cls(**{step: _read(step, value) for step, value in written.items()})
         except (TypeError, ValueError, LookupError, AttributeError, OverflowError):

@@ -9,6 +9,7 @@ from hardway.exchange.anki.mathjax import to_html
 from hardway.exchange.anki.rows import FIELD_SEPARATOR
 from hardway.markup import TextFormat
 from hardway.study.flashcards.flashcard import Flashcard
+from hardway.study.mistakes.fields import TEXTS
 
 CSS = """.card { font-family: system-ui, sans-serif; font-size: 20px; line-height: 1.5; text-align: center; }
 .card :is(ul, ol, pre, table) { width: fit-content; margin-inline: auto; text-align: left; }
@@ -18,12 +19,8 @@ CSS = """.card { font-family: system-ui, sans-serif; font-size: 20px; line-heigh
 .m-spaced, .m-working { white-space: pre-wrap; }
 .m-working { font-family: monospace; }"""
 
-_MISTAKE_FIELDS = {
-    "title": "Question",
-    "answer": "Solution",
-    "mistake": "Wrong answer",
-    "takeaway": "Takeaway",
-    "source": "Source",
+_MISTAKE_FIELDS = {"title": "Question", "answer": "Solution"} | {
+    field.name: str(field.label) for field in TEXTS if field.name not in ("title", "answer")
 }
 _MISTAKE_BACK = (
     "{{FrontSide}}<hr id=answer>{{Solution}}"

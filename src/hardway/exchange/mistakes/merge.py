@@ -25,7 +25,7 @@ from hardway.study import history
 from hardway.study.events import Event, EventKind
 from hardway.study.mistakes import capture
 from hardway.study.mistakes.mistake import Mistake
-from hardway.study.mistakes.standing import FIRST_LOGGING
+from hardway.study.mistakes.saved import FIRST_LOGGING
 
 
 @dataclass

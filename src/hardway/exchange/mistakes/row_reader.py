@@ -16,7 +16,8 @@ from hardway.exchange.mistakes.progress import Progress
 from hardway.exchange.tables import DateReader
 from hardway.grading import Evidence
 from hardway.study.mistakes import capture, vocabulary
-from hardway.study.mistakes.mistake import LABELS, NO_TYPE, TEXTS, Mistake
+from hardway.study.mistakes.fields import LABELS, TEXTS
+from hardway.study.mistakes.mistake import NO_TYPE, Mistake
 
 T = TypeVar("T")
 
@@ -59,8 +60,8 @@ def incoming(job: Job, row: int | str, cells: Cells, dates: DateReader) -> Incom
     its_progress = _progress(cells, dates)
     error_type = cells.read("type", vocabulary.error_type)
     mistake = Mistake.written(
-        **{key: cells.values.get(key) for key in TEXTS},
-        **{key: cells.read(key, text.label) for key in LABELS},
+        **{each.name: cells.values.get(each.key) for each in TEXTS},
+        **{each.name: cells.read(each.key, text.label) for each in LABELS},
         subject=subject and books.SEPARATOR.join(books.split_path(subject)),
         tags=cells.read("tags", text.tags),
         # Hardway's own exports state the type or its absence, so nothing is suggested anew.
@@ -103,7 +104,7 @@ def _progress(cells: Cells, dates: DateReader) -> Progress | None:
 
 def _edits(value: str) -> dict[str, Any]:
     try:
-        return {name: Edit.of(edit).as_json() for name, edit in json.loads(value).items()}
+        return {name: Edit.of(edit).recipe() for name, edit in json.loads(value).items()}
     except (AttributeError, RecursionError):
         raise ValueError(value) from None
 

@@ -6,6 +6,7 @@ from datetime import date
 from hardway.collection.books import Kind
 from hardway.exchange.mistakes.progress import Slip, format_slips
 from hardway.exchange.records.entry_records import Record
+from hardway.study.mistakes import fields as mistakes
 
 KIND = "Hardway kind"  # this column marks a table as ours
 EXTRA = "Extra: "  # before an extra field's name, which may be that of one of our columns
@@ -25,19 +26,7 @@ HEADERS = {
         "type_definition": "Card type definition",
     },
     Kind.MISTAKE: {
-        "subject": "Subject",
-        "chapter": "Chapter",
-        "title": "Question",
-        "mistake": "Wrong answer",
-        "answer": "Correct solution",
-        "takeaway": "Takeaway",
-        "type": "Error type",
-        "tags": "Tags",
-        "importance": "Importance",
-        "source": "Source",
-        "date": "Date",
-        "grade": "School grade",
-        "question_type": "Question type",
+        **{field.key: str(field.label) for field in mistakes.FIELDS if field.name != "photos"},
         "times_wrong": "Times wrong",
         "correct_in_a_row": "Correct in a row",
         "last_reviewed": "Last reviewed",
@@ -98,7 +87,7 @@ def _text(value: object) -> str:
             return ""
         case True:
             return "yes"
-        case list():
+        case list() | tuple():
             return ", ".join(value)
         case dict():
             return json.dumps(value, ensure_ascii=False)

@@ -7,14 +7,15 @@ from operator import attrgetter
 from typing import Any
 
 from hardway import markup
-from hardway.collection import search, store
+from hardway.accounts import Session
+from hardway.collection import note_types, search, store
 from hardway.collection.books import Book, Kind, Library
+from hardway.collection.entry import Entry
 from hardway.exchange.exports import Export
 from hardway.lessons import standing as lessons
-from hardway.scheduling import Grade
-from hardway.study.events import EventKind
-from hardway.study.flashcards import standing as flashcards
-from hardway.study.mistakes import standing as mistakes
+from hardway.storage import batches
+from hardway.study.flashcards import saved as flashcards
+from hardway.study.mistakes import saved as mistakes
 
 Record = dict[str, Any]
 
@@ -27,43 +28,35 @@ def records(export: Export) -> Iterator[Record]:
     rows = session.db.all(f"SELECT e.id, e.book_id FROM collection_entries e WHERE {where}", params)
     in_order = sorted((places.get(book_id, len(places)), entry_id) for entry_id, book_id in rows)
     found = store.load(session, (entry_id for _, entry_id in in_order), selection.book_ids)
-    for kind, entries in groupby(found, attrgetter("kind")):
-        of_entries, record = _KINDS[kind]
-        for standing in of_entries(session, entries):
-            content = standing.entry.content
-            export.entries += 1
-            in_fields = map(markup.media_names, content.fields.values())
-            export.media.update(content.photo_files, *in_fields)
-            yield record(standing)
+    for kind, of_kind in groupby(found, attrgetter("kind")):
+        for batch in batches(of_kind):
+            export.entries += len(batch)
+            for entry in batch:
+                in_fields = map(markup.media_names, entry.content.fields.values())
+                export.media.update(entry.content.photo_files, *in_fields)
+            yield from _RECORDS[kind](session, batch)
 
 
 def books(export: Export) -> list[Book]:
     return Library(export.session).scope(export.selection.book_ids, export.selection.kind)
 
 
-def _mistake(standing: mistakes.Standing) -> Record:
-    return standing.as_json() | {
-        "importance_fixed": standing.mistake.pinned,
-        "last_reviewed": standing.schedule.state.last_day,
-        "later_wrong_answers": [
-            {"date": event.day, "repeat": event.kind is EventKind.MISS, "answer": event.typed}
-            for event in standing.events
-            if event.typed
-            and event.sitting != mistakes.FIRST_LOGGING
-            and (event.kind is EventKind.MISS or event.grade is Grade.AGAIN)
-        ],
-    }
+def _mistakes(session: Session, entries: list[Entry]) -> Iterator[Record]:
+    for entry, saved in zip(entries, mistakes.of_entries(session, entries), strict=True):
+        later = list(map(vars, saved.later_wrong_answers))
+        yield vars(saved) | {"photo_edits": entry.content.photo_edits, "later_wrong_answers": later}
 
 
-def _flashcard(standing: flashcards.Standing) -> Record:
-    record = standing.as_json() | {"guid": standing.entry.guid}
-    if not (card_type := standing.flashcard.type).built_in_as:
-        record["type_definition"] = json.loads(card_type.dumps()) | {"css": card_type.css}
-    return record
+def _flashcards(session: Session, entries: list[Entry]) -> Iterator[Record]:
+    for entry, saved in zip(entries, flashcards.of_entries(session, entries), strict=True):
+        record = vars(saved) | {"cards": list(map(vars, saved.cards)), "guid": entry.guid}
+        if not (card_type := note_types.get(session, saved.type)).built_in_as:
+            record["type_definition"] = json.loads(card_type.dumps()) | {"css": card_type.css}
+        yield record
 
 
-_KINDS: dict[Kind, tuple[Any, Any]] = {
-    Kind.MISTAKE: (mistakes.of_entries, _mistake),
-    Kind.CARD: (flashcards.of_entries, _flashcard),
-    Kind.LESSON: (lessons.of_entries, lessons.Standing.as_json),
-}
+def _lessons(session: Session, entries: list[Entry]) -> Iterator[Record]:
+    return (each.as_json() for each in lessons.of_entries(session, entries))
+
+
+_RECORDS = {Kind.MISTAKE: _mistakes, Kind.CARD: _flashcards, Kind.LESSON: _lessons}

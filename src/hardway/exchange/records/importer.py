@@ -74,7 +74,7 @@ class Restorer:
         except (HardwayError, ValueError, AttributeError, RecursionError):
             return cells  # the row's reader sets the cell aside
         present = self._bring_media([edit.original for edit in edits.values()])
-        usable = {name: edit.as_json() for name, edit in edits.items() if edit.original in present}
+        usable = {name: edit.recipe() for name, edit in edits.items() if edit.original in present}
         return cells | {"photo_edits": json.dumps(usable)}
 
     def _flashcards(self, rows: Iterable[Exported]) -> Iterator[flashcards.Incoming]:

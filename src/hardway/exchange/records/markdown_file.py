@@ -8,10 +8,12 @@ from hardway import markup
 from hardway.base.language import Phrase, Translator
 from hardway.collection import text
 from hardway.collection.books import SEPARATOR, Kind
+from hardway.collection.fields import Shape, of_shape
 from hardway.exchange.exports import Export
 from hardway.exchange.records import entry_records, portable
 from hardway.exchange.records.entry_records import Record
 from hardway.markup import TextFormat
+from hardway.study.mistakes import fields as mistakes
 from hardway.study.mistakes.vocabulary import IMPORTANCE_NAMES, TYPE_NAMES
 
 
@@ -57,11 +59,11 @@ def _name(name: object, words: Translator) -> str:
 
 
 def _mistake(record: Record) -> list[tuple[str, str]]:
+    others = mistakes.plain_besides("title", "mistake")
     return [
         ("", record["title"]),
         *((Phrase("Wrong answer"), wrong) for wrong in dict.fromkeys(record["wrong_answers"])),
-        (Phrase("Correct solution"), record["answer"]),
-        (Phrase("Takeaway"), record["takeaway"]),
+        *((field.label, record[field.key]) for field in of_shape(others, Shape.TEXT)),
     ]
 
 
@@ -92,9 +94,8 @@ _SECTIONS = {Kind.MISTAKE: _mistake, Kind.CARD: _flashcard, Kind.LESSON: _lesson
 
 def _facts(record: Record) -> Iterator[tuple[str, object]]:
     if record["kind"] is Kind.MISTAKE:
-        yield Phrase("Chapter"), record["chapter"]
-        yield Phrase("School grade"), record["grade"]
-        yield Phrase("Question type"), record["question_type"]
+        for field in of_shape(mistakes.plain_besides("source"), Shape.LABEL, Shape.LINE):
+            yield field.label, record[field.key]
         yield Phrase("Error type"), TYPE_NAMES.get(record["type"])
         yield Phrase("Importance"), IMPORTANCE_NAMES[record["importance"]]
         yield Phrase("Times wrong"), record["times_wrong"]

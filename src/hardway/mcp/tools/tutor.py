@@ -1,5 +1,7 @@
 """The tools of an assistant that tutors a learner. Their descriptions are read by the model."""
 
+import inspect
+from collections.abc import Callable
 from datetime import timedelta
 from itertools import islice
 from typing import Annotated, Any, Literal
@@ -19,8 +21,8 @@ from hardway.mcp.sessions import as_text, tool_session
 from hardway.plan.review import acceptance
 from hardway.study import answers, queue
 from hardway.study.answers import GRADES, Answer
-from hardway.study.mistakes import capture
-from hardway.study.mistakes.capture import Logged
+from hardway.study.mistakes import capture, fields
+from hardway.study.mistakes.capture import LoggedMistake
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.sitting import prompts
 
@@ -47,12 +49,10 @@ def log_mistake(
     question: str,
     wrong_answer: str,
     solution: str,
-    chapter: str = "",
     error_type: Literal["", "conceptual", "formula", "arithmetic", "reasoning", "reading"] = "",
     tags: list[str] | None = None,
     importance: Literal["high", "mid", "low"] = "mid",
-    takeaway: str = "",
-    source: str = "",
+    **others: str,
 ) -> str:
     """Keep a question that the learner got wrong, and return a receipt to show them.
 
@@ -61,31 +61,41 @@ def log_mistake(
     """
     mistake = Mistake.written(
         subject=subject,
-        chapter=chapter,
         title=question,
         mistake=wrong_answer,
         answer=solution,
         type=error_type,
         tags=tags,
         importance=importance,
-        takeaway=takeaway,
-        source=source,
+        **others,
     )
     with tool_session() as session:
         return _receipt(capture.log(session, mistake))
 
 
-def _receipt(logged: Logged) -> str:
-    found, mistake = logged.standing, logged.standing.mistake
-    repeat = f" again (wrong {found.schedule.state.lapses} times)" if logged.is_repeat else ""
+def _spell_out_others(tool: Callable[..., str]) -> None:
+    """A tool's schema comes from its signature, so each declared field replaces `**others` there."""
+    *named, _ = inspect.signature(tool).parameters.values()
+    others = [
+        inspect.Parameter(field.name, inspect.Parameter.KEYWORD_ONLY, default="", annotation=str)
+        for field in fields.plain_besides("title", "mistake", "answer")
+    ]
+    vars(tool)["__signature__"] = inspect.Signature([*named, *others], return_annotation=str)
+
+
+_spell_out_others(log_mistake)
+
+
+def _receipt(logged: LoggedMistake) -> str:
+    repeat = f" again (wrong {logged.times_wrong} times)" if logged.repeat else ""
     lines = {
-        "Subject": " › ".join(filter(None, [mistake.subject, mistake.chapter])),
-        "Error type": f"{mistake.type or 'none'}{' (suggested)' if mistake.evidence else ''}",
-        "Tags": ", ".join(mistake.tags) or "none",
-        "Importance": f"{found.importance}{' (frequently missed)' * found.frequently_missed}",
-        "Next review" if logged.is_repeat else "First review": found.due,
+        "Subject": " › ".join(filter(None, [logged.subject, logged.chapter])),
+        "Error type": f"{logged.type or 'none'}{' (suggested)' * logged.type_suggested}",
+        "Tags": ", ".join(logged.tags) or "none",
+        "Importance": f"{logged.importance}{' (frequently missed)' * logged.frequently_missed}",
+        "Next review" if logged.repeat else "First review": logged.due,
     }
-    heading = f"Logged mistake #{found.id}{repeat}"
+    heading = f"Logged mistake #{logged.id}{repeat}"
     return "\n".join([heading, *(f"{name}: {value}" for name, value in lines.items())])
 
 

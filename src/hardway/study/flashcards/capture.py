@@ -1,16 +1,42 @@
 """Adding and editing one flashcard."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from hardway.accounts import Session
+from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
 from hardway.collection import books, cards, media, note_types, store, text
 from hardway.collection.books import Kind, Library
 from hardway.collection.entry import Entry
+from hardway.collection.note_types import BASIC
+from hardway.collection.photos import album
 from hardway.collection.search import Selection
 from hardway.storage import batches, marks
 from hardway.study import bulk
+from hardway.study.flashcards import saved
 from hardway.study.flashcards.flashcard import Flashcard
+from hardway.study.flashcards.saved import SavedFlashcard
+
+
+def create(
+    session: Session,
+    deck: str,
+    fields: Mapping[str, str],
+    type_id: str | None = None,
+    tags: str | Iterable[str] = (),
+    files: Mapping[str, Sequence[Path]] | None = None,
+) -> SavedFlashcard:
+    """Add a flashcard as it was typed. `files` are images and sounds to append, by field."""
+    with session.write(Phrase("Add a card")) as operation:
+        filled = dict(fields)
+        for name, paths in (files or {}).items():
+            for path in paths:
+                filled[name] += "\n" + media_markup(album.add_file(session, path))
+        card_type = note_types.get(session, type_id) if type_id else None
+        flashcard = Flashcard.written(filled, card_type, tags, (card_type or BASIC).text_format)
+        operation.about = text.first_line(flashcard.sides[0])
+        return saved.get(session, add(session, deck, flashcard).id)
 
 
 def add(session: Session, deck: str, flashcard: Flashcard) -> Entry:
@@ -30,7 +56,7 @@ def edit(
     tags: str | Iterable[str] | None = None,
     deck: str | None = None,
     within: Iterable[int] = (),
-) -> Entry:
+) -> SavedFlashcard:
     """Change what is given, field by field. Each card that remains keeps its schedule.
 
     A new `deck` takes the cards of the deck in which the entry is shown, seen from `within`.
@@ -49,12 +75,17 @@ def edit(
         store.revise(
             session, entry, new.content(), ordinals=new.ordinals(), fingerprint=new.fingerprint
         )
+        if not any(each.cards for each in store.load(session, [entry_id])):
+            raise HardwayError(
+                "That would remove the only card of this note in your decks, and change its cards "
+                "in other people's. Delete the card instead."
+            )
         if (
             deck is not None
             and (book := books.ensure(session, deck, Kind.CARD)).id != entry.book_id
         ):
             bulk.move(session, Selection(book_ids=(entry.book_id,), ids=(entry_id,)), book)
-        return store.get(session, entry_id)
+        return saved.get(session, entry_id)
 
 
 def twins(session: Session, deck: str, flashcards: Iterable[Flashcard]) -> dict[str, int]:

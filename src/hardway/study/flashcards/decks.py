@@ -9,6 +9,7 @@ from hardway.accounts import Session
 from hardway.base.errors import NotFoundError
 from hardway.collection import search
 from hardway.collection.books import SEPARATOR, Book, Kind, Library
+from hardway.collection.entry import Entry
 from hardway.collection.note_types import BASIC, NoteType
 from hardway.collection.search import Selection
 from hardway.study import stats
@@ -64,6 +65,10 @@ def get(session: Session, deck_id: int) -> Book:
 def latest_type(session: Session, deck: Book) -> NoteType:
     latest = next(search.find(session, Selection(book_ids=(deck.id,)), limit=1), None)
     return Flashcard.of(session, latest.content).type if latest else BASIC
+
+
+def has_cards_elsewhere(session: Session, entry: Entry) -> bool:
+    return len(entry.cards) < len(Flashcard.of(session, entry.content).ordinals())
 
 
 def tiles(session: Session, root: Book | None = None) -> list[Tile]:

@@ -1,32 +1,33 @@
 """Logging a mistake, logging it again, and editing it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from hardway.accounts import Session
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
-from hardway.collection import books, cards, media, store, text
+from hardway.collection import books, cards, fields, media, store, text
 from hardway.collection.books import Book, Kind
 from hardway.collection.entry import Draft, Entry
 from hardway.study import bulk, history
 from hardway.study.events import Event, EventKind
-from hardway.study.mistakes import standing, vocabulary
-from hardway.study.mistakes.mistake import LABELS, Mistake
-from hardway.study.mistakes.standing import FIRST_LOGGING, Standing
+from hardway.study.mistakes import saved, vocabulary
+from hardway.study.mistakes.fields import LABELS, TEXTS
+from hardway.study.mistakes.mistake import Mistake
+from hardway.study.mistakes.saved import FIRST_LOGGING, SavedMistake
 
 # Each repeat stores a revision, so text that grew without end would fill the disk quadratically.
 _MOST_GATHERED_CHARS = 10_000
 
 
-class Logged(NamedTuple):
-    standing: Standing
-    is_repeat: bool
+@dataclass(frozen=True, kw_only=True)
+class LoggedMistake(SavedMistake):
+    repeat: bool  # it was there already, and has one more miss
 
 
-def log(session: Session, mistake: Mistake) -> Logged:
+def log(session: Session, mistake: Mistake) -> LoggedMistake:
     """Add a mistake, or count a repeat on the one with the same question, solution and photos."""
     with session.write(Phrase("Log a mistake"), text.first_line(mistake.title)):
         check(session, mistake)
@@ -43,7 +44,7 @@ def log(session: Session, mistake: Mistake) -> Logged:
         if earlier:
             repeat(session, store.get(session, earlier), mistake)
         entry_id = earlier or add_all(session, book, [mistake])[0].id
-        return Logged(standing.get(session, entry_id), is_repeat=bool(earlier))
+        return LoggedMistake(**vars(saved.get(session, entry_id)), repeat=bool(earlier))
 
 
 def check(session: Session, mistake: Mistake) -> None:
@@ -78,19 +79,23 @@ def add_all(
 def repeat(session: Session, entry: Entry, again: Mistake) -> Entry:
     """A repeat is a miss. It keeps its wrong answer, and adds what the first one did not say."""
     first = Mistake.of(entry, again.subject)
-    blanks = [name for name in LABELS if not getattr(first, name)]
+    labels = fields.filled(LABELS, again) | fields.filled(LABELS, first)
+    texts: dict[str, Any] = {
+        field.name: _both(getattr(first, field.name), getattr(again, field.name))
+        for field in TEXTS
+        if not field.required
+    }
     merged = replace(
         first,
         tags=text.tags([*first.tags, *again.tags]),
         kept_photos=tuple(dict.fromkeys([*first.kept_photos, *again.kept_photos])),
         photo_edits={**again.photo_edits, **first.photo_edits},
-        takeaway=_both(first.takeaway, again.takeaway),
-        source=_both(first.source, again.source),
         extra={
             name: _both(first.extra.get(name, ""), again.extra.get(name, ""))
             for name in (*first.extra, *again.extra)
         },
-        **{name: getattr(again, name) for name in blanks},
+        **labels,
+        **texts,
     )
     if again.type and not again.evidence and (not first.type or first.evidence):
         merged = replace(merged, type=again.type, evidence=None)
@@ -109,25 +114,26 @@ def edit(
     revision: int | None = None,
     takeaway_was: str | None = None,
     **values: Any,
-) -> Standing:
+) -> SavedMistake:
     """Change the values given, as `Mistake.rewritten` reads them. The schedule stays.
 
     `takeaway_was` is for a takeaway that is sent later, with nobody there to settle a conflict:
     if the stored one is no longer that, both are kept.
     """
     with session.write(Phrase("Edit a mistake"), f"#{entry_id}"):
-        old = standing.get(session, entry_id)
-        store.expect_revision(old.entry, revision)
-        new = old.mistake.rewritten(**values)
-        if takeaway_was is not None and text.tidy(takeaway_was) != old.mistake.takeaway:
-            new = replace(new, takeaway=_both(old.mistake.takeaway, new.takeaway))
+        entry = store.get(session, entry_id, Kind.MISTAKE)
+        store.expect_revision(entry, revision)
+        [old] = saved.of_entries(session, [entry])
+        new = Mistake.of(entry, old.subject).rewritten(**values)
+        if takeaway_was is not None and text.tidy(takeaway_was) != old.takeaway:
+            new = replace(new, takeaway=_both(old.takeaway, new.takeaway))
         if values.get("importance") is not None:
             new = replace(new, pinned=old.frequently_missed)
-        check(session, replace(new, day=None) if new.day == old.entry.day else new)
-        store.revise(session, old.entry, new.content(), fingerprint=new.fingerprint, day=new.day)
-        if new.subject != old.mistake.subject:
+        check(session, replace(new, day=None) if new.day == entry.day else new)
+        store.revise(session, entry, new.content(), fingerprint=new.fingerprint, day=new.day)
+        if new.subject != old.subject:
             bulk.move(session, [entry_id], books.ensure(session, new.subject, Kind.MISTAKE))
-        return standing.get(session, entry_id)
+        return saved.get(session, entry_id)
 
 
 def _both(earlier: str, later: str) -> str:

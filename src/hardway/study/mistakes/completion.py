@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from hardway.accounts import Session
 from hardway.collection import index, search, text
 from hardway.collection.books import Kind, Library
+from hardway.collection.fields import Shape, of_shape
 from hardway.collection.search import Selection
+from hardway.grading import ErrorType, suggest_error_type
 from hardway.matching.tokens import index_terms, query_terms
-from hardway.study.mistakes.mistake import LABELS, Mistake
+from hardway.study.mistakes import vocabulary
+from hardway.study.mistakes.fields import LABELS, NO_SUBJECT, TEXTS
+from hardway.study.mistakes.mistake import Mistake
 
 _ALL = Selection(kind=Kind.MISTAKE)
 _RECENT = 100  # mistakes read for their sources, which are not indexed
@@ -19,6 +23,20 @@ class Earlier:
     carried_over: Mistake  # a blank one in the subject and year of the last
 
 
+@dataclass(frozen=True)
+class Suggestions:
+    type: ErrorType | None
+    type_name: str | None  # this and the reason are in the user's language
+    reason: str | None
+    tags: list[str]
+
+
+def labels_in(session: Session, selection: Selection) -> dict[str, dict[str, int]]:
+    """For the tags and each label field, the values in use with their counts."""
+    names = (*(field.name for field in LABELS), index.TAG)
+    return {name: search.label_counts(session, selection, name) for name in names}
+
+
 def earlier(session: Session) -> Earlier:
     library = Library(session)
     recent = [
@@ -27,10 +45,22 @@ def earlier(session: Session) -> Earlier:
         # Another's latest entry must not choose where this user's next one goes.
         if entry.author_id == session.user.id and library.can_edit(entry.book_id)
     ]
-    values = {name: list(search.label_counts(session, _ALL, name)) for name in (*LABELS, index.TAG)}
-    values["source"] = list({text.first_line(m.source, 200): None for m in recent if m.source})
+    values = {name: list(counts) for name, counts in labels_in(session, _ALL).items()}
+    for field in of_shape(TEXTS, Shape.LINE):
+        lines = (text.first_line(getattr(mistake, field.name), 200) for mistake in recent)
+        values[field.name] = list(dict.fromkeys(filter(None, lines)))
     last = recent[0] if recent else Mistake(subject="")
     return Earlier(values, Mistake(subject=last.subject, grade=last.grade))
+
+
+def suggest(session: Session, unsaved: Mistake) -> Suggestions:
+    """An error type and tags for a mistake that is still being written."""
+    written, say = f"{unsaved.title}\n{unsaved.answer}", session.words.gettext
+    tags = suggest_tags(session, unsaved.subject or NO_SUBJECT, unsaved.chapter, written)
+    if not (found := suggest_error_type(unsaved.mistake, unsaved.answer)):
+        return Suggestions(None, None, None, tags)
+    name, reason = vocabulary.TYPE_NAMES[found.type], vocabulary.EVIDENCE[found.evidence]
+    return Suggestions(found.type, say(name), say(reason), tags)
 
 
 def suggest_tags(session: Session, subject: str, chapter: str, written: str) -> list[str]:

@@ -12,7 +12,7 @@ from hardway.collection.search import Selection
 from hardway.collection.text import fold
 from hardway.study import catch_up
 from hardway.study.due import BACK_TO_NEW, HAS_COME
-from hardway.study.mistakes import standing, vocabulary
+from hardway.study.mistakes import saved, vocabulary
 from hardway.study.mistakes.mistake import NO_TYPE
 from hardway.study.mistakes.priority import (
     FREQUENTLY_MISSED,
@@ -21,7 +21,7 @@ from hardway.study.mistakes.priority import (
     STUDY_ORDER,
     WRONG_TWICE,
 )
-from hardway.study.mistakes.standing import Standing
+from hardway.study.mistakes.saved import SavedMistake
 
 NO_CHAPTER = "-"  # as a filter: the mistakes that have no chapter
 
@@ -97,12 +97,12 @@ def by_chapter(
     offset: int = 0,
     *,
     as_logged: bool = False,
-) -> Iterator[Standing]:
+) -> Iterator[SavedMistake]:
     """Grouped by subject and chapter. Within each the latest is first, unless `as_logged`."""
     within = "e.id" if as_logged else "e.id DESC"
     order = f"e.book_id, {search.facet_sql('chapter')} NULLS LAST, {within}"
     entries = search.find(session, selection, order=order, limit=limit, offset=offset)
-    return standing.of_entries(session, entries)
+    return saved.of_entries(session, entries)
 
 
 def review_cards(session: Session, selection: Selection, limit: int | None = None) -> list[int]:
@@ -140,14 +140,17 @@ def chapters(session: Session, selection: Selection) -> list[Chapter]:
 
 def grouped(
     session: Session, selection: Selection, limit: int, offset: int
-) -> list[tuple[Chapter, list[Standing]]]:
+) -> list[tuple[Chapter, list[SavedMistake]]]:
     """One page of `by_chapter`, under headings that count the whole of each chapter."""
-    groups: dict[Chapter, list[Standing]] = {}
+    groups: dict[Chapter, list[SavedMistake]] = {}
     with session.db.frozen():  # a mistake logged meanwhile could have no heading
-        headings = {(each.book_id, fold(each.name)): each for each in chapters(session, selection)}
+        library = Library(session)
+        headings = {
+            (library[each.book_id].path, fold(each.name)): each
+            for each in chapters(session, selection)
+        }
         for found in by_chapter(session, selection, limit, offset):
-            heading = headings[found.entry.book_id, fold(found.mistake.chapter)]
-            groups.setdefault(heading, []).append(found)
+            groups.setdefault(headings[found.subject, fold(found.chapter)], []).append(found)
     return list(groups.items())
 
 

@@ -1,46 +1,31 @@
 """A mistake as the student wrote it down, and how it is kept as an entry."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, Self
 
+from hardway.accounts import Session
 from hardway.base.errors import HardwayError
-from hardway.collection import text
+from hardway.collection import fields, store, text
+from hardway.collection.books import Kind, Library
 from hardway.collection.entry import Content, Entry
 from hardway.collection.photos.edit import Edit
 from hardway.grading import ErrorType, Evidence, suggest_error_type
 from hardway.study.mistakes import vocabulary
+from hardway.study.mistakes.fields import FIELDS, LABELS, NO_SUBJECT, TEXTS, Question, Solution
 from hardway.study.mistakes.vocabulary import Importance
 
-NO_SUBJECT = "General"
 NO_TYPE = "none"  # written for the error type: leave it unset, and suggest nothing
 
-TEXTS = ("title", "mistake", "answer", "takeaway", "source")
-LABELS = ("chapter", "grade", "question_type")
+_DECLARED = {field.name: field for field in FIELDS}
 
 
-@dataclass(frozen=True)
-class Mistake:
-    subject: str = NO_SUBJECT
-    title: str = ""  # the question
-    mistake: str = ""  # the wrong answer or working
-    answer: str = ""  # the correct solution
-    takeaway: str = ""
-    source: str = ""
-    chapter: str = ""
-    grade: str = ""  # the school year
-    question_type: str = ""
-    type: ErrorType | None = None
+@dataclass(frozen=True, kw_only=True)
+class Mistake(Solution, Question):
     evidence: Evidence | None = None  # set while the type is only our suggestion
-    tags: tuple[str, ...] = ()
     importance: Importance = Importance.MID  # as chosen, before any rise
     pinned: bool = False  # chosen after the rise, so it does not rise again
-    photos: tuple[str, ...] = ()  # shown as the question
-    kept_photos: tuple[str, ...] = ()  # shown only with the answer: their text has been accepted
-    photo_edits: Mapping[str, Edit] = field(default_factory=dict)  # how a clean photo was made
     day: date | None = None  # None: today
-    extra: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def written(cls, **values: Any) -> Self:
@@ -106,18 +91,23 @@ class Mistake:
         return self.photo_edits.get(photo) or Edit(photo)
 
     def content(self) -> Content:
-        facets = {name: getattr(self, name) for name in (*LABELS, "type")}
+        facets = fields.filled(LABELS, self) | {"type": self.type}
         facets["pinned_importance" if self.pinned else "importance"] = self.importance
         return Content(
-            fields={name: value for name in TEXTS if (value := getattr(self, name))},
+            fields=fields.filled(TEXTS, self),
             tags=self.tags,
             facets={name: str(value) for name, value in facets.items() if value},
             extra=self.extra,
             photos=self.photos,
             kept_photos=self.kept_photos,
-            photo_edits={name: edit.as_json() for name, edit in self.photo_edits.items()},
+            photo_edits={name: edit.recipe() for name, edit in self.photo_edits.items()},
             details={"evidence": self.evidence} if self.evidence else {},
         )
+
+    @classmethod
+    def load(cls, session: Session, entry_id: int) -> Self:
+        entry = store.get(session, entry_id, Kind.MISTAKE)
+        return cls.of(entry, Library(session)[entry.book_id].path)
 
     @classmethod
     def of(cls, entry: Entry, subject: str) -> Self:
@@ -128,10 +118,6 @@ class Mistake:
         cls, content: Content, subject: str = NO_SUBJECT, day: date | None = None
     ) -> Self:
         facets = content.facets
-        texts: dict[str, Any] = {
-            **content.fields,
-            **{name: facets.get(name, "") for name in LABELS},
-        }
         evidence = content.details.get("evidence")
         return cls(
             subject=subject,
@@ -145,7 +131,7 @@ class Mistake:
             photo_edits={name: Edit.of(edit) for name, edit in content.photo_edits.items()},
             day=day,
             extra=content.extra,
-            **texts,
+            **fields.stored(FIELDS, content),
         )
 
 
@@ -153,21 +139,13 @@ def _tidied(name: str, value: Any) -> Any:
     match name:
         case "subject":
             return text.tidy(value) or NO_SUBJECT
-        case "tags":
-            return text.tags(value)
         case "importance":
             return vocabulary.importance(value or Importance.MID)
-        case "photos" | "kept_photos":
+        case "kept_photos":
             return tuple(dict.fromkeys(value))
         case "photo_edits":
             edits = {photo: Edit.of(written) for photo, written in value.items()}
             return {photo: edit for photo, edit in edits.items() if edit.original != photo}
         case "extra":
-            return {
-                text.tidy(key): kept for key, cell in value.items() if (kept := text.tidy(cell))
-            }
-        case _ if name in TEXTS:
-            return text.tidy(value)
-        case _ if name in LABELS:
-            return text.label(value)
-    return value
+            return fields.tidied_extra(value)
+    return _DECLARED[name].tidied(value) if name in _DECLARED else value

@@ -17,7 +17,7 @@ from hardway.study import history
 from hardway.study.due import ACTIVE
 from hardway.study.events import Event, EventKind, Schedule, step, tally
 from hardway.study.flashcards.flashcard import Flashcard
-from hardway.study.mistakes.standing import FIRST_LOGGING
+from hardway.study.mistakes.saved import FIRST_LOGGING
 
 RECENT_DAYS = 30
 MOST = 8

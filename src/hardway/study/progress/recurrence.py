@@ -13,7 +13,7 @@ from typing import Any
 from hardway.accounts import Session
 from hardway.grading import ErrorType
 from hardway.storage import Row, marks
-from hardway.study.mistakes.standing import FIRST_LOGGING
+from hardway.study.mistakes.saved import FIRST_LOGGING
 from hardway.study.progress.share import Share
 
 WEEKS = 8

@@ -13,7 +13,7 @@ from hardway.collection.note_types import SOURCE
 from hardway.markup import TextFormat
 from hardway.study import schedules
 from hardway.study.events import Mode, Schedule, new_event_id
-from hardway.study.mistakes import standing
+from hardway.study.mistakes import saved
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.sitting import options, outcomes, prompts
 from hardway.study.sitting.prompts import Prompt
@@ -30,13 +30,13 @@ def deal(session: Session, card_ids: Iterable[int], mode: Mode) -> list[Json]:
     current = schedules.load(session.db, session.user.id, (prompt.card for prompt in asked))
     roles = access.roles(session)
     mistakes = [prompt.entry for prompt in asked if isinstance(prompt.source, Mistake)]
-    standings = {each.id: each for each in standing.of_entries(session, mistakes)}
+    by_id = {each.id: each for each in saved.of_entries(session, mistakes)}
     dealt = []
     for prompt in asked:
         card = _card(prompt) | _timing(session, prompt, current[prompt.card], mode)
         card["editable"] = roles[prompt.book.id] >= Role.EDITOR
-        if prompt.entry.id in standings:
-            card |= _mistake(standings[prompt.entry.id])
+        if prompt.entry.id in by_id:
+            card |= _mistake(by_id[prompt.entry.id])
         dealt.append(card)
     if mode is Mode.TEST:
         for card, prompt, found in zip(
@@ -84,18 +84,18 @@ def _timing(session: Session, prompt: Prompt, schedule: Schedule, mode: Mode) ->
     }
 
 
-def earlier_wrong_answers(found: standing.Standing) -> list[str]:
+def earlier_wrong_answers(found: saved.SavedMistake) -> list[str]:
     """The one that was logged, which holds the working, and the latest if it differs."""
     return list(dict.fromkeys([found.wrong_answers[0], found.wrong_answers[-1]]))
 
 
-def _mistake(found: standing.Standing) -> Json:
+def _mistake(found: saved.SavedMistake) -> Json:
     return {
-        "chapter": found.mistake.chapter,
+        "chapter": found.chapter,
         "wrong": "<hr>".join(map(markup.render, earlier_wrong_answers(found))),
-        "takeaway": found.mistake.takeaway,
-        "takeaway_html": markup.render(found.mistake.takeaway),
-        "times_wrong": found.schedule.state.lapses,
+        "takeaway": found.takeaway,
+        "takeaway_html": markup.render(found.takeaway),
+        "times_wrong": found.times_wrong,
     }
 
 

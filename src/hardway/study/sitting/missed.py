@@ -35,7 +35,7 @@ def add_to_mistake_book(session: Session, given: Mapping[int, str], words: Trans
                 repeats += 1
             else:
                 subject = books.own(session, mistake.subject, books.Kind.MISTAKE).path
-                repeats += capture.log(session, replace(mistake, subject=subject)).is_repeat
+                repeats += capture.log(session, replace(mistake, subject=subject)).repeat
     return Added(len(missed) - repeats, repeats)
 
 

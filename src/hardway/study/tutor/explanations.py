@@ -9,7 +9,7 @@ from hardway.assistant import settings
 from hardway.assistant.replies import Reply
 from hardway.assistant.request import Draft, Request, sections
 from hardway.collection import text
-from hardway.study.mistakes import standing
+from hardway.study.mistakes import saved
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.sitting import prompts
 from hardway.study.sitting.missed import as_mistake
@@ -32,8 +32,8 @@ def request(
     session: Session, entry_id: int, working: str = "", language: str = "en"
 ) -> Request[_Explanation]:
     """Without `working`, it explains the latest wrong answer on record."""
-    saved = standing.get(session, entry_id)
-    missed = replace(saved.mistake, mistake=text.tidy(working) or saved.wrong_answers[-1])
+    working = text.tidy(working) or saved.get(session, entry_id).wrong_answers[-1]
+    missed = replace(Mistake.load(session, entry_id), mistake=working)
     return _request(session, missed, entry_id, language)
 
 

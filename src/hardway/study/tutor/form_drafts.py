@@ -15,9 +15,10 @@ from hardway.collection import index, search, text
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.grading import ErrorType
-from hardway.study.mistakes import capture, standing
-from hardway.study.mistakes.mistake import NO_SUBJECT, Mistake
-from hardway.study.mistakes.standing import Standing
+from hardway.study.mistakes import capture
+from hardway.study.mistakes.fields import NO_SUBJECT
+from hardway.study.mistakes.mistake import Mistake
+from hardway.study.mistakes.saved import SavedMistake
 from hardway.study.tutor import material
 
 _MOST_TAGS = 3
@@ -85,10 +86,10 @@ def reading(session: Session, photos: Sequence[str]) -> Request[_Read]:
     return Request(model, "reading", _READING, "Transcribe.", _Read, to_draft, images=pictures)
 
 
-def accept(session: Session, entry_id: int, model: str, values: Mapping[str, Any]) -> Standing:
+def accept(session: Session, entry_id: int, model: str, values: Mapping[str, Any]) -> SavedMistake:
     """Give a stored mistake a draft's values. Tags and text join those that it has."""
     with session.write(Phrase("Edit a mistake"), f"#{entry_id}"):
-        mistake = standing.get(session, entry_id).mistake
+        mistake = Mistake.load(session, entry_id)
         joined = {name: _joined(mistake, name, value) for name, value in values.items()}
         extra = labels.marked(mistake.extra, model, values)
         return capture.edit(session, entry_id, extra=extra, **joined)

@@ -8,7 +8,7 @@ from hardway.assistant.replies import Reply
 from hardway.assistant.request import Draft, Request, sections
 from hardway.base.errors import HardwayError
 from hardway.collection import text
-from hardway.study.mistakes import standing
+from hardway.study.mistakes.mistake import Mistake
 from hardway.study.tutor import material
 
 MOST = 5
@@ -34,7 +34,7 @@ def request(
 ) -> Request[_Questions]:
     if not 1 <= count <= MOST:
         raise HardwayError("Ask for 1 to {limit} questions at a time.", limit=MOST)
-    mistake, model = standing.get(session, entry_id).mistake, settings.required()
+    mistake, model = Mistake.load(session, entry_id), settings.required()
 
     def to_draft(reply: _Questions) -> Draft:
         distinct = {text.fingerprint(each.question): each for each in reply.questions}

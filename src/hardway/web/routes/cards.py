@@ -10,12 +10,12 @@ from hardway.collection.note_types import BASIC
 from hardway.collection.search import Selection
 from hardway.markup import TextFormat
 from hardway.study import history
-from hardway.study.flashcards import capture, decks, preview, standing
+from hardway.study.flashcards import capture, decks, preview, saved
 from hardway.study.flashcards.flashcard import Flashcard
+from hardway.study.flashcards.saved import SavedFlashcard
 from hardway.web.api import Body, IdField, Ids, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.renderer import Page
-from hardway.web.shapes import FlashcardJson
 
 pages = APIRouter()
 api = api_router("flashcards")
@@ -40,18 +40,19 @@ def new_card_page(
 def card_page(entry_id: Id, page: Page, session: CurrentSession, book: Ids = ()) -> Response:
     """With `book`, only its cards there, unless they have just been moved away."""
     within = book if search.count(session, Selection(book_ids=book, ids=(entry_id,))) else ()
-    stored = standing.get(session, entry_id, within)
+    entry = store.get(session, entry_id, Kind.CARD, within)
     return page.render(
         "decks/card.html",
-        stored=stored,
+        entry=entry,
+        stored=next(saved.of_entries(session, [entry])),
         within=within,
         card_name=cards.card_name,
-        flashcard=stored.flashcard,
-        histories=history.of_cards(session, stored.schedules),
+        flashcard=Flashcard.of(session, entry.content),
+        histories=history.of_cards(session, entry.cards),
         ordinal_of=cards.ordinal_of,
         day_of=session.day_of,
-        revisions=store.revisions(session, stored.entry),
-        **_suggestions(session, stored.deck),
+        revisions=store.revisions(session, entry),
+        **_suggestions(session, Library(session)[entry.book_id]),
     )
 
 
@@ -98,12 +99,9 @@ class NewCard(Body):
 
 @api.post("/cards", status_code=201)
 @once
-def add_card(body: NewCard, session: CurrentSession) -> FlashcardJson:
+def add_card(body: NewCard, session: CurrentSession) -> SavedFlashcard:
     """The deck is made if it is missing. With no type, a deletion makes it a cloze."""
-    card_type = note_types.get(session, body.type) if body.type else None
-    text_format = (card_type or BASIC).text_format
-    flashcard = Flashcard.written(body.fields, card_type, body.tags, text_format)
-    return standing.get(session, capture.add(session, body.deck, flashcard).id).as_json()
+    return capture.create(session, body.deck, body.fields, body.type, body.tags)
 
 
 class CardChanges(Body):
@@ -118,9 +116,9 @@ class CardChanges(Body):
 @once
 def change_card(
     entry_id: Id, body: CardChanges, session: CurrentSession, book: Ids = ()
-) -> FlashcardJson:
+) -> SavedFlashcard:
     """What is left out stays. Given the `revision` that was read, a newer one is never overwritten."""
-    capture.edit(
+    return capture.edit(
         session,
         entry_id,
         body.revision,
@@ -130,4 +128,3 @@ def change_card(
         deck=body.deck,
         within=book,
     )
-    return standing.get(session, entry_id).as_json()

@@ -8,7 +8,7 @@ from hardway.accounts import settings
 from hardway.collection import index, search
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
-from hardway.study.flashcards import card_filters, decks, standing, starters
+from hardway.study.flashcards import card_filters, decks, saved, starters
 from hardway.study.flashcards.card_filters import Status
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
@@ -49,14 +49,15 @@ def deck_page(
     chosen = Selection(words, book_ids=(deck.id,), tags=tag)
     chosen = card_filters.narrowed(session, chosen, status or None)
     paging = Paging(number, search.count(session, chosen))
-    found = search.find(session, chosen, limit=paging.size, offset=paging.offset)
+    found = list(search.find(session, chosen, limit=paging.size, offset=paging.offset))
     library = Library(session)
     return page.render(
         "decks/deck.html",
         tile=decks.tiles(session, deck)[0],
         parent=library[deck.parent_id] if deck.parent_id else None,
         decks=library.editable(Kind.CARD),
-        rows=list(standing.of_entries(session, found)),
+        rows=list(saved.of_entries(session, found)),
+        split={entry.id for entry in found if decks.has_cards_elsewhere(session, entry)},
         paging=paging,
         tag_counts=search.label_counts(session, whole, index.TAG),
         is_filtered=chosen != whole,

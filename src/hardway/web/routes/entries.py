@@ -19,7 +19,6 @@ from hardway.web.api import Body, IdField, Ids, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import Paged, PageNumber, Paging
 from hardway.web.renderer import Page
-from hardway.web.shapes import EntryJson
 
 pages = APIRouter()
 api = api_router("entries")
@@ -58,18 +57,20 @@ def list_entries(
     kind: Kind | None = None,
     book: Ids = (),
     tag: Annotated[tuple[str, ...], Query(max_length=50)] = (),
-) -> list[EntryJson]:
+) -> list[views.Saved]:
     """The latest first."""
     chosen = Selection(words, kind, book, tag)
     found = window.fetch(
         lambda limit, offset: search.find(session, chosen, limit=limit, offset=offset)
     )
-    return list(views.as_json(session, found))
+    return list(views.of_entries(session, found))
 
 
 @api.get("/entries/{entry_id}")
-def read_entry(entry_id: Id, session: CurrentSession, hide_answer: bool = False) -> EntryJson:
-    return next(views.as_json(session, [store.get(session, entry_id)], hide_answer=hide_answer))
+def read_entry(
+    entry_id: Id, session: CurrentSession, hide_answer: bool = False
+) -> views.Saved | views.Asked:
+    return views.get(session, entry_id, hide_answer=hide_answer)
 
 
 @api.get("/entries/{entry_id}/revisions")

@@ -1,7 +1,6 @@
 """The mistake book: its library, the form, one mistake, and the redo sheet."""
 
 from dataclasses import replace
-from datetime import date
 from functools import partial
 from typing import Literal
 
@@ -9,22 +8,22 @@ from fastapi import APIRouter, Response
 
 from hardway.accounts import access
 from hardway.accounts.access import Role
-from hardway.collection import index, search, store
+from hardway.collection import search, store
 from hardway.collection.books import Kind, Library
 from hardway.collection.photos import recognition
 from hardway.collection.search import Selection
-from hardway.grading import suggest_error_type
-from hardway.study.mistakes import advice, capture, completion, library, standing, vocabulary
+from hardway.study import history
+from hardway.study.mistakes import advice, capture, completion, fields, library, saved, vocabulary
 from hardway.study.mistakes.library import Filter, Status
-from hardway.study.mistakes.mistake import LABELS, NO_SUBJECT, Mistake
+from hardway.study.mistakes.mistake import Mistake
+from hardway.study.mistakes.saved import SavedMistake
 from hardway.study.tutor import notes
-from hardway.web.api import Body, IdField, Json, api_router, once
+from hardway.web.api import IdField, Json, api_router, body_of, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import Paged, PageNumber, Paging
 from hardway.web.photo_texts import READS_PHOTOS_LATER
 from hardway.web.query_choices import ChosenMistakes
 from hardway.web.renderer import Page
-from hardway.web.shapes import MistakeJson
 
 pages = APIRouter()
 api = api_router("mistakes")
@@ -46,7 +45,7 @@ def library_page(
         is_filtered=replace(chosen, words="") != Filter(),
         is_empty=not search.ids(session, Selection(kind=Kind.MISTAKE), limit=1),
         subjects=Library(session).of_kind(Kind.MISTAKE),
-        choices={n: search.label_counts(session, in_subject, n) for n in (*LABELS, index.TAG)},
+        choices=completion.labels_in(session, in_subject),
         overview=overview,
         due=search.count(session, library.with_status(session, selection, Status.DUE)),
         advice=advice.where_to_start(session, selection, session.words),
@@ -63,15 +62,7 @@ def new_form(
     earlier = completion.earlier(session)
     subject = subject or earlier.carried_over.subject
     blank = replace(earlier.carried_over, subject=subject, chapter=chapter, source=source)
-    return page.render(
-        "mistakes/form.html",
-        saved=None,
-        mistake=blank,
-        earlier=earlier.values,
-        subjects=Library(session).editable(Kind.MISTAKE),
-        vocabulary=vocabulary,
-        **_about_photos(blank),
-    )
+    return _form(page, session, blank, earlier, None)
 
 
 @pages.get("/mistakes/sheet")
@@ -86,90 +77,85 @@ def redo_sheet(
     paging = Paging(number, search.count(session, selection), SHEET_SIZE)
     # As they were logged, so that the questions of one page, and the parts of one, keep their order.
     found = list(library.by_chapter(session, selection, paging.size, paging.offset, as_logged=True))
-    kept = notes.of_mistakes(session, (saved.id for saved in found))
+    kept = notes.of_mistakes(session, (each.id for each in found))
     return page.render("mistakes/sheet.html", found=found, paging=paging, room=room, kept=kept)
 
 
 @pages.get("/mistakes/{entry_id}")
 def mistake_page(entry_id: Id, page: Page, session: CurrentSession) -> Response:
-    saved = standing.get(session, entry_id)
+    entry = store.get(session, entry_id, Kind.MISTAKE)
+    [mistake] = saved.of_entries(session, [entry])
     return page.render(
         "mistakes/mistake.html",
-        saved=saved,
+        entry=entry,
+        mistake=mistake,
+        events=history.of_cards(session, [mistake.card])[mistake.card],
         model_notes=notes.of_mistake(session, entry_id),
-        on_ladder=Library(session)[saved.entry.book_id].policy.rules.pass_or_fail,
-        revisions=store.revisions(session, saved.entry)[:-1],
+        on_ladder=Library(session)[entry.book_id].policy.rules.pass_or_fail,
+        revisions=store.revisions(session, entry)[:-1],
         vocabulary=vocabulary,
+        fields_besides=fields.plain_besides,
     )
 
 
 @pages.get("/mistakes/{entry_id}/edit")
 def edit_form(entry_id: Id, page: Page, session: CurrentSession) -> Response:
-    saved = standing.get(session, entry_id)
-    access.require(session, saved.entry.book_id, Role.EDITOR)
-    return page.render(
-        "mistakes/form.html",
-        saved=saved,
-        mistake=replace(saved.mistake, importance=saved.importance),
-        earlier=completion.earlier(session).values,
-        subjects=Library(session).editable(Kind.MISTAKE),
-        vocabulary=vocabulary,
-        **_about_photos(saved.mistake),
-    )
+    entry = store.get(session, entry_id, Kind.MISTAKE)
+    access.require(session, entry.book_id, Role.EDITOR)
+    [stored] = saved.of_entries(session, [entry])
+    mistake = replace(Mistake.of(entry, stored.subject), importance=stored.importance)
+    return _form(page, session, mistake, completion.earlier(session), stored)
 
 
-def _about_photos(mistake: Mistake) -> Json:
-    """For the form; static/js/mistakes/photos.js describes the state."""
+def _form(
+    page: Page,
+    session: CurrentSession,
+    mistake: Mistake,
+    earlier: completion.Earlier,
+    stored: SavedMistake | None,
+) -> Response:
+    """static/js/mistakes/photos.js describes `photo_state`."""
     photos = [
-        {"name": name, "edit": mistake.edit_of(name).as_json(), "kept": name not in mistake.photos}
+        {"name": name, "edit": mistake.edit_of(name).recipe(), "kept": name not in mistake.photos}
         for name in (*mistake.photos, *mistake.kept_photos)
     ]
-    return {
-        "photo_state": {"photos": photos, "waiting": []},
-        "can_read_photos": recognition.is_installed(),
-    }
+    return page.render(
+        "mistakes/form.html",
+        saved=stored,
+        mistake=mistake,
+        earlier=earlier.values,
+        subjects=Library(session).editable(Kind.MISTAKE),
+        vocabulary=vocabulary,
+        fields_besides=fields.plain_besides,
+        photo_state={"photos": photos, "waiting": []},
+        can_read_photos=recognition.is_installed(),
+    )
 
 
 @api.get("/mistakes")
 def list_mistakes(
     session: CurrentSession, chosen: ChosenMistakes, window: Paged
-) -> list[MistakeJson]:
+) -> list[SavedMistake]:
     """By subject and chapter, the latest first within each."""
-    found = window.fetch(partial(library.by_chapter, session, chosen.selection(session)))
-    return [each.as_json() for each in found]
+    return window.fetch(partial(library.by_chapter, session, chosen.selection(session)))
 
 
-class Written(Body):
+class Written(body_of(fields.FIELDS)):  # type: ignore[misc]
     """An empty `type` asks for a suggestion, and `none` leaves it unset.
 
     `photo_edits` gives the recipe of each clean photo, as `POST /photos` returned it.
     """
 
-    title: str | None = None
-    mistake: str | None = None
-    answer: str | None = None
-    subject: str | None = None
-    chapter: str | None = None
-    grade: str | None = None
-    question_type: str | None = None
-    type: str | None = None
-    tags: list[str] | str | None = None
-    importance: str | None = None
-    source: str | None = None
-    takeaway: str | None = None
-    photos: list[str] | None = None
     kept_photos: list[str] | None = None
     photo_edits: dict[str, Json] | None = None
-    day: date | None = None
     extra: dict[str, str] | None = None
 
 
 @api.post("/mistakes", status_code=201, dependencies=[READS_PHOTOS_LATER])
 @once
-def log_mistake(body: Written, session: CurrentSession) -> MistakeJson:
+def log_mistake(body: Written, session: CurrentSession) -> capture.LoggedMistake:
     """Log a mistake, or count a repeat of one."""
-    logged = capture.log(session, Mistake.written(**body.model_dump()))
-    return logged.standing.as_json() | {"repeat": logged.is_repeat}
+    return capture.log(session, Mistake.written(**body.model_dump()))
 
 
 class Rewritten(Written):
@@ -181,21 +167,13 @@ class Rewritten(Written):
 
 @api.patch("/mistakes/{entry_id}", dependencies=[READS_PHOTOS_LATER])
 @once
-def edit_mistake(entry_id: Id, body: Rewritten, session: CurrentSession) -> MistakeJson:
+def edit_mistake(entry_id: Id, body: Rewritten, session: CurrentSession) -> SavedMistake:
     """Change the values given. With `revision`, it is refused if the mistake has moved on."""
-    return capture.edit(session, entry_id, **body.model_dump()).as_json()
+    return capture.edit(session, entry_id, **body.model_dump())
 
 
 @api.post("/mistakes/suggestions")
-def suggest_type_and_tags(body: Written, session: CurrentSession) -> Json:
+def suggest_type_and_tags(body: Written, session: CurrentSession) -> completion.Suggestions:
     """An error type and tags for a mistake that is still being written. Stores nothing."""
-    found = suggest_error_type(body.mistake or "", body.answer or "")
-    written = f"{body.title or ''}\n{body.answer or ''}"
-    return {
-        "type": found and found.type,
-        "type_name": found and session.words.gettext(vocabulary.TYPE_NAMES[found.type]),
-        "reason": found and session.words.gettext(vocabulary.EVIDENCE[found.evidence]),
-        "tags": completion.suggest_tags(
-            session, body.subject or NO_SUBJECT, body.chapter or "", written
-        ),
-    }
+    read = {"subject", "chapter", "title", "mistake", "answer"}
+    return completion.suggest(session, Mistake(**body.model_dump(include=read, exclude_none=True)))

@@ -67,7 +67,9 @@ def draft_type_and_tags(body: Unsaved, session: CurrentSession) -> Response:
     subject, title, wrong, answer = map(
         text.tidy, (body.subject, body.title, body.mistake, body.answer)
     )
-    unsaved = Mistake(subject, title, wrong, answer, photos=body.photos)
+    unsaved = Mistake(
+        subject=subject, title=title, mistake=wrong, answer=answer, photos=body.photos
+    )
     return ask(session, form_drafts.sorting(session, unsaved, session.words.language), body)
 
 

@@ -1,5 +1,6 @@
 """Cleaning a stored photo by a recipe, and reading its text."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import Response
@@ -7,7 +8,7 @@ from pydantic import Field, FiniteFloat
 
 from hardway.collection.photos import album
 from hardway.collection.photos.edit import WHOLE, Edit
-from hardway.web.api import Body, Json, api_router, once
+from hardway.web.api import Body, api_router, once
 from hardway.web.context import CurrentSession
 
 api = api_router("photos")
@@ -35,10 +36,9 @@ class Recipe(Body):
 
 @api.post("/photos", status_code=201)
 @once
-def develop(body: Recipe, session: CurrentSession) -> Json:
+def develop(body: Recipe, session: CurrentSession) -> album.CleanPhoto:
     """Make a clean photo from an original, for a mistake's `photos` and `photo_edits`."""
-    edit = Edit.of(body.model_dump())
-    return {"name": album.develop(session, edit), "edit": edit.as_json()}
+    return album.develop(session, Edit.of(body.model_dump()))
 
 
 @api.get(
@@ -61,8 +61,14 @@ def preview(
     return Response(shown, media_type="image/jpeg")
 
 
+@dataclass(frozen=True)
+class PhotoText:
+    name: str
+    text: str
+
+
 @api.post("/photos/{name}/text")
 @once
-def read_text(name: str, session: CurrentSession) -> Json:
+def read_text(name: str, session: CurrentSession) -> PhotoText:
     """Recognise a photo's text, by which a search then finds it. Needs the extra `ocr`."""
-    return {"name": name, "text": album.text_of(session, name)}
+    return PhotoText(name, album.text_of(session, name))

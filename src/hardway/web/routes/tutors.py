@@ -13,6 +13,7 @@ from hardway.plan.learners import Learner
 from hardway.plan.review import sentences
 from hardway.plan.review.week import DAYS
 from hardway.study.mistakes import vocabulary
+from hardway.study.mistakes.saved import SavedMistake
 from hardway.web.api import Body, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import Paged, PagedIfAsked, PageNumber, Paging
@@ -105,9 +106,8 @@ def stop_tutoring(learner_id: Id, session: CurrentSession) -> Person:
 @api.get("/learners/{learner_id}/mistakes")
 def list_learner_mistakes(
     learner_id: Id, session: CurrentSession, window: Paged, words: str = ""
-) -> list[Json]:
-    found = window.fetch(partial(Learner(session, learner_id).mistakes, words))
-    return [each.as_json() for each in found]
+) -> list[SavedMistake]:
+    return window.fetch(partial(Learner(session, learner_id).mistakes, words))
 
 
 @api.get("/learners/{learner_id}/week")

@@ -3,7 +3,7 @@ import click
 from hardway.accounts import local_session
 from hardway.cli.commands.model._dialogue import Asker, asking, offer_values
 from hardway.cli.options import entry_ids
-from hardway.study.mistakes import standing
+from hardway.study.mistakes.mistake import Mistake
 from hardway.study.tutor import form_drafts
 
 
@@ -14,6 +14,6 @@ def command(asker: Asker, mistake: str) -> None:
     """Read a mistake's photos, with a model that can see."""
     [entry_id] = entry_ids([mistake])
     with local_session() as session:
-        photos = standing.get(session, entry_id).mistake.photos
+        photos = Mistake.load(session, entry_id).photos
         request = form_drafts.reading(session, photos)
     offer_values(asker, entry_id, asker.draft(request))
