@@ -13,7 +13,7 @@ from hardway.collection.search import Selection
 from hardway.exchange import exports
 from hardway.storage import tables
 from hardway.storage.migrate import migrations
-from hardway.study import bulk, history, misdated
+from hardway.study import bulk, history
 from hardway.study.answers import schedule_of, take_back
 from hardway.study.queue import due_cards
 from hardway.study.stats import stats
@@ -58,11 +58,23 @@ def test_a_repair_brings_it_back_and_deletes_no_event(on_day, session):
     assert session.db.value("SELECT day FROM events WHERE id = 'ahead'") > "2029"
 
 
-def test_the_card_comes_back_unasked(on_day, session, hardway):
-    card = add_card(session)
-    grade(on_day(AHEAD), card, "again")
-    figures = hardway.json("stats")
-    assert (figures["next_due"], figures["streak"]) == ("2027-03-02", 1)
+def test_a_read_shows_the_card_and_writes_nothing(on_day, session, hardway):
+    card, mistake = add_card(session), cards.card_id(log(on_day(-1)).id)
+    for each in (card, mistake):
+        grade(on_day(AHEAD), each, "again")
+    assert hardway.json("stats")["due"] == len(hardway.json("due")) == 2
+    assert days_of(session, card) == [AHEAD]
+    grade(session, card, "good")
+    assert (due_cards(session), stats(session).streak) == ([mistake], 1)
+
+
+def test_reading_under_a_clock_that_is_weeks_behind_moves_nothing(on_day, session, hardway):
+    card = add_card(on_day(-30))
+    answered = grade(on_day(20), card, "easy")
+    for command in ("today", "due", "stats"):
+        hardway(command)
+    assert schedule_of(session, card) == answered
+    assert due_cards(on_day(20)) == []
 
 
 @pytest.mark.parametrize("behind", [-9000, -20])
@@ -71,7 +83,6 @@ def test_a_clock_that_is_behind_changes_no_date(on_day, session, behind):
     for day in range(-16, 0):
         grade(on_day(day), card, "good")
     wrong = on_day(behind)
-    misdated.settle(wrong)
     assert not check(wrong, repair=True).repaired
     grade(wrong, card, "again")
     assert days_of(session, card) == [*range(-16, 0), behind]
@@ -104,6 +115,6 @@ def test_a_package_with_a_review_from_the_future_adds_it_once(on_day, session):
         exports.to_file(ahead, Selection(), Path("ahead.apkg"))
     for _ in range(2):
         bring(session, "ahead.apkg")
-        misdated.settle(session)
+        check(session, repair=True)
         assert stats(session).reviews == 1
         assert schedule_of(session, 1001).state.due < session.today + timedelta(30)

@@ -155,7 +155,7 @@ def _histories(session: Session, books: list[Book]) -> list[_History]:
             f"""SELECT card_id, kind, at, day, grade FROM standing_events
                 WHERE card_id IN ({marks(batch)}) AND user_id + 0 = ?
                   AND (kind IN ('miss', 'set', 'reset') OR mode = 'study')
-                ORDER BY card_id, at, seq""",
+                ORDER BY card_id, at, turn, seq""",
             (*batch, session.user.id),
         )
         for _, events in groupby(rows, key=lambda row: row["card_id"]):

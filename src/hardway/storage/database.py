@@ -174,8 +174,8 @@ class Database(ABC):
     def primary_key(self, table: str) -> list[str]: ...
 
     @abstractmethod
-    def json_number(self, column: str, position: int, kind: Literal["INTEGER", "FLOAT"]) -> str:
-        """SQL for one item of the JSON list that a text column holds."""
+    def json_number(self, column: str, key: str, kind: Literal["INTEGER", "FLOAT"]) -> str:
+        """SQL for one value of the JSON object that a text column holds."""
 
 
 def marks(values: Sized) -> str:

@@ -194,8 +194,8 @@ class PostgresDatabase(Database):
         self.execute("DELETE FROM schema_version")
         self.execute("INSERT INTO schema_version VALUES (?)", (version,))
 
-    def json_number(self, column: str, position: int, kind: str) -> str:
-        return f"CAST(CAST({column} AS json) ->> {position} AS {kind})"
+    def json_number(self, column: str, key: str, kind: str) -> str:
+        return f"CAST(CAST({column} AS json) ->> '{key}' AS {kind})"
 
     def primary_key(self, table: str) -> list[str]:
         if table not in self._primary_keys:

@@ -206,8 +206,8 @@ class SqliteDatabase(Database):
     def primary_key(self, table: str) -> list[str]:
         return self.column("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", (table,))
 
-    def json_number(self, column: str, position: int, kind: str) -> str:
-        return f"json_extract({column}, '$[{position}]')"
+    def json_number(self, column: str, key: str, kind: str) -> str:
+        return f"json_extract({column}, '$.{key}')"
 
     def _explained(self, error: sqlite3.Error) -> HardwayError:
         if (

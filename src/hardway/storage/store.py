@@ -68,11 +68,13 @@ def _upgrade(db: Database) -> None:
         return
     if version < 2 and db.dialect == "postgres":
         mixed_backups.claim(db)
+    progress = None
     if version:
+        progress = migrate.Progress(latest)
         backups.back_up(db, f"before-format-{latest}")
     elif isinstance(db, SqliteDatabase):
         db.use_wal()
-    migrate.apply_migrations(db, up_to=latest)
+    migrate.apply_migrations(db, latest, progress)
 
 
 class _SqlitePool:

@@ -7,17 +7,17 @@ from hardway.accounts import Session
 from hardway.base import clock
 from hardway.base.errors import ConflictError, NotFoundError
 from hardway.base.language import Phrase
-from hardway.collection import books, cards, text
-from hardway.scheduling import Grade
-from hardway.study import history, misdated, replay, schedules
+from hardway.collection import cards, text
+from hardway.scheduling import Grade, State
+from hardway.study import history, misdated, schedules
 from hardway.study.events import EventKind, Mode, Schedule, new_event_id
-from hardway.study.schedules import Place
 
 GRADES = {grade.name.lower(): grade for grade in Grade} | {
     "wrong": Grade.AGAIN,
     "correct": Grade.GOOD,
 }
 LONGEST_ANSWER_MS = 10 * 60 * 1000  # past this the learner walked away
+_TURNS_APART = 1000  # room for the events made here at the same instant
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Answer:
     sitting: str | None = None
     duration_ms: int | None = None
     typed: str = ""
+    result: tuple[State, State] | None = None  # from another app: its card before and after
 
 
 def answer(session: Session, given: Answer) -> Schedule:
@@ -41,13 +42,13 @@ def answer(session: Session, given: Answer) -> Schedule:
     """
     card = given.card
     with session.write(Phrase("Answer a card"), cards.card_name(card), personal=True) as operation:
-        place, before = _place_of(session, card), schedule_of(session, card)
+        places, before = history.readable_places(session, [card]), schedule_of(session, card)
         if _is_stored(session, given):
             return before
         is_stale = given.seen not in (None, before.last_event)
         if is_stale and given.mode is Mode.STUDY and given.at is None:
             raise ConflictError("That card was answered elsewhere, so this answer was not counted.")
-        at = _instant(session, given)
+        at, turn = _moment(session, given)
         if before.last_at > operation.at:
             misdated.redate(session, [card])
             before = schedule_of(session, card)
@@ -57,13 +58,16 @@ def answer(session: Session, given: Answer) -> Schedule:
             EventKind.ANSWER,
             at,
             id=given.id,
+            turn=turn,
             grade=given.grade,
             mode=given.mode,
             sitting=given.sitting,
             duration_ms=given.duration_ms and max(0, min(given.duration_ms, LONGEST_ANSWER_MS)),
             typed=text.tidy(given.typed) or None,
         )
-        return history.append(operation, [event], {card: place}, {card: before})[card]
+        if given.result:
+            event = event.carrying(*given.result)
+        return history.append(operation, [event], places, {card: before})[card]
 
 
 def take_back(session: Session, answer_id: str) -> Schedule:
@@ -97,22 +101,21 @@ def schedule_of(session: Session, card: int) -> Schedule:
     return schedules.load(session.db, session.user.id, [card])[card]
 
 
-def _instant(session: Session, given: Answer) -> datetime:
-    """Between the event that it followed and now, whatever the device's clock says."""
+def _moment(session: Session, given: Answer) -> tuple[datetime, int]:
+    """Between the event that it followed and now, whatever the device's clock says, and its turn.
+
+    The turn comes from the answer alone, so those that crossed at one instant have one order
+    whichever arrives first. The worst grade goes last, which is the cautious reading.
+    """
     if given.at is None:
-        return session.now
-    seen_at = session.db.value(
-        "SELECT at FROM events WHERE id = ? AND card_id = ? AND user_id = ?",
+        return session.now, 0
+    seen_at, seen_turn = session.db.one(
+        "SELECT at, turn FROM events WHERE id = ? AND card_id = ? AND user_id = ?",
         (given.seen, given.card, session.user.id),
-    )
-    return min(max(given.at, clock.from_millis(seen_at or 0)), session.now)
-
-
-def _place_of(session: Session, card: int) -> Place:
-    place = replay.places(session.db, [card]).get(card)
-    if not (place and place.live and books.can_read(session, place.book_id)):
-        raise NotFoundError("No card has the id {id}.", id=cards.card_name(card))
-    return place
+    ) or (0, 0)
+    at = min(max(given.at, clock.from_millis(seen_at)), session.now)
+    followed = seen_turn if clock.to_millis(at) == seen_at else 0
+    return at, followed + _TURNS_APART * (Grade.EASY + 1 - given.grade)
 
 
 def _is_stored(session: Session, given: Answer) -> bool:

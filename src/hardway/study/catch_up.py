@@ -68,7 +68,7 @@ def _left_today(session: Session, library: Library, pause: Pause, ended_at: int)
              AND s.user_id + 0 = :user AND s.last_at >= :ended AND e.at < :ended
              AND e.id = (SELECT p.id FROM standing_events p
                          WHERE p.card_id = s.card_id AND p.user_id + 0 = :user AND p.day < :today
-                         ORDER BY p.at DESC, p.seq DESC LIMIT 1)""",
+                         ORDER BY p.at DESC, p.turn DESC, p.seq DESC LIMIT 1)""",
         {"user": session.user.id, "today": session.today, "ended": ended_at},
     )
     was_due = ((book, load_state(state).due) for book, state in rows if book in library)

@@ -81,7 +81,7 @@ def _astray(db: Database, cards: list[int], runs: dict[int, Replay]) -> list[int
     expected: dict[tuple[int, int], Schedule | None] = {}
     for user_id, by_card in replay.histories(db, list(places)).items():
         for card, events in by_card.items():
-            if (schedule := runs[user_id].run(places[card].policy, Schedule(), events)).last_event:
+            if (schedule := runs[user_id].run(places[card].policy, Schedule(), events)).has_history:
                 expected[card, user_id] = _rounded(schedule)
         runs[user_id].results.clear()
     stored: dict[tuple[int, int], Schedule | None] = {}

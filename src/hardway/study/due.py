@@ -2,7 +2,8 @@
 
 A card is due when its day has come, or when it is new, as far as the daily limits allow. A book's
 limits cover the books inside it, `pace` may move them for a while, and an import may have
-`carried` exceptions to them. After a pause, `catch_up` defers some cards.
+`carried` exceptions to them. After a pause, `catch_up` defers some cards. Those that are
+`misdated` far ahead are due until an answer dates them again.
 """
 
 from collections.abc import Iterable, Iterator
@@ -11,7 +12,7 @@ from dataclasses import dataclass
 from hardway.accounts import Session
 from hardway.collection.books import Book, Kind, Library
 from hardway.storage import Row, batches, marks
-from hardway.study import catch_up
+from hardway.study import catch_up, misdated
 from hardway.study.pace import Limits, Paces
 
 # Conditions on `schedules s`.
@@ -75,7 +76,8 @@ class Workload:
         unseen = {b: n.unseen + self._done.get(b, Counts()).new for b, n in self._waiting.items()}
         self._limits = Limits(session, self.library, unseen, paces)
         self.on_top: dict[int, list[int]] = {}  # by book: cards that are due whatever the limits
-        self.buried = set(self._limits.carried.buried)
+        self.buried = {*self._limits.carried.buried, *_buried(session)}  # only new cards matter
+        self.misdated = misdated.hidden(session)  # by book; these too are due whatever the limits
         self._make_exceptions(session)
 
     def _make_exceptions(self, session: Session) -> None:
@@ -124,7 +126,8 @@ class Workload:
                 new = min(new, max(0, room))
         own = self._waiting[book.id]
         taken = Counts(min(own.review, reviews), min(own.new, new), own.unseen, own.total)
-        shares[book.id] = taken + Counts(review=len(self.on_top.get(book.id, ())))
+        extra = len(self.on_top.get(book.id, ())) + len(self.misdated.get(book.id, ()))
+        shares[book.id] = taken + Counts(review=extra)
         for child in sorted(self.library.children(book), key=lambda each: each.id not in urgent):
             taken += self._share_out(child, reviews - taken.review, new - taken.new, shares)
         return taken
@@ -138,6 +141,14 @@ def schedules_come(session: Session, card_ids: Iterable[int]) -> Iterator[Row]:
                 WHERE s.user_id + 0 = ? AND s.card_id IN ({marks(batch)}) AND {HAS_COME}""",
             (session.user.id, *batch, session.today),
         )
+
+
+def _buried(session: Session) -> list[int]:
+    """A burial puts a card's due day off, but a new card has none."""
+    return session.db.column(
+        "SELECT card_id FROM schedules WHERE user_id = ? AND buried_on >= ?",
+        (session.user.id, session.today),
+    )
 
 
 def _books_of(

@@ -1,15 +1,26 @@
-"""A card's history, and the pure step from one event to the schedule that follows it."""
+"""A card's history, and the pure step from one event to the schedule that follows it.
+
+Events are in order of their instant, then of their `turn` within it, then of their id. None of
+these depends on when an event arrived, so every replay agrees.
+
+An event is stored with its result and that result's `basis`: a checksum of the history and the
+policy that led to it. A replay keeps a result whose basis still holds, and asks the scheduler only
+for the others. So a new version of a scheduler, or of its library, moves no schedule.
+"""
 
 import json
 import os
 import time
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from enum import StrEnum
-from typing import NamedTuple, Self
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, NamedTuple, Self
+from zlib import crc32
 
 from hardway.scheduling import Grade, Policy, State, missed, next_state
-from hardway.storage import Database, Row
+from hardway.storage import Row
 
 
 class EventKind(StrEnum):
@@ -20,10 +31,18 @@ class EventKind(StrEnum):
     RESET = "reset"
     SUSPEND = "suspend"
     RESUME = "resume"
+    BURY = "bury"  # until the end of the event's day
+    UNBURY = "unbury"
+    FLAG = "flag"  # `value` is 1 to 7, or 0 for none
+    REPOSITION = "reposition"  # `value` is its place among new cards
     UNDO = "undo"
 
 
 SUSPENSION = (EventKind.SUSPEND, EventKind.RESUME)
+_MOVING = frozenset(
+    {EventKind.ANSWER, EventKind.MISS, EventKind.SET, EventKind.RESCHEDULE, EventKind.RESET}
+)
+_APP = "app"  # in place of a scheduler's name, on a result that came with its answer
 
 
 class Mode(StrEnum):
@@ -33,6 +52,7 @@ class Mode(StrEnum):
 
 
 NEW = State()
+_PRACTICE = (Mode.CRAM, Mode.TEST)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +70,15 @@ class Event:
     reverses: str | None = None
     state: State = NEW  # what SET and RESCHEDULE impose; once stored, the event's result
     book_id: int = 0  # filled in when stored
+    turn: int = 0  # 0: after the card's other events of this instant
+    value: int | None = None
+    basis: int | None = None  # of `state`; None in format 1, and where the state was not moved
+    is_carried: bool = False  # whether `state` came with the answer: see `carrying`
+    replayed: tuple[int, State] | None = None  # a basis and a result, from a later replay
 
     @classmethod
     def from_row(cls, row: Row) -> Self:
+        result, replayed = json.loads(row["state"]), row["replayed"] and json.loads(row["replayed"])
         return cls(
             id=row["id"],
             card=row["card_id"],
@@ -65,8 +91,13 @@ class Event:
             duration_ms=row["duration_ms"],
             typed=row["typed"],
             reverses=row["reverses"],
-            state=load_state(row["state"]),
+            state=_state_of(result),
             book_id=row["book_id"],
+            turn=row["turn"],
+            value=row["value"],
+            basis=result.get("basis"),
+            is_carried=result.get("scheduler") == _APP,
+            replayed=replayed and (replayed["basis"], _state_of(replayed)),
         )
 
     @property
@@ -77,7 +108,20 @@ class Event:
 
     @property
     def is_practice(self) -> bool:
-        return self.mode in (Mode.CRAM, Mode.TEST)
+        return self.mode in _PRACTICE
+
+    @property
+    def moves_state(self) -> bool:
+        """Practice, suspension, burial, flags and positions leave the state as it is."""
+        return self.kind in _MOVING and self.mode not in _PRACTICE
+
+    def carrying(self, before: State, after: State) -> Self:
+        """An answer that another app scheduled, from the state that its copy of the card had.
+
+        Its result stands wherever the history leads to `before`. Otherwise it crossed with
+        something that the app had not seen, and counts as a plain answer.
+        """
+        return replace(self, state=after, basis=_as_apps_see(before), is_carried=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,12 +131,25 @@ class Schedule:
     state: State = NEW
     suspended: bool = False
     touched_day: date | None = None  # when the learner last met it, under any scheduler
-    last_event: str = ""  # a version: it changes whenever the schedule may have
+    last_event: str = ""  # a version: it changes whenever the state or suspension may have
     last_at: int = 0
+    last_turn: int = -1
+    trail: int = 0  # a checksum of the events that moved the state
+    flag: int = 0
+    buried_on: date | None = None
+    position: int | None = None  # among new cards; None: the id of its entry
+
+    @property
+    def has_history(self) -> bool:
+        return self.last_turn >= 0
 
     def due(self, today: date) -> date | None:
         """A new card can be studied today; a mastered mistake has no due day."""
-        return today if self.state.is_new else self.state.due
+        due = today if self.state.is_new else self.state.due
+        return self.after_burial(due) if self.buried_on and self.buried_on >= today else due
+
+    def after_burial(self, due: date | None) -> date | None:
+        return max(due, self.buried_on + timedelta(1)) if due and self.buried_on else due
 
     def is_due(self, today: date) -> bool:
         """Whether its day has come, whatever the daily limits allow."""
@@ -132,23 +189,73 @@ def step(policy: Policy, schedule: Schedule, event: Event) -> Schedule:
     """The schedule after an event that stands."""
     if event.is_practice:
         return schedule
-    state, suspended, touched = schedule.state, schedule.suspended, schedule.touched_day
+    if event.kind not in _MOVING:
+        return replace(schedule, last_at=event.at, last_turn=event.turn, **_marks(event))
+    # The migration to format 2 makes the same checksum, and every stored basis depends on it.
+    trail = crc32(f"{event.seed} {event.kind} {event.day} {event.grade}".encode(), schedule.trail)
+    state = kept_result(policy, trail, event)
+    if event.is_carried and not policy.rules.pass_or_fail:
+        state = event.state if event.basis == _as_apps_see(schedule.state) else state
+    state = state or _result(policy, schedule.state, event)
+    touched, buried_on = schedule.touched_day, schedule.buried_on
+    match event.kind:
+        case EventKind.ANSWER | EventKind.MISS:
+            touched, buried_on = event.day, None
+        case EventKind.SET:
+            touched = state.last_day or touched
+        case EventKind.RESET:
+            touched = None
+    return Schedule(
+        *(state, schedule.suspended, touched, event.id, event.at, event.turn, trail),
+        *(schedule.flag, buried_on, schedule.position),
+    )
+
+
+def kept_result(policy: Policy, trail: int, event: Event) -> State | None:
+    """The result stored for an event, if it came from this trail of events under this policy."""
+    if event.basis is None and event.replayed is None:
+        return None
+    basis = trail ^ _checksum(policy)
+    if event.basis == basis:
+        return event.state
+    return event.replayed[1] if event.replayed and event.replayed[0] == basis else None
+
+
+def _result(policy: Policy, state: State, event: Event) -> State:
     match event.kind:
         case EventKind.ANSWER:
             assert event.grade is not None
-            state = next_state(policy, state, event.grade, event.day, event.seed)
-            touched = event.day
+            return next_state(policy, state, event.grade, event.day, event.seed)
         case EventKind.MISS:
-            state, touched = missed(policy, state, event.day), event.day
+            return missed(policy, state, event.day)
         case EventKind.SET:
-            state, touched = event.state, event.state.last_day or touched
+            return event.state
         case EventKind.RESCHEDULE:
-            state = replace(state, due=event.state.due)
-        case EventKind.RESET:
-            state, touched = NEW, None
-        case EventKind.SUSPEND | EventKind.RESUME:
-            suspended = event.kind is EventKind.SUSPEND
-    return Schedule(state, suspended, touched, event.id, event.at)
+            return replace(state, due=event.state.due, step=None, due_at=None)
+    return NEW
+
+
+def _marks(event: Event) -> dict[str, Any]:
+    """Only suspension is a new version, so a card can be flagged while it waits for its answer."""
+    match event.kind:
+        case EventKind.FLAG:
+            return {"flag": event.value}
+        case EventKind.REPOSITION:
+            return {"position": event.value}
+        case EventKind.BURY | EventKind.UNBURY:
+            return {"buried_on": event.day if event.kind is EventKind.BURY else None}
+    return {"suspended": event.kind is EventKind.SUSPEND, "last_event": event.id}
+
+
+@lru_cache(maxsize=256)
+def _checksum(policy: Policy) -> int:
+    numbers = [float(number) for number in (policy.retention, *(policy.parameters or ()))]
+    return crc32(f"{policy.scheduler} {numbers}".encode())
+
+
+def _as_apps_see(state: State) -> int:
+    """A checksum of the parts of a state that another app's copy of the card holds."""
+    return crc32(f"{state.due} {state.interval} {state.lapses} {state.due_at}".encode())
 
 
 def tally(before: Schedule, event: Event) -> Tally | None:
@@ -167,31 +274,47 @@ def standing(history: list[Event]) -> list[Event]:
     """The events that no undo took back, in order of time."""
     reversed_ids = {event.reverses for event in history}
     kept = [e for e in history if e.kind is not EventKind.UNDO and e.id not in reversed_ids]
-    return sorted(kept, key=lambda event: event.at)
+    return sorted(kept, key=attrgetter("at", "turn", "id"))
 
 
-def dump_state(state: State) -> str:
-    due, last_day = (
-        state.due and state.due.isoformat(),
-        state.last_day and state.last_day.isoformat(),
-    )
-    counts = state.interval, state.streak, state.lapses, int(state.mastered)
-    return _compact((due, last_day, *counts, state.ease, state.stability, state.difficulty))
+def dump_result(policy: Policy, schedule: Schedule) -> str:
+    """The state that an event has just moved to, with what made it."""
+    version, basis = policy.rules.version, schedule.trail ^ _checksum(policy)
+    return dump_state(schedule.state, scheduler=policy.scheduler, version=version, basis=basis)
+
+
+def dump_carried(event: Event) -> str:
+    return dump_state(event.state, scheduler=_APP, basis=event.basis)
+
+
+def dump_state(state: State, **origin: object) -> str:
+    """A JSON object with the names of `State`'s fields. Those that are not set are left out."""
+    named = {
+        "due": state.due and state.due.isoformat(),
+        "interval": state.interval,
+        "last_day": state.last_day and state.last_day.isoformat(),
+        "streak": state.streak,
+        "lapses": state.lapses,
+        "mastered": state.mastered or None,
+        "ease": state.ease,
+        "stability": state.stability,
+        "difficulty": state.difficulty,
+        "step": state.step,
+        "due_at": state.due_at,
+    }
+    return _compact({key: value for key, value in named.items() if value is not None} | origin)
 
 
 def load_state(stored: str) -> State:
-    due, last_day, interval, streak, lapses, mastered, *memory = json.loads(stored)
-    return State(to_day(due), interval, to_day(last_day), streak, lapses, bool(mastered), *memory)
+    return _state_of(json.loads(stored))
 
 
-def is_mastered(stored: str) -> bool:
-    """Of a stored state, without the cost of building it."""
-    return stored.split(",", 6)[5] == "1"
-
-
-def interval_and_ease(db: Database) -> str:
-    """SQL for these two parts of `state`. The database picks them out sooner than Python can."""
-    return f"{db.json_number('state', 2, 'INTEGER')}, {db.json_number('state', 6, 'FLOAT')}"
+def _state_of(named: dict[str, Any]) -> State:
+    return State(
+        *(to_day(named.get("due")), named["interval"], to_day(named.get("last_day"))),
+        *(named["streak"], named["lapses"], named.get("mastered", False)),
+        *map(named.get, ("ease", "stability", "difficulty", "step", "due_at")),
+    )
 
 
 def to_day(stored: str | None) -> date | None:

@@ -1,28 +1,27 @@
 """Events that were recorded while the clock was set ahead, and so are dated in the future.
 
-Each is taken back and told again at the latest time at which it can have happened. So the history
-stays append-only, and a replay needs no clock.
+An answer, a reset or a repair takes each back and records it again at the latest time at which it
+can have happened. So the history stays append-only, and a replay needs no clock. A read changes
+nothing: it only counts such a card as due.
 
 A clock that is behind makes true events look just the same. They are left alone when there are too
-many for a slip of the clock.
+many to have been made under a wrong clock.
 """
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 
 from hardway.accounts import Session
 from hardway.base import clock
-from hardway.base.errors import StorageError
 from hardway.base.language import Phrase
 from hardway.storage import Row, marks
 from hardway.study import history
 from hardway.study.events import Event
 
 _MOST_DAYS = 14  # of study under a wrong clock
-# With nobody asking, only a few days that are all far off are taken for a slip.
-_MOST_DAYS_UNASKED = 3
+# A read takes only a few days that are all far off for a wrong clock.
+_MOST_DAYS_HIDDEN = 3
 _FAR = timedelta(days=7)
 
 _AHEAD = "FROM standing_events WHERE user_id = ? AND day > ? AND at > ?"
@@ -35,12 +34,19 @@ def cards(session: Session) -> list[int]:
     return session.db.column(f"SELECT DISTINCT card_id {_AHEAD} ORDER BY 1", _present(session))
 
 
-def settle(session: Session) -> None:
-    """Before counting what is due: bring back the cards that a plainly wrong clock hid."""
+def hidden(session: Session) -> dict[int, list[int]]:
+    """By book, the cards that a plainly wrong clock has put off into the future."""
     days, far = _days(session), (session.today + _FAR).isoformat()
-    if 0 < len(days) <= _MOST_DAYS_UNASKED and days[0] > far and _has_begun(session):
-        with suppress(StorageError):  # a store that cannot be written can still be read
-            redate(session, cards(session))
+    found: dict[int, list[int]] = {}
+    if 0 < len(days) <= _MOST_DAYS_HIDDEN and days[0] > far and _has_begun(session):
+        for card, book_id in session.db.all(
+            f"""SELECT card_id, book_id FROM schedules WHERE card_id IN (SELECT card_id {_AHEAD})
+                AND user_id + 0 = ? AND live = 1 AND suspended = 0 AND due > ?
+                AND last_at > ? AND coalesce(buried_on, '') <> ? ORDER BY card_id""",
+            (*_present(session), *_present(session), session.today),
+        ):
+            found.setdefault(book_id, []).append(card)
+    return found
 
 
 def redate(session: Session, card_ids: Iterable[int]) -> None:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import chain
 
 from hardway.accounts import Session
 from hardway.collection import cards
 from hardway.collection.books import Kind
 from hardway.storage import marks
-from hardway.study.due import HAS_COME, Workload
+from hardway.study.due import BACK_TO_NEW, HAS_COME, Workload
 from hardway.study.mistakes.priority import STUDY_ORDER
 
 
@@ -17,7 +18,8 @@ def due_cards(
     """The ids of exactly the cards that `Workload.counts` counts."""
     workload = Workload(session)
     shares = workload.shares(book_ids, kind)
-    quotas = {book: share.review for book, share in shares.items() if share.review}
+    misdated = {book: workload.misdated.get(book, []) for book in shares}
+    quotas = {b: n for b, share in shares.items() if (n := share.review - len(misdated[b]))}
     of_mistakes = {b: n for b, n in quotas.items() if workload.library[b].kind is Kind.MISTAKE}
     of_decks = {book: quota for book, quota in quotas.items() if book not in of_mistakes}
     reviews = _reviews(session, of_decks, workload)
@@ -26,24 +28,35 @@ def due_cards(
         for book, share in shares.items()
         for card in new_cards(session, book, share.new, workload.buried)
     ]
-    return _mistakes(session, of_mistakes, workload) + siblings_apart(reviews + new)
+    others = [*chain.from_iterable(misdated.values()), *reviews, *new]
+    return _mistakes(session, of_mistakes, workload) + siblings_apart(others)
 
 
 def new_cards(
     session: Session, book_id: int, count: int, buried: Collection[int] = ()
 ) -> list[int]:
-    """A book's next unseen cards, in the order in which they were added."""
+    """A book's next unseen cards by position, which is the entry's id until one is given."""
     if not count:
         return []
-    found = session.db.column(
-        """SELECT c.id FROM collection_cards c
-           LEFT JOIN schedules s ON s.card_id = c.id AND s.user_id = ?
-           WHERE c.book_id = ? AND c.live = 1
-             AND (s.card_id IS NULL OR s.suspended = 0 AND s.due IS NULL AND s.mastered = 0)
-           ORDER BY c.id LIMIT ?""",
-        (session.user.id, book_id, count + len(buried)),
+    params = session.user.id, book_id, count + len(buried)
+    # Each kind is read from its own index, so that no query sorts all of a book's new cards.
+    as_added = session.db.all(
+        f"""SELECT c.id / {cards.PER_ENTRY}, c.id FROM collection_cards c
+            LEFT JOIN schedules s ON s.card_id = c.id AND s.user_id = ?
+            WHERE c.book_id = ? AND c.live = 1
+              AND (s.card_id IS NULL OR {BACK_TO_NEW} AND s.position IS NULL)
+            ORDER BY c.id LIMIT ?""",
+        params,
     )
-    return [card for card in found if card not in buried][:count]
+    placed = session.db.all(
+        f"""SELECT s.position, s.card_id FROM schedules s
+            WHERE s.user_id = ? AND s.book_id = ? AND s.position IS NOT NULL AND {BACK_TO_NEW}
+            ORDER BY s.position, s.card_id LIMIT ?""",
+        params,
+    )
+    return [card for _, card in sorted(map(tuple, [*as_added, *placed])) if card not in buried][
+        :count
+    ]
 
 
 def siblings_apart(queue: list[int]) -> list[int]:

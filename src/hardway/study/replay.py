@@ -5,10 +5,19 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from hardway.collection.books import policy_of
-from hardway.scheduling import Policy, State
+from hardway.scheduling import Policy
 from hardway.storage import Database, batches, marks
 from hardway.study import schedules
-from hardway.study.events import Event, Schedule, Tally, standing, step, tally
+from hardway.study.events import (
+    Event,
+    Schedule,
+    Tally,
+    dump_result,
+    kept_result,
+    standing,
+    step,
+    tally,
+)
 from hardway.study.schedules import Place
 
 _ADD_TOTALS = f"""
@@ -26,21 +35,40 @@ class Replay:
     """Runs events forward, and keeps the change that they make to the daily totals."""
 
     def __init__(self) -> None:
-        self.results: dict[str, State] = {}  # by event id
+        self.results: dict[str, Schedule] = {}  # by event id
+        # By id, each card's last event that moved it, if nothing stored gives the result.
+        self.unstored: dict[str, Policy] = {}
         self.totals: dict[tuple[date, int], list[int]] = defaultdict(lambda: list(Tally()))
 
     def run(
         self, policy: Policy, schedule: Schedule, events: list[Event], weight: int = 1
     ) -> Schedule:
         """A weight of -1 takes these events out of the totals."""
+        unstored = None
         for event in standing(events):
             if counts := tally(schedule, event):
                 total = self.totals[event.day, event.book_id]
                 for position, count in enumerate(counts):
                     total[position] += weight * count
             schedule = step(policy, schedule, event)
-            self.results[event.id] = schedule.state
+            self.results[event.id] = schedule
+            if event.moves_state:
+                stored = kept_result(policy, schedule.trail, event)
+                is_stored = stored or (event.is_carried and schedule.state is event.state)
+                unstored = None if is_stored else event.id
+        if unstored and weight > 0:
+            self.unstored[unstored] = policy
         return schedule
+
+    def save_results(self, db: Database) -> None:
+        """So that the next replay comes out the same, whatever version of the scheduler it has.
+
+        An event's `state` stays as it was recorded, since it shows what was due on a past day.
+        """
+        db.many(
+            "UPDATE events SET replayed = ? WHERE id = ?",
+            [(dump_result(policy, self.results[e]), e) for e, policy in self.unstored.items()],
+        )
 
     def save_totals(self, db: Database, user_id: int) -> None:
         rows = [(user_id, *key, *counts) for key, counts in self.totals.items() if any(counts)]
@@ -77,11 +105,13 @@ def rebuild(db: Database, cards: Iterable[int]) -> None:
     for batch in batches(cards):
         where = places(db, batch)
         for user_id, by_card in histories(db, batch).items():
+            run = Replay()
             rebuilt = {
-                card: Replay().run(where[card].policy, Schedule(), events)
+                card: run.run(where[card].policy, Schedule(), events)
                 for card, events in by_card.items()
             }
             schedules.save(db, user_id, rebuilt, where)
+            run.save_results(db)
 
 
 def rebuild_books(db: Database, book_ids: Iterable[int]) -> None:

@@ -4,7 +4,7 @@ Only `history` and `replay` write it.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -13,8 +13,10 @@ from hardway.storage import Database, Row, batches, feed, marks
 from hardway.study.events import Schedule, to_day
 
 _COLUMNS = (
-    *("due", "gap", "last_day", "streak", "lapses", "mastered", "ease", "stability", "difficulty"),
-    *("suspended", "touched_day", "last_event", "last_at"),
+    *("due", "unburied_due", "gap", "last_day", "streak", "lapses", "mastered"),
+    *("ease", "stability", "difficulty", "step", "due_at"),
+    *("suspended", "touched_day", "last_event", "last_at", "last_turn", "trail"),
+    *("flag", "buried_on", "position"),
 )
 _in_order = itemgetter(*_COLUMNS)
 _UPSERT = f"""
@@ -54,10 +56,10 @@ def save(
         (
             (card, user_id, places[card].book_id, places[card].live, *_values(schedule))
             for card, schedule in schedules.items()
-            if schedule.last_event
+            if schedule.has_history
         ),
     )
-    if blank := [card for card, schedule in schedules.items() if not schedule.last_event]:
+    if blank := [card for card, schedule in schedules.items() if not schedule.has_history]:
         sql = "DELETE FROM schedules WHERE card_id = ? AND user_id = ?"
         db.many(sql, [(card, user_id) for card in blank])
 
@@ -66,17 +68,25 @@ def from_row(row: Row) -> Schedule:
     return _from_values(_in_order(row))
 
 
-def _from_values(values: Iterable[Any]) -> Schedule:
+def _from_values(values: Sequence[Any]) -> Schedule:
     """In the order of `_COLUMNS`. Finding each by its name costs as much as all the rest."""
-    due, gap, last_day, streak, lapses, mastered, *memory, suspended, touched, event, at = values
-    state = State(to_day(due), gap, to_day(last_day), streak, lapses, bool(mastered), *memory)
-    return Schedule(state, bool(suspended), to_day(touched), event, at)
+    due, unburied_due, gap, last_day, streak, lapses, mastered, *rest = values[:12]
+    suspended, touched, event, at, turn, trail, flag, buried_on, position = values[12:]
+    due = to_day(unburied_due or due)
+    return Schedule(
+        State(due, gap, to_day(last_day), streak, lapses, bool(mastered), *rest),
+        *(bool(suspended), to_day(touched), event, at, turn, trail),
+        *(flag, to_day(buried_on), position),
+    )
 
 
 def _values(schedule: Schedule) -> tuple[object, ...]:
-    state = schedule.state
+    """The column `due` is put off by a burial, so that no query of due cards can overlook one."""
+    state, due = schedule.state, schedule.after_burial(schedule.state.due)
     return (
-        *(state.due, state.interval, state.last_day, state.streak, state.lapses, state.mastered),
-        *(state.ease, state.stability, state.difficulty),
-        *(schedule.suspended, schedule.touched_day, schedule.last_event, schedule.last_at),
+        *(due, None if due == state.due else state.due, state.interval, state.last_day),
+        *(state.streak, state.lapses, state.mastered, state.ease, state.stability),
+        *(state.difficulty, state.step, state.due_at, schedule.suspended, schedule.touched_day),
+        *(schedule.last_event, schedule.last_at, schedule.last_turn, schedule.trail),
+        *(schedule.flag, schedule.buried_on, schedule.position),
     )

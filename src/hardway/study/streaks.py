@@ -167,7 +167,7 @@ class _Gaps:
         for row in session.db.all(
             f"""SELECT card_id, kind, day, state FROM standing_events
                 WHERE card_id IN ({marks(card_ids)}) AND user_id + 0 = ?
-                  AND (mode IS NULL OR mode = 'study') ORDER BY at, seq""",
+                  AND (mode IS NULL OR mode = 'study') ORDER BY at, turn, seq""",
             (*card_ids, session.user.id),
         ):
             histories[row["card_id"]].append(row)

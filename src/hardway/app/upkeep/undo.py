@@ -87,7 +87,7 @@ def _reinstate(session: Session, operation_id: int) -> None:
     """Bring back the events that the operation reversed, as an import does to move a history."""
     taken_back = session.db.all(
         """SELECT e.* FROM study_events u JOIN study_events e ON e.id = u.reverses
-           WHERE u.operation_id = :id AND e.operation_id <> :id ORDER BY e.seq""",
+           WHERE u.operation_id = :id AND e.operation_id <> :id ORDER BY e.at, e.turn, e.seq""",
         {"id": operation_id},
     )
     for learner, rows in _by_user(session, taken_back):

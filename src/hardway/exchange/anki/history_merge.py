@@ -76,7 +76,7 @@ class Merger:
         return events + self._suspension(card.queue == Queue.SUSPENDED, changed_at)
 
     def _is_news(self, state: State, at: int, added: list[Event]) -> bool:
-        told = [event for event in self._past if event.kind not in SUSPENSION]
+        told = [event for event in self._past if event.moves_state or event.is_practice]
         if any(e.at > at and e.id.startswith(_IMPORTED) for e in told):
             return False  # this copy is older than one that came before
         if any(not event.is_practice for event in added):

@@ -8,7 +8,7 @@ from hardway.exchange.job import Job
 from hardway.exchange.updates import Change
 from hardway.scheduling import State
 from hardway.study import history
-from hardway.study.events import SUSPENSION, Event, EventKind
+from hardway.study.events import Event, EventKind
 
 
 def follow(job: Job, entry_id: int, states: Mapping[int, State]) -> list[Change]:
@@ -20,7 +20,7 @@ def follow(job: Job, entry_id: int, states: Mapping[int, State]) -> list[Change]
     live = cards.of_entries(session.db, [entry_id])
     past = history.of_cards(session, live)
     for card in live:
-        moving = [e for e in past[card] if not e.is_practice and e.kind not in SUSPENSION]
+        moving = [e for e in past[card] if e.moves_state]
         if (state := states.get(cards.ordinal_of(card))) and _is_news(state, moving):
             events.append(history.event(session, card, EventKind.SET, state=state))
             changes.append(

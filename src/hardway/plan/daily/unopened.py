@@ -108,7 +108,7 @@ def _spans(
     moves = defaultdict(list)
     for card, day, state in db.all(
         """SELECT card_id, day, state FROM standing_events
-           WHERE user_id = ? AND day >= ? AND day <= ? ORDER BY at, seq""",
+           WHERE user_id = ? AND day >= ? AND day <= ? ORDER BY at, turn, seq""",
         (user_id, first, last),
     ):
         moves[card].append((date.fromisoformat(day) + timedelta(1), load_state(state)))
@@ -118,7 +118,7 @@ def _spans(
                     WHERE c.id = s.card_id),
                    (SELECT e.state FROM standing_events e
                     WHERE e.card_id = s.card_id AND e.user_id + 0 = s.user_id AND e.day < ?
-                    ORDER BY e.at DESC, e.seq DESC LIMIT 1)
+                    ORDER BY e.at DESC, e.turn DESC, e.seq DESC LIMIT 1)
             FROM study_schedules s WHERE {among} AND {ACTIVE} AND s.last_at >= ?""",
         (first, user_id, *books, dawn),
     ):

@@ -175,7 +175,7 @@ def observe(session: Session, last_day: date) -> Observed:
                    ORDER BY p.at DESC LIMIT 1) AS met_by
            FROM standing_events e CROSS JOIN collection_cards c
            WHERE e.user_id = ? AND e.day >= ? AND e.day <= ? AND e.kind IN ('answer', 'miss')
-             AND c.id = e.card_id ORDER BY e.at, e.seq""",
+             AND c.id = e.card_id ORDER BY e.at, e.turn, e.seq""",
         (session.user.id, read[0], read[-1]),
     )
     reviews = [

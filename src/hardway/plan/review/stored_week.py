@@ -15,7 +15,7 @@ from hardway.plan.review.observations import Observed
 from hardway.plan.review.report import Report
 from hardway.plan.review.week import DAYS, Assigned, Mastered, Unseen, Week
 from hardway.study import pace, queue, schedules
-from hardway.study.events import is_mastered
+from hardway.study.events import load_state
 
 _MOST_UNSEEN = 1000  # listed from one book, however high its limit
 
@@ -73,13 +73,14 @@ def _newly_mastered(session: Session, days: list[date]) -> Iterator[int]:
         """SELECT e.card_id, e.state,
                   (SELECT p.state FROM standing_events p
                    WHERE p.card_id = e.card_id AND p.user_id = e.user_id AND p.at <= e.at
-                     AND (p.at < e.at OR p.seq < e.seq) ORDER BY p.at DESC, p.seq DESC LIMIT 1)
+                     AND (p.at, p.turn, p.seq) < (e.at, e.turn, e.seq)
+                   ORDER BY p.at DESC, p.turn DESC, p.seq DESC LIMIT 1)
            FROM standing_events e CROSS JOIN study_schedules s
            WHERE e.user_id = ? AND e.day >= ? AND e.day <= ? AND e.kind = 'answer'
              AND s.card_id = e.card_id AND s.user_id + 0 = e.user_id AND s.mastered = 1""",
         (session.user.id, days[0], days[-1]),
     ):
-        if is_mastered(after) and not (before and is_mastered(before)):
+        if load_state(after).mastered and not (before and load_state(before).mastered):
             yield card
 
 

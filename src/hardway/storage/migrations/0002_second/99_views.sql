@@ -21,10 +21,11 @@ CREATE VIEW collection_labels AS SELECT entry_id, name, folded, value, book_id F
 
 CREATE VIEW study_events AS
 SELECT seq, id, card_id, user_id, book_id, operation_id, kind, at, day, grade, mode, sitting,
-       duration_ms, typed, reverses, state FROM events;
+       duration_ms, typed, reverses, state, turn, value, replayed FROM events;
 CREATE VIEW study_schedules AS
 SELECT card_id, user_id, book_id, live, due, gap, last_day, streak, lapses, mastered, ease,
-       stability, difficulty, suspended, touched_day, last_event, last_at FROM schedules;
+       stability, difficulty, suspended, touched_day, last_event, last_at, last_turn, trail, step,
+       due_at, flag, position, buried_on, unburied_due FROM schedules;
 CREATE VIEW study_daily_totals AS
 SELECT user_id, day, book_id, reviews, correct, new_cards, recall_tests, recall_passes, practice,
        duration_ms FROM daily_totals;
