@@ -1,6 +1,5 @@
 """Books: named, nested collections of one kind. A path such as `Japanese::N5` names one."""
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -13,7 +12,8 @@ from hardway.accounts.access import Role
 from hardway.base.errors import HardwayError, NotFoundError
 from hardway.base.language import Phrase
 from hardway.base.limits import MAX_NESTING
-from hardway.collection import text
+from hardway.collection import presets, text
+from hardway.collection.presets import Preset, policy_of
 from hardway.scheduling import Policy, Scheduler
 from hardway.storage import Database, Row, marks
 
@@ -35,6 +35,7 @@ class Book:
     kind: Kind
     name: str
     path: str
+    preset_id: int  # it holds the policy and the daily limits
     policy: Policy
     description: str = ""
     new_per_day: int = 20
@@ -69,8 +70,10 @@ class Library:
 
     def __init__(self, session: Session) -> None:
         rows = session.db.all(
-            """SELECT b.*, m.role, k.name AS keeper
+            """SELECT b.*, m.role, k.name AS keeper,
+                      p.scheduler, p.retention, p.parameters, p.new_per_day, p.reviews_per_day
                FROM books b JOIN accounts_members m ON m.book_id = b.id
+               JOIN presets p ON p.id = b.preset_id
                LEFT JOIN accounts_users k ON k.id = b.keeper_id AND k.id <> m.user_id
                WHERE m.user_id = ?""",
             (session.user.id,),
@@ -247,16 +250,16 @@ def ensure(
         *parents, name = names
         parent = found_or_made(parents) if parents else None
         [book_id] = operation.new_ids("books")
-        usual = Policy(Scheduler.LADDER if kind is Kind.MISTAKE else Scheduler.FSRS)
-        book = Book(book_id, None, kind, name, name, usual)
+        policy = Policy(Scheduler.LADDER if kind is Kind.MISTAKE else Scheduler.FSRS)
         if parent:
             access.require(session, parent.id, Role.EDITOR)
-            full_path = parent.path + SEPARATOR + name
-            book = replace(book, parent_id=parent.id, path=full_path, policy=parent.policy)
-        if scheduler:
-            book = replace(book, policy=replace(book.policy, scheduler=scheduler))
-        place = {"name": name, "parent_id": book.parent_id, "keeper_id": session.user.id}
-        operation.insert("books", [_settings(book) | place])
+            policy = parent.policy
+        policy = replace(policy, scheduler=scheduler or policy.scheduler)
+        parent_id, preset_id = parent.id if parent else None, presets.add(operation, Preset(policy))
+        full_path = parent.path + SEPARATOR + name if parent else name
+        book = Book(book_id, parent_id, kind, name, full_path, preset_id, policy)
+        place = {"name": name, "parent_id": parent_id, "keeper_id": session.user.id}
+        operation.insert("books", [_settings(book) | place | {"preset_id": preset_id}])
         members.enrol(operation, book.id, book.parent_id)
         known.include(book)
         return book
@@ -266,11 +269,11 @@ def ensure(
         return found_or_made(split_path(path if exactly else known.in_full(path, kind)))
 
 
-def set_up(session: Session, book: Book, library: Library) -> Book:
+def set_up(session: Session, book: Book, library: Library, preset_name: str = "") -> Book:
     """Store the settings of a book that this write has made."""
-    _check_settings(book)
     with session.write(Phrase("Add a book"), book.path) as operation:
         operation.update("books", [_settings(book)])
+        presets.save_for(session, book.id, replace(_preset(session, book), name=preset_name))
     library.include(book)
     return book
 
@@ -283,7 +286,6 @@ def own(session: Session, name: str, kind: Kind) -> Book:
 
 def save(session: Session, book: Book) -> Book:
     """Store a book's settings and path. A new policy needs `study.settings`, which replays."""
-    _check_settings(book)
     with session.write(Phrase("Change a book"), book.path) as operation:
         access.require(session, book.id, Role.OWNER)
         library = Library(session)
@@ -299,6 +301,7 @@ def save(session: Session, book: Book) -> Book:
         parent = ensure(session, SEPARATOR.join(parents), book.kind) if parents else None
         renamed = {} if name == old.name else {"name": _unsigned(name, old)}
         operation.update("books", [_settings(book) | renamed])
+        presets.save_for(session, book.id, _preset(session, replace(book, preset_id=old.preset_id)))
         if old.keeper and not old.parent_id and renamed.get("name") == name:
             # Leaving the keeper's name off is how an owner takes a book over.
             operation.update("books", [{"id": book.id, "keeper_id": session.user.id}])
@@ -338,11 +341,6 @@ def split_path(path: str) -> list[str]:
     return names
 
 
-def policy_of(row: Row) -> Policy:
-    parameters = row["parameters"] and tuple(json.loads(row["parameters"]))
-    return Policy(Scheduler(row["scheduler"]), row["retention"], parameters)
-
-
 @lru_cache(maxsize=8192)  # each library's first look-up by path asks for every book's
 def _path_key(path: str) -> tuple[str, ...]:
     return tuple(key for name in path.split(SEPARATOR) if (key := text.fold(name)))
@@ -362,11 +360,14 @@ def _changes(old: Book, new: Book) -> str:
     )
 
 
-def _check_settings(book: Book) -> None:
-    if not 0.7 <= book.policy.retention <= 0.99:
-        raise HardwayError("Desired retention must be between 0.7 and 0.99.")
-    if not all(0 <= limit <= 99_999 for limit in (book.new_per_day, book.reviews_per_day or 0)):
-        raise HardwayError("A daily limit must be between 0 and 99,999.")
+def _preset(session: Session, book: Book) -> Preset:
+    """The book's preset, with the settings that `book` has now."""
+    return replace(
+        presets.get(session, book.preset_id),
+        policy=book.policy,
+        new_per_day=book.new_per_day,
+        reviews_per_day=book.reviews_per_day,
+    )
 
 
 def _in_order(row: Row) -> tuple[str, int]:
@@ -425,6 +426,7 @@ def _book(row: Row, parent: Book | None) -> Book:
         kind=Kind(row["kind"]),
         name=row["name"],
         path=parent.path + SEPARATOR + row["name"] if parent else row["name"],
+        preset_id=row["preset_id"],
         policy=policy_of(row),
         description=row["description"],
         new_per_day=row["new_per_day"],
@@ -440,10 +442,5 @@ def _settings(book: Book) -> dict[str, object]:
         "id": book.id,
         "kind": book.kind,
         "description": text.tidy(book.description),
-        "scheduler": book.policy.scheduler,
-        "retention": book.policy.retention,
-        "parameters": book.policy.parameters and json.dumps(book.policy.parameters),
-        "new_per_day": book.new_per_day,
-        "reviews_per_day": book.reviews_per_day,
         "strict_accents": book.strict_accents,
     }

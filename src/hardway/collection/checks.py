@@ -6,7 +6,7 @@ from functools import partial
 from hardway import markup
 from hardway.accounts import LOCAL_USER
 from hardway.base.errors import DamagedError, DiskFullError
-from hardway.collection import index, media, text
+from hardway.collection import index, media, note_types, presets, text
 from hardway.collection.cards import card_name
 from hardway.collection.entry import Entry
 from hardway.storage import Database, backups, batches, marks
@@ -48,6 +48,22 @@ def cards(db: Database) -> Findings:
            AND NOT EXISTS (SELECT 1 FROM cards WHERE entry_id = e.id) ORDER BY id"""
     )
     yield from found("no-cards", "Entries that have lost their cards", bare)
+
+
+def settings(db: Database) -> Findings:
+    bare = db.column("SELECT id FROM books WHERE preset_id IS NULL ORDER BY id")
+    yield from found("no-preset", "Books that have lost their presets", bare)
+    for table, name, read in (
+        ("presets", "Presets", presets.from_row),
+        ("note_types", "Note types", note_types.from_row),
+    ):
+        unreadable = []
+        for row in db.all(f"SELECT * FROM {table} ORDER BY id"):
+            try:
+                read(row)
+            except UNREADABLE:
+                unreadable.append(row["id"])
+        yield from found(table.replace("_", "-"), f"{name} that cannot be read", unreadable)
 
 
 def entries(db: Database) -> Findings:

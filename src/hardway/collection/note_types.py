@@ -118,14 +118,16 @@ def unknown(type_id: str) -> NotFoundError:
 
 
 def equal_to(session: Session, note_type: NoteType) -> NoteType | None:
-    """A stored type with this definition, unless only other people's decks use it."""
+    """A stored type with this definition: one that the user's decks have, or else that none has."""
+    unused = None
     for row in session.db.all(
         "SELECT * FROM note_types WHERE definition = ? ORDER BY id", (note_type.dumps(),)
     ):
-        roles = roles_over(session, row["id"])
-        if not roles or max(roles) >= Role.EDITOR:
+        if not (roles := roles_over(session, row["id"])):
+            unused = unused or from_row(row)
+        elif max(roles) >= Role.EDITOR:
             return from_row(row)
-    return None
+    return unused
 
 
 def keep(session: Session, note_type: NoteType) -> NoteType:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from hardway.collection.books import policy_of
+from hardway.collection.presets import policy_of
 from hardway.scheduling import Policy
 from hardway.storage import Database, batches, marks
 from hardway.study import schedules

@@ -1,12 +1,13 @@
-"""Changing a book, and with it the schedules of its cards."""
+"""Changing a book or a preset, and with it the schedules of their cards."""
 
 from dataclasses import replace
 from typing import Any
 
 from hardway.accounts import Session
 from hardway.base.language import Phrase
-from hardway.collection import books
+from hardway.collection import books, presets
 from hardway.collection.books import Book, Library
+from hardway.collection.presets import Preset
 from hardway.scheduling import Scheduler, check_policy
 from hardway.study import replay
 
@@ -49,3 +50,23 @@ def save(session: Session, book: Book) -> Book:
                 books.save(session, replace(each, policy=book.policy))
             replay.rebuild_books(session.db, [book.id, *(each.id for each in inner)])
         return saved
+
+
+def save_preset(session: Session, preset: Preset) -> None:
+    """Change every book that points at it."""
+    with session.write(Phrase("Change a preset"), preset.name):
+        old_policy = presets.get(session, preset.id).policy
+        book_ids = presets.save(session, preset)
+        if preset.policy != old_policy:
+            check_policy(preset.policy)
+            replay.rebuild_books(session.db, book_ids)
+
+
+def use_preset(session: Session, book_id: int, preset_id: int) -> None:
+    """Have a book share another's preset."""
+    with session.write(Phrase("Change a book")) as operation:
+        book = Library(session)[book_id]
+        operation.about = book.path
+        presets.point(session, book_id, preset_id)
+        if presets.get(session, preset_id).policy != book.policy:
+            replay.rebuild_books(session.db, [book_id])

@@ -14,6 +14,7 @@ from hardway.study import checks as study
 # Later checks read what earlier ones repair.
 _CHECKS = (
     damage.orphans,
+    collection.settings,
     collection.cards,
     collection.entries,
     study.derived,

@@ -5,7 +5,7 @@ from hardway.app.upkeep import traces
 from hardway.base import clock
 from hardway.base.errors import StorageError
 from hardway.base.language import Phrase
-from hardway.collection import cards, index, trash
+from hardway.collection import cards, index, presets, trash
 from hardway.lessons.milestones import store as milestones
 from hardway.lessons.sources import catalog as sources
 from hardway.storage import Database, batches, journal, marks
@@ -95,6 +95,7 @@ def remove_for_good(session: Session, entry_ids: list[int], books: list[int]) ->
     sources.release(db, books)
     withdrawals.remove_members(db, books)
     db.execute(f"DELETE FROM books WHERE id IN ({among})", books)
+    presets.remove_unused(db)
     journal.forget(db, session.user.id)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from hardway.accounts import Session, access, members
 from hardway.accounts.access import Role
+from hardway.collection import presets
 from hardway.storage import batches, journal, marks
 
 # For each table that belongs to a book: a key column, and the table in which that is the id.
@@ -19,6 +20,7 @@ _CONTENT = {
 }
 _OTHER_KEYS = {
     "books": "id",
+    "presets": "id",
     "media": "name",
     "media_holders": "name",
     "note_types": "id",
@@ -33,6 +35,7 @@ class Reach:
         self._keys = journal.keys(self._db, operation_id, columns)
         shared = journal.keys(self._db, operation_id, dict.fromkeys(_PEOPLE, "book_id"))
         self._books = self._keys["books"].union(*shared.values())
+        self._books.update(presets.books_of(self._db, self._keys["presets"]))
         self._invited = journal.keys(self._db, operation_id, {"invitations": "user_id"})[
             "invitations"
         ]

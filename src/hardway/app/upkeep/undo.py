@@ -8,7 +8,7 @@ from hardway.app.upkeep import later_work
 from hardway.app.upkeep.reach import Reach
 from hardway.base.errors import ConflictError, HardwayError, NotFoundError
 from hardway.base.language import Phrase
-from hardway.collection import index, note_types, trash
+from hardway.collection import index, note_types, presets, trash
 from hardway.storage import Row, journal, marks
 from hardway.storage.journal import PastOperation, Touched
 from hardway.study import history, replay
@@ -113,6 +113,6 @@ def _rederive(session: Session, touched: Touched, removed_cards: set[int]) -> No
     trash.follow_cards(session.db, touched["cards"])
     moved = [card for card, columns in touched["cards"].items() if "book_id" in columns]
     replay.rebuild(session.db, (card for card in moved if card not in removed_cards))
-    replay.rebuild_books(
-        session.db, [book for book, columns in touched["books"].items() if columns & _POLICY]
-    )
+    changed = [preset for preset, columns in touched["presets"].items() if columns & _POLICY]
+    repointed = [book for book, columns in touched["books"].items() if "preset_id" in columns]
+    replay.rebuild_books(session.db, {*presets.books_of(session.db, changed), *repointed})

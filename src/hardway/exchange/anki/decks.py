@@ -7,7 +7,7 @@ from zlib import crc32
 from hardway import markup
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
-from hardway.collection import books
+from hardway.collection import books, presets
 from hardway.collection.books import SEPARATOR, Book, Kind
 from hardway.collection.text import MAX_LABEL_CHARS, fold
 from hardway.exchange.anki.collection import Collection
@@ -33,6 +33,7 @@ class Decks:
         self._keys: dict[int, int] = {}
         self._has_own_root = bool(job.options.book) and not self._existing("")
         self.made: list[tuple[Book, Deck]] = []
+        self._presets: dict[tuple[object, ...], int] = {}
         self._met: set[int] = set()
 
     def book(self, deck_id: int) -> Book:
@@ -71,13 +72,21 @@ class Decks:
             reviews_per_day=min(max(deck.options.reviews_per_day, 0), _MOST_PER_DAY),
             policy=self._policy(deck),
         )
-        book = self._set_up(settled)
+        book = self._set_up(settled, deck.options.preset[:MAX_LABEL_CHARS])
         self.made.append((book, deck))
         self._met.add(book.id)
         return book
 
-    def _set_up(self, book: Book) -> Book:
-        return books.set_up(self._job.session, book, self._job.library)
+    def _set_up(self, book: Book, preset: str = "") -> Book:
+        """Decks that share a preset in Anki share one here, unless they override its options."""
+        session, library = self._job.session, self._job.library
+        book = books.set_up(session, book, library, preset)
+        if preset:
+            options = preset, book.policy, book.new_per_day, book.reviews_per_day
+            if (first := self._presets.setdefault(options, book.preset_id)) != book.preset_id:
+                presets.point(session, book.id, first)
+                library.include(book := replace(book, preset_id=first))
+        return book
 
     def _compare_limits(self, book: Book, deck: Deck) -> None:
         reviews = NO_LIMIT if book.reviews_per_day is None else book.reviews_per_day

@@ -7,8 +7,9 @@ CREATE VIEW accounts_members AS SELECT user_id, book_id, role FROM members;
 CREATE VIEW accounts_tutors AS SELECT tutor_id, learner_id, tasks_after FROM tutors;
 
 CREATE VIEW collection_books AS
-SELECT id, parent_id, kind, name, description, scheduler, retention, parameters, new_per_day,
-       reviews_per_day, strict_accents, keeper_id, trashed_at, trashed_by FROM books;
+SELECT b.id, parent_id, kind, b.name, description, scheduler, retention, parameters, new_per_day,
+       reviews_per_day, strict_accents, keeper_id, trashed_at, trashed_by
+FROM books b LEFT JOIN presets p ON p.id = b.preset_id;
 CREATE VIEW collection_entries AS
 SELECT id, book_id, kind, day, fingerprint, external_id, guid, revision, author_id, revised_at,
        trashed_at, trashed_by, note_type, content FROM entries;
