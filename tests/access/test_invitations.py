@@ -21,7 +21,7 @@ def deck_of(session, path="Spanish"):
 
 
 def day_of(session):
-    return len(list(queue.due_cards(session))), len(plan.today(session).tasks)
+    return len(list(queue.due_cards(session))), len(plan.on(session).tasks)
 
 
 def accept_all(session):
@@ -116,7 +116,7 @@ def test_a_task_waits_for_a_yes_and_can_be_dropped_later(people, on_day):
     me = learner.user.id
     tutorship.grant(learner, tutor.user.name)
     assignments.add(tutor, me, "Page 12")
-    assert plan.today(learner).tasks == []
+    assert plan.on(learner).tasks == []
     [offer] = waiting(on_day(2, me))
     answer(on_day(2, me), offer.id, accept=True)
     answer(on_day(4, me), offer.id, accept=False)
@@ -134,11 +134,11 @@ def test_adding_a_tutor_again_revives_nothing(people):
     assignments.add(tutor, me, "Unanswered")
     assignments.remove(tutor, me, tasks[1].id)
     tutorship.grant(learner, tutor.user.name)  # they are a tutor already, so it changes nothing
-    assert [task.title for task in plan.today(learner).tasks] == ["Kept"]
+    assert [task.title for task in plan.on(learner).tasks] == ["Kept"]
     tutorship.withdraw(learner, tutor.user.id)
     tutorship.grant(learner, tutor.user.name)
     undo(tutor)
-    assert (plan.today(learner).tasks, waiting(learner)) == ([], [])
+    assert (plan.on(learner).tasks, waiting(learner)) == ([], [])
 
 
 def test_an_address_names_the_one_person_who_has_it(people):

@@ -42,7 +42,7 @@ def test_a_task_stays_in_the_plan_until_it_is_done(people, on_day):
         assignments.add(tutor, me, "Too late", 15, tutor.today - timedelta(1))
 
     def planned(days):
-        return [(t.title, t.assigned_by, t.completed) for t in plan.today(on_day(days, me)).tasks]
+        return [(t.title, t.assigned_by, t.completed) for t in plan.on(on_day(days, me)).tasks]
 
     assert planned(0) == []
     assert planned(1) == planned(2) == [("Read chapter 2", "Cy", False)]
@@ -57,7 +57,7 @@ def test_one_task_goes_to_every_learner_and_one_undo_takes_it_back(people):
         tutorship.grant(pupil, tutor.user.name)
 
     def planned():
-        return [[task.title for task in plan.today(each).tasks] for each in people]
+        return [[task.title for task in plan.on(each).tasks] for each in people]
 
     for pupil, task in zip(pupils, assignments.add_for_all(tutor, "Page 12"), strict=True):
         assignments.answer(pupil, task.id, accept=True)
@@ -74,4 +74,4 @@ def test_a_former_tutor_cannot_bring_a_task_back_by_undo(people):
     assignments.remove(tutor, me, assignments.add(tutor, me, "Removed").id)
     tutorship.withdraw(learner, tutor.user.id)
     undo(tutor)
-    assert plan.today(learner).tasks == []
+    assert plan.on(learner).tasks == []

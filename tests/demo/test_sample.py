@@ -89,7 +89,7 @@ def test_removing_a_used_sample_leaves_the_store_as_it_was(on_day):
 
 def test_plans_made_meanwhile_lose_its_tasks(on_day):
     sample.load(on_day())
-    assert plan.today(on_day(1)).tasks
+    assert plan.on(on_day(1)).tasks
     sample.remove(on_day(2))
     assert not any(row_counts(on_day()).values())
 

@@ -4,12 +4,13 @@ from datetime import timedelta
 
 import pytest
 
-from hardway.app.today.plan import open_day
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import HardwayError
 from hardway.plan.ahead import backlog, exams, pauses
+from hardway.plan.ahead.backlog import Backlog, DaysCards
 from hardway.plan.ahead.spreads import Waiting
 from hardway.plan.daily import plan
+from hardway.plan.daily.day import open_day
 from hardway.plan.review import stored_week
 from hardway.scheduling import Policy, Scheduler, State
 from hardway.study import durations, queue, schedules, settings
@@ -37,10 +38,10 @@ def test_an_exam_raises_the_pace_until_every_card_is_covered(learner, session):
     exams.set_date(session, book.id, after(session, 6))
     for day in range(4):
         later = learner.on(day)
-        [new] = [t for t in plan.today(later).tasks if t.kind == "new" and t.for_exam]
+        [new] = [t for t in plan.tasks_on(later, later.today) if t.kind == "new" and t.for_exam]
         assert new.count == 25
         assert Workload(later).counts().due == len(queue.due_cards(later))
-        learner.answer(plan.cards_left(later, new), day)
+        learner.answer(plan.cards_left(later, new.id).cards, day)
     assert len(states(session, cards)) == 100
     assert Workload(learner.on(7)).counts().new == 20
 
@@ -51,11 +52,11 @@ def test_before_an_exam_spare_time_goes_to_the_cards_that_gain_most(learner, ses
         learner.impose([card], known(session, stability, due_in=2, seen_ago=4), day=-1)
     learner.impose([due], known(session, 4, due_in=0, seen_ago=4), day=-1)
     exams.set_date(session, book.id, after(session, 22))
-    assert [task.kind for task in plan.today(session).tasks] == ["reviews"]
+    assert [task.kind for task in plan.on(session).tasks] == ["reviews"]
     exams.set_date(session, book.id, after(session, 21))
-    assert plan.cards_left(session, plan.today(session).tasks[1]) == [shaky, middling]
+    assert plan.cards_left(session, "2").cards == [shaky, middling]
     learner.answer([shaky, middling])
-    assert [(t.count, t.completed) for t in plan.today(session).tasks] == [(1, False), (2, True)]
+    assert [(t.count, t.completed) for t in plan.on(session).tasks] == [(1, False), (2, True)]
 
 
 def test_it_says_at_once_when_the_time_cannot_suffice_and_what_would(learner, session):
@@ -63,11 +64,11 @@ def test_it_says_at_once_when_the_time_cannot_suffice_and_what_would(learner, se
     durations.set_minutes_per_day(session, 5)
     exams.set_date(session, book.id, after(session, 10))
     [short] = exams.outlooks(session)
-    assert (short.is_enough, short.uncovered) == (False, 50)
+    assert (short.enough_time, short.uncovered) == (False, 50)
     durations.set_minutes_per_day(session, short.minutes_needed)
     [enough] = exams.outlooks(session)
-    assert enough.is_enough
-    assert short.recall < 0.75 < enough.recall
+    assert enough.enough_time
+    assert short.expected_recall < 0.75 < enough.expected_recall
 
 
 def test_an_exam_date_lies_ahead_and_can_be_undone(learner, session):
@@ -89,11 +90,11 @@ def test_a_backlog_is_spread_within_the_minutes_and_only_due_days_move(learner, 
     durations.set_minutes_per_day(session, 5)
     before, preview = states(session, cards), backlog.preview(session)
 
-    days = backlog.spread(session)
-    assert (days, sum(days.values())) == (preview, 101)
-    assert max(days.values()) <= 30
+    spread = backlog.spread(session)
+    assert (spread.days, spread.cards, preview.moved) == (preview.days, 101, 0)
+    assert max(day.cards for day in spread.days) <= 30
     assert {mistake, *cards[90:]} <= set(queue.due_cards(session))
-    assert (plan.today(session).left_out, stats(session).reviews) == (0, 0)
+    assert (plan.on(session).left_out, stats(session).reviews) == (0, 0)
     for card, state in states(session, cards).items():
         assert (state.stability, state.last_day) == (before[card].stability, before[card].last_day)
     undo(session)
@@ -111,7 +112,7 @@ def test_a_faded_card_gains_more_from_a_review_than_one_just_due(session):
 def test_what_fits_into_today_is_no_backlog(learner, session):
     learner.impose(learner.deck("Spanish", 30)[1], known(session, 10, due_in=-1, seen_ago=11))
     durations.set_minutes_per_day(session, 5)
-    assert backlog.spread(session) == {session.today: 30}
+    assert backlog.spread(session) == Backlog(30, 0, [DaysCards(session.today, 30)])
 
 
 def holiday(learner):
@@ -130,7 +131,7 @@ def holiday(learner):
 def test_a_pause_keeps_the_streak_and_does_not_end_in_a_pile(learner):
     cards = holiday(learner)
     away, back = learner.on(5), learner.on(9)
-    assert (stats(away).due, open_day(away).plan.tasks, open_day(away).back_on) == (
+    assert (stats(away).due, open_day(away).tasks, open_day(away).back_on) == (
         0,
         [],
         back.today,
@@ -163,7 +164,7 @@ def test_cards_that_fall_into_a_booked_pause_later_are_moved_too(learner, sessio
     pauses.start(session, after(session, 5), after(session, 1))
     learner.answer(cards)
     back = learner.on(6)
-    assert open_day(back).plan.tasks[0].count == 5
+    assert open_day(back).tasks[0].count == 5
 
 
 def test_what_is_overdue_long_after_a_pause_stays_where_it_is(learner, session):
@@ -199,7 +200,7 @@ def test_cards_that_fell_into_a_pause_come_back_over_as_many_days(learner):
     away = learner.on(3)
     assert Forecast(away, 8).counts() == [0, 0, 0, 5, 5, 5, 5, 0]
     assert stats(away).next_due == learner.on(6).today
-    assert backlog.preview(away) == {}
+    assert backlog.preview(away).cards == 0
     assert catch_up(learner, range(6, 12)) == [5, 4, 4, 4, 3, 0]
     assert stats(learner.on(11)).streak == 5
     assert stored_week.review(learner.on(11)).week.completion_rate == 1

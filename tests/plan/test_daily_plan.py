@@ -20,7 +20,7 @@ from hardway.study.events import Mode
 
 
 def listed(session):
-    return [(task.kind, task.count, task.completed) for task in plan.today(session).tasks]
+    return [(task.kind, task.count, task.completed) for task in plan.on(session).tasks]
 
 
 def test_study_tasks_tick_themselves_off_and_the_plan_holds_still(learner):
@@ -37,12 +37,12 @@ def test_study_tasks_tick_themselves_off_and_the_plan_holds_still(learner):
         ("drill", 2, False),
         ("new", 3, False),
     ]
-    _, reviews, drill, new = plan.today(session).tasks
-    assert (plan.cards_left(session, reviews), plan.cards_left(session, new)) == (
+    _, reviews, drill, new = plan.on(session).tasks
+    assert (plan.cards_left(session, reviews.id).cards, plan.cards_left(session, new.id).cards) == (
         [cards[1]],
         cards[3:],
     )
-    learner.answer(drill.cards, day=1, mode=Mode.CRAM)
+    learner.answer(plan.cards_left(session, drill.id).cards, day=1, mode=Mode.CRAM)
     assert listed(session)[1:3] == [("reviews", 2, False), ("drill", 2, True)]
 
 
@@ -50,7 +50,7 @@ def test_due_work_comes_before_new_cards_when_minutes_are_short(learner, session
     _, cards = learner.deck("Spanish", 60)
     learner.impose(cards[:40], State(session.today, 3))
     durations.set_minutes_per_day(session, 5)
-    today = plan.today(session)
+    today = plan.on(session)
     assert (listed(session), today.left_out, today.minutes) == ([("reviews", 30, False)], 10, 5)
 
 
@@ -63,7 +63,7 @@ def test_the_plan_learns_how_long_answers_take(learner):
 def test_many_small_books_share_a_task(learner, session):
     for size, name in enumerate("ABCDE", start=1):
         learner.deck(name, size)
-    assert {t.area: t.count for t in plan.today(session).tasks} == {"E": 5, "D": 4, "": 6}
+    assert {t.area: t.count for t in plan.on(session).tasks} == {"E": 5, "D": 4, "": 6}
 
 
 STUDY_KINDS = [kind for kind in TaskKind if kind not in (TaskKind.ROUTINE, TaskKind.ASSIGNED)]
@@ -85,7 +85,7 @@ def test_a_recurring_task_comes_on_its_days_and_is_ticked_by_hand(on_day):
     assert (added.area, added.skill) == ("listening", "listening")
     assert [len(listed(on_day(day))) for day in range(3)] == [1, 0, 1]
     task = plan.mark(on_day(2), "1", done=True, rating=4, weak_points="numbers，dates")
-    assert (task.completed, task.mark.weak_points) == (True, ("numbers", "dates"))
+    assert (task.completed, task.weak_points) == (True, ("numbers", "dates"))
     routines.remove(on_day(3), added.id)
     assert listed(on_day(7)) == []
     assert [task.title for task in records.assigned(on_day(7), on_day(2).today)] == ["英语听力"]
@@ -97,21 +97,21 @@ def test_a_study_task_can_be_rated_but_not_ticked(learner, session):
         plan.mark(session, "1", done=True)
     with pytest.raises(HardwayError, match="no task 2"):
         plan.mark(session, "2", rating=3)
-    assert plan.mark(session, "1", rating=3).mark.rating == 3
-    assert plan.mark(session, "1", rating=0).mark.rating is None
+    assert plan.mark(session, "1", rating=3).self_rating == 3
+    assert plan.mark(session, "1", rating=0).self_rating is None
 
 
 def test_looking_at_the_plan_is_not_the_last_thing_to_undo(learner, session):
     _, cards = learner.deck("Spanish", 2)
     learner.answer(cards[:1])
-    plan.today(session)
+    plan.on(session)
     assert undo(session).label == "Answer a card"
 
 
 def test_emptying_the_trash_leaves_past_plans_readable(learner):
     book, cards = learner.deck("Spanish", 2)
     exams.set_date(learner.on(0), book.id, learner.on(0).today + timedelta(9))
-    plan.today(learner.on(0))
+    plan.on(learner.on(0))
     learner.answer(cards)
     trash.delete_book(learner.on(1), book.id)
     assert exams.outlooks(learner.on(1)) == []

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import asdict
 from datetime import date, timedelta
 
 import pytest
@@ -13,7 +14,7 @@ from hardway.base.language import Translator
 from hardway.plan.ahead import pauses
 from hardway.plan.ahead.exams import Outlook
 from hardway.plan.daily import plan, routines
-from hardway.plan.review import acceptance, stored_week
+from hardway.plan.review import stored_week, weekly
 from hardway.scheduling import Grade, State
 from hardway.study import queue
 from hardway.study.due import Workload
@@ -61,7 +62,9 @@ def test_the_week_names_the_cards_to_add_and_its_json_keeps_their_ids(hardway):
 
 
 def test_an_exams_forecast_promises_no_certainty():
-    outlook = Outlook(None, None, days_left=2, cards=1, unseen=0, uncovered=0, recall=0.999)
+    outlook = Outlook(
+        "Spanish", 1, date(2027, 3, 3), 2, 1, 0, 0, expected_recall=0.999, enough_time=True
+    )
     assert outlook.forecast(Translator()) == "expected recall 99% if you follow the plan"
 
 
@@ -102,12 +105,12 @@ def test_the_sample_fills_the_week_and_takes_its_plans_with_it():
     with local_session() as session:
         sample.load(session)
         own = routines.add(session, "My own task")
-        plan.today(session)
-        result = stored_week.review(session).as_json(Translator())
+        plan.on(session)
+        result = asdict(stored_week.review(session).worded(Translator()))
         assert all(result[key] for key in ("weak_areas", "strong_areas", "items_to_add"))
         assert None not in result["change"].values()
         sample.remove(session)
-        assert [task.title for task in plan.today(session).tasks] == [own.title]
+        assert [task.title for task in plan.on(session).tasks] == [own.title]
         assert stored_week.review(session).week.tasks == ()
         assert session.db.value("SELECT count(*) FROM task_marks") == 0
 
@@ -227,7 +230,7 @@ def test_chinese_pages_show_no_english(client, monkeypatch, language):
         for title in ("英语听力", "语法", "真题"):
             task = routines.add(session, title).task()
             plan.mark(session, task.id, done=True, rating=1)
-        acceptance.accept(session)
+        weekly.accept(session)
     monkeypatch.setenv("HARDWAY_NOW", "2027-03-02T12:00:00Z")
     evidence = (f"/week/evidence?area={area}" for area in ("General", "listening"))
     lists = "/mistakes", "/changes", "/search?words=一"
@@ -235,3 +238,13 @@ def test_chinese_pages_show_no_english(client, monkeypatch, language):
         html = client.get(path, headers={"Accept-Language": language}).raise_for_status().text
         shown = re.sub("<[^>]*>", "", html[html.index("<main") : html.index("</main>")])
         assert re.findall("[A-Za-z]{4,}", shown) == [], path
+
+
+def test_the_page_accepts_the_review_that_it_shows(page, client, monkeypatch):
+    client.post("/api/v1/cards", json=DOG).raise_for_status()
+    page.goto("/week")
+    monkeypatch.setenv("HARDWAY_NOW", "2027-03-02T12:00:00Z")
+    with page.expect_response("**/week/accept") as accepted:
+        page.get_by_role("button", name="Accept for next week").click()
+    assert accepted.value.ok
+    assert client.get("/api/v1/plan").json()["in_force"]["first_day"] == "2027-03-02"

@@ -1,5 +1,6 @@
 """What was finished or rated stays on the record, and what was taken back leaves nothing on it."""
 
+from dataclasses import asdict
 from datetime import timedelta
 
 import pytest
@@ -22,12 +23,12 @@ from hardway.study.events import Mode
 
 def record(session):
     """Tasks done, tasks assigned, and the mean rating."""
-    result = stored_week.review(session).as_json(Translator())
+    result = asdict(stored_week.review(session).worded(Translator()))
     return result["tasks_completed"], result["tasks_assigned"], result["average_self_rating"]
 
 
 def listed(session):
-    return [(task.id, task.count, task.completed) for task in plan.today(session).tasks]
+    return [(task.id, task.count, task.completed) for task in plan.on(session).tasks]
 
 
 def test_each_task_counts_once_in_the_mean(learner):
@@ -35,7 +36,7 @@ def test_each_task_counts_once_in_the_mean(learner):
     learner.answer([*maths, learner.mistake("p", subject="Physics")], day=1, sitting="all due")
     plan.mark(learner.on(1), "mistakes-1", rating=1)
     plan.mark(learner.on(1), "mistakes-2", rating=5)
-    result = stored_week.review(learner.on(1)).as_json(Translator())
+    result = asdict(stored_week.review(learner.on(1)).worded(Translator()))
     assert result["average_self_rating"] == 3
     assert "what felt hardest" in result["next_week_focus"]  # every answer was right
 
@@ -74,7 +75,7 @@ def test_finished_and_rated_work_outlasts(learner, upset):
 
     learner.deck("Spanish", 20)
     routines.add(on(0), "Listening")
-    for card in plan.cards_left(on(0), plan.today(on(0)).task("new-1")):
+    for card in plan.cards_left(on(0), "new-1").cards:
         learner.answer([card], day=-7 / 24)
     plan.mark(on(0), "new-1", rating=1)
     plan.mark(on(0), "routine-1", done=True, rating=4)
@@ -89,7 +90,7 @@ def test_cards_added_after_a_task_was_finished_make_another_task(learner, sessio
     plan.mark(session, "new-1", rating=2)
     _, more = learner.deck("Spanish", 2)
     assert listed(session) == [("new-1", 3, True), ("new-1+", 2, False)]
-    assert plan.cards_left(session, plan.today(session).task("2")) == more
+    assert plan.cards_left(session, "2").cards == more
     learner.answer(more)
     assert listed(session) == [("new-1", 3, True), ("new-1+", 2, True)]
     assert record(session) == (2, 2, 3.5)
@@ -100,20 +101,20 @@ def test_a_finished_task_is_not_merged_with_the_small_books(learner, session):
     plan.mark(session, "new-1", rating=2)
     for size, name in enumerate("BCD", start=2):
         learner.deck(name, size)
-    tasks = plan.today(session).tasks
+    tasks = plan.on(session).tasks
     assert {t.area: (t.count, t.answered) for t in tasks} == {
         "A": (1, 1),
         "": (2, 0),
         "C": (3, 0),
         "D": (4, 0),
     }
-    assert plan.today(session).tasks == tasks
+    assert plan.on(session).tasks == tasks
 
 
 def test_a_finished_drill_outlasts_its_cards(learner):
     book, cards = learner.deck("Spanish", 2)
     learner.answer(cards, grade=Grade.AGAIN)
-    learner.answer(plan.today(learner.on(1)).task("drill").cards, day=1, mode=Mode.CRAM)
+    learner.answer(plan.cards_left(learner.on(1), "drill").cards, day=1, mode=Mode.CRAM)
     trash.delete_book(learner.on(1), book.id)
     assert listed(learner.on(1)) == [("drill", 2, True)]
 
@@ -162,7 +163,7 @@ def test_a_tutors_task_removed_after_the_days_last_look_is_not_missed(on_day, re
     tutorship.grant(on_day(0), users.add(on_day(0), "Tom").name)
     assignments.answer(on_day(0), assignments.add(on_day(0, 2), 1, "Essay").id, accept=True)
     for day in (0, 1):
-        plan.today(on_day(day))
+        plan.on(on_day(day))
     remove(on_day(1), on_day(1, 2))
     assert record(on_day(2)) == (0, 1, None)
 
@@ -173,7 +174,7 @@ def test_cards_that_were_undone_leave_only_the_learners_own_tasks(learner, deck,
     learner.deck("Spanish", 2)
     learner.deck(deck, 10)
     for day in range(undone_on + 1):
-        plan.today(learner.on(day))
+        plan.on(learner.on(day))
     undo(learner.on(undone_on))
     assert record(learner.on(3)) == (0, 3, None)
 
@@ -182,14 +183,14 @@ def test_cards_may_be_undone_after_newer_ones_were_added(learner, session):
     learner.deck("Spanish", 10)
     imported = journal.last_operation(session.db, 1)
     learner.answer(learner.deck("Spanish", 2)[1])
-    plan.today(session)
+    plan.on(session)
     undo_change(learner.on(1), imported.id)
     assert record(learner.on(1)) == (1, 1, 5)
 
 
 def test_cards_deleted_on_a_later_day_were_still_missed(learner, session):
     _, cards = learner.deck("Spanish", 2)
-    plan.today(session)
+    plan.on(session)
     trash.delete(learner.on(1), [entry_of(card) for card in cards])
     assert record(learner.on(1)) == (0, 1, None)
 
@@ -205,8 +206,8 @@ def test_a_task_finished_but_for_undone_cards_is_finished(learner, session):
 def test_what_was_removed_after_the_days_last_look_is_not_missed(learner, session):
     book, _ = learner.deck("Spanish", 2)
     routines.add(session, "Listening")
-    plan.today(session)
-    plan.today(learner.on(1))
+    plan.on(session)
+    plan.on(learner.on(1))
     routines.remove(learner.on(1), 1)
     trash.delete_book(learner.on(1), book.id)
     assert record(learner.on(2)) == (0, 2, None)

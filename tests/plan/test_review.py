@@ -1,5 +1,6 @@
 """The weekly review of what the store holds, and what accepting it changes."""
 
+from dataclasses import asdict
 from datetime import timedelta
 
 import pytest
@@ -11,14 +12,14 @@ from hardway.base.errors import HardwayError
 from hardway.base.language import Translator
 from hardway.collection.cards import entry_of
 from hardway.plan.daily import plan, routines
-from hardway.plan.review import acceptance, elsewhere, evidence, stored_week
+from hardway.plan.review import elsewhere, evidence, stored_week, weekly
 from hardway.scheduling import Grade, State
 from hardway.study import answers, settings
 from hardway.study.due import Workload
 
 
 def review(session, last_day=None):
-    return stored_week.review(session, last_day).as_json(Translator())
+    return asdict(stored_week.review(session, last_day).worded(Translator()))
 
 
 def actions(result):
@@ -71,7 +72,7 @@ def test_new_cards_and_recurring_tasks_are_missed_too_but_not_before_they_existe
 
 def test_a_stored_plan_is_judged_as_it_was_assigned(learner):
     book, cards = learner.deck("Spanish", 3)
-    plan.today(learner.on(0))
+    plan.on(learner.on(0))
     learner.answer(cards[:2])
     settings.change(learner.on(1), book.id, new_per_day=0)
     assert review(learner.on(1))["completion_rate"] == 0
@@ -144,8 +145,8 @@ def test_accepting_retires_only_the_ticked_flashcards(learner, session):
     for card in (ticked, kept):
         master(learner, card, 0, interval=80)
     with pytest.raises(HardwayError, match="not mastered this week"):
-        acceptance.accept(session, [entry_of(unseen)])
-    assert acceptance.accept(session, [entry_of(ticked)])[1] == [entry_of(ticked)]
+        weekly.accept(session, [entry_of(unseen)])
+    assert weekly.accept(session, [entry_of(ticked)]).retired == [entry_of(ticked)]
     assert [answers.schedule_of(session, c).suspended for c in (ticked, kept)] == [True, False]
     undo(session)
     assert not answers.schedule_of(session, ticked).suspended
@@ -159,11 +160,11 @@ def test_accepting_a_hard_week_slows_the_pace_and_adds_drills_until_undone(learn
 
     def next_day(day):
         later = learner.on(day)
-        drills = [t.id for t in plan.today(later, store=False).tasks if t.kind == "drill"]
+        drills = [t.id for t in plan.tasks_on(later, later.today, store=False) if t.kind == "drill"]
         return Workload(later).counts().new, drills
 
-    report, _ = acceptance.accept(session)
-    assert report.to_add == [entry_of(card) for card in cards[20:90]]
+    report = weekly.accept(session)
+    assert report.items_to_add == [entry_of(card) for card in cards[20:90]]
     assert next_day(1) == next_day(7) == (10, ["shadowing", "listening"])
     assert next_day(8) == (20, [])
     assert undo(session).label == "Accept the weekly review"
@@ -175,7 +176,7 @@ def test_accepting_a_good_week_quickens_the_pace_unless_the_learner_sets_their_o
 ):
     book, cards = learner.deck("Spanish", 60)
     learner.answer(cards[:20])
-    acceptance.accept(session)
+    weekly.accept(session)
     assert Workload(learner.on(1)).counts().new == 25
     settings.change(session, book.id, new_per_day=3)
     assert Workload(learner.on(1)).counts().new == 3
@@ -185,9 +186,10 @@ def test_accepting_a_week_of_missed_tasks_shortens_the_days(learner):
     _, cards = learner.deck("Spanish", 300)
     learner.impose(cards, State(learner.on(0).today, 3))
     learner.answer(cards[:1], day=2)
-    assert plan.today(learner.on(3), store=False).minutes == 30
-    acceptance.accept(learner.on(2))
-    assert plan.today(learner.on(3)).minutes == 20
+    later = learner.on(3)
+    assert sum(t.seconds for t in plan.tasks_on(later, later.today, store=False)) == 30 * 60
+    weekly.accept(learner.on(2))
+    assert plan.on(learner.on(3)).minutes == 20
 
 
 def test_the_agents_week_counts_only_its_own_days(session, tmp_path):

@@ -1,12 +1,13 @@
 """Every threshold of the weekly review, from both sides."""
 
 import re
+from dataclasses import asdict
 
 import pytest
 
 from hardway.base.errors import HardwayError
 from hardway.base.language import Translator
-from hardway.plan.review import history_file, report
+from hardway.plan.review import history_file
 from hardway.plan.review.week import rating_for
 
 
@@ -24,8 +25,7 @@ def file_of(tasks=(), named=(), **rest):
 
 
 def review(tasks=(), named=(), language="en", **rest):
-    week = history_file.parse(file_of(tasks, named, **rest))
-    return report.review(week).as_json(Translator(language))
+    return asdict(history_file.review(file_of(tasks, named, **rest), Translator(language)))
 
 
 def actions(result):
@@ -179,4 +179,4 @@ def test_advice_speaks_of_wrong_answers_only_when_there_were_some():
 )
 def test_bad_input_names_its_field(changes, field):
     with pytest.raises(HardwayError, match=re.escape(field) + " (is missing|must be)"):
-        history_file.parse(file_of() | changes)
+        history_file.review(file_of() | changes, Translator())

@@ -1,5 +1,6 @@
 """What is said, to whom and when. The fixed clock is noon on Monday 1 March 2027."""
 
+from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -95,7 +96,7 @@ def test_the_weekly_review_comes_once_even_if_its_day_was_missed(
     grade(session, add_card(session), "good")
     subscribe(session, "week")
     assert days_with_mail(7, 7) + days_with_mail(10, 16) == [10]  # the next week was idle
-    review = stored_week.review(on_day(), date(2027, 3, 7)).as_json(Translator())
+    review = asdict(stored_week.review(on_day(), date(2027, 3, 7)).worded(Translator()))
     assert review["summary"] in inbox.last_text
 
 

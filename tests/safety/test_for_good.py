@@ -81,7 +81,7 @@ def test_a_deck_goes_with_its_name_and_its_card_type(session, holders):
     note_types.keep(session, own)
     flashcards.add(session, f"Spanish::{WORD}", Flashcard.written({"Front": "uno"}, own))
     add_card(session, deck=f"{WORD} too")
-    plan.today(session)
+    plan.on(session)
     for book_id in session.db.column("SELECT id FROM books WHERE name LIKE ?", (f"{WORD}%",)):
         trash.delete_book(session, book_id)
     empty_trash(session)

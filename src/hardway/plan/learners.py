@@ -8,7 +8,7 @@ from hardway.collection import search
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.plan.review import stored_week
-from hardway.plan.review.report import Report
+from hardway.plan.review.report import WeeklyReview
 from hardway.study.mistakes import saved
 from hardway.study.mistakes.saved import SavedMistake
 
@@ -17,6 +17,7 @@ class Learner:
     def __init__(self, session: Session, learner_id: int) -> None:
         self._session = tutors.as_learner(session, learner_id)
         self.id, self.name = learner_id, self._session.user.name
+        self._words = session.words  # the tutor's language
         self.today = self._session.today
 
     def count_mistakes(self, words: str = "") -> int:
@@ -27,8 +28,8 @@ class Learner:
         found = search.find(self._session, self._selection(words), limit=limit, offset=offset)
         return list(saved.of_entries(self._session, found))
 
-    def week(self, ending: date | None = None) -> Report:
-        return stored_week.review(self._session, ending)
+    def week(self, ending: date | None = None) -> WeeklyReview:
+        return stored_week.review(self._session, ending).worded(self._words)
 
     def _selection(self, words: str) -> Selection:
         """A book that was only shared with the learner is not theirs to show."""

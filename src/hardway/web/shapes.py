@@ -150,20 +150,6 @@ class Stats(BaseModel):
     next_due: dt.date | None
 
 
-class WeeklyReview(BaseModel):
-    first_day: dt.date | None
-    last_day: dt.date | None
-    summary: str
-    completion_rate: float | None
-    average_self_rating: float | None
-    weak_areas: list[Json]
-    strong_areas: list[Json]
-    focus: list[Json]
-    plan_changes: list[str] | None
-    items_to_retire: list[int | str]
-    items_to_add: list[int | str]
-
-
 @dataclass(frozen=True)
 class _Like:
     """Makes a plain dict look like `model` in OpenAPI, and nowhere else."""
@@ -188,4 +174,3 @@ QueuedLessonJson = Annotated[Json, _Like(QueuedLesson)]
 ScheduleJson = Annotated[Json, _Like(Schedule)]
 SourceJson = Annotated[Json, _Like(Source)]
 StatsJson = Annotated[Json, _Like(Stats)]
-WeeklyReviewJson = Annotated[Json, _Like(WeeklyReview)]

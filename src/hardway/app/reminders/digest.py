@@ -13,7 +13,7 @@ from hardway.lessons.milestones import activity, store
 from hardway.lessons.milestones.review import Item, Review
 from hardway.plan import skills
 from hardway.plan.daily.routines import WEEKDAYS
-from hardway.plan.review import elsewhere, sentences, stored_week
+from hardway.plan.review import elsewhere, stored_week
 from hardway.plan.review.week import DAYS
 from hardway.study import pace
 from hardway.study.due import Workload
@@ -95,9 +95,8 @@ class _Writer:
             return
         report, lines = stored_week.review(self.session, last), []
         if not report.week.is_idle:
-            week, areas = report.week, report.areas
-            lines.append(sentences.summary(self.words, week, areas, report.weak, report.strong))
-            lines += [sentences.advice(self.words, week, each) for each in report.focus]
+            review = report.worded(self.words)
+            lines = [review.summary, *(each.advice for each in review.focus)]
         lessons = elsewhere.lessons(self.session, last - timedelta(DAYS - 1), last)
         if lessons and (lessons.captured or lessons.acted_on):
             lines.append(

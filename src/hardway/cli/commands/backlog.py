@@ -14,16 +14,15 @@ def command(spread: bool, as_json: bool) -> None:
     Each day fits your minutes, and the most valuable cards go first.
     """
     with local_session() as session:
-        days = backlog.spread(session) if spread else backlog.preview(session)
-    later = sum(cards for day, cards in days.items() if day > session.today)
+        found = backlog.spread(session) if spread else backlog.preview(session)
+    later = sum(each.cards for each in found.days if each.date > session.today)
     if as_json:
-        listed = [{"date": day, "cards": cards} for day, cards in days.items()]
-        print_json({"cards": sum(days.values()), "moved": later if spread else 0, "days": listed})
+        print_json(found)
     elif not later:
         say("There is no backlog: what is due fits into today.")
     else:
         say(
             f"{'Moved' if spread else 'Would move'} {later:,} of "
-            f"{counted(sum(days.values()), 'due card')} to the days up to {max(days)}."
+            f"{counted(found.cards, 'due card')} to the days up to {found.days[-1].date}."
         )
         say("`hardway undo` takes it back." if spread else "Add --spread to do it.", dim=True)

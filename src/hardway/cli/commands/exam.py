@@ -3,11 +3,12 @@ from datetime import date
 import click
 
 from hardway.accounts import local_session
+from hardway.base.language import Translator
 from hardway.cli import options
-from hardway.cli.output import json_option, print_json, say
-from hardway.cli.plans import say_outlook
+from hardway.cli.output import counted, json_option, print_json, say
 from hardway.collection.books import Library
 from hardway.plan.ahead import exams
+from hardway.plan.ahead.exams import Outlook
 
 
 @click.command("exam")
@@ -24,12 +25,25 @@ def command(book: str | None, day: date | None, clear: bool, as_json: bool) -> N
     with local_session() as session:
         book_id = Library(session).one_named(book).id if book else None
         if book_id and (day or clear):
-            exams.set_date(session, book_id, day)
-        outlooks = exams.outlooks(session, book_id)
+            exam = exams.set_date(session, book_id, day).exam
+            outlooks = [exam] if exam else []
+        else:
+            outlooks = exams.outlooks(session, book_id)
     if as_json:
-        print_json([outlook.as_json() for outlook in outlooks])
+        print_json(outlooks)
         return
     for outlook in outlooks:
         say_outlook(outlook)
     if not outlooks:
         say("No exam date is set; `hardway exam BOOK YYYY-MM-DD` sets one.")
+
+
+def say_outlook(outlook: Outlook) -> None:
+    words = Translator()
+    when = f"in {counted(outlook.days_left, 'day')}" if outlook.days_left else "today"
+    say(
+        f"{outlook.book}: exam {when}, {outlook.unseen:,} of "
+        f"{counted(outlook.cards, 'card')} unseen, {outlook.forecast(words)}."
+    )
+    if warning := outlook.warning(words):
+        say(warning, fg="yellow")

@@ -24,7 +24,7 @@ def command(until: date | None, first: date | None, end: bool, as_json: bool) ->
             pauses.end(session)
         pause = pauses.coming(session)
     if as_json:
-        print_json({"pause": pause and vars(pause)})
+        print_json(pauses.Booked(pause))
     elif pause:
         say(f"Paused from {pause.first_day} to {pause.last_day}.")
     else:

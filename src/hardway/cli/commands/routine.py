@@ -35,7 +35,7 @@ def list_(as_json: bool) -> None:
     with local_session() as session:
         found = routines.current(session)
     if as_json:
-        print_json([each.as_json() for each in found])
+        print_json(found)
     elif found:
         rows = ((r.id, r.title, r.area, r.skill, r.minutes, _days(r)) for r in found)
         print_table(["Id", "Task", "Area", "Skill", "Min", "Days"], rows)
@@ -53,13 +53,10 @@ def rm(routine_id: int, as_json: bool) -> None:
 
 
 def _days(routine: Routine) -> str:
-    names = [WEEKDAYS[day] for day in routine.weekdays]
-    return "every day" if len(names) == len(WEEKDAYS) else ", ".join(names)
+    return "every day" if routine.weekdays == WEEKDAYS else ", ".join(routine.weekdays)
 
 
 def _print(routine: Routine, done: str, as_json: bool) -> None:
     print_outcome(
-        routine.as_json(),
-        f"{done} {routine.title} ({routine.minutes} min, {_days(routine)}).",
-        as_json,
+        routine, f"{done} {routine.title} ({routine.minutes} min, {_days(routine)}).", as_json
     )

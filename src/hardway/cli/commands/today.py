@@ -6,14 +6,13 @@ from hardway.accounts import Session, local_session
 from hardway.app.today.agent import Memory, memory
 from hardway.app.today.milestones import waiting
 from hardway.app.today.parts import Part, parts_in_use
-from hardway.app.today.plan import Day, open_day
-from hardway.base.language import Translator
 from hardway.cli import milestones, options
+from hardway.cli.commands.exam import say_outlook
 from hardway.cli.output import counted, json_option, print_json, print_table, say
-from hardway.cli.plans import say_outlook
 from hardway.plan.daily import plan
+from hardway.plan.daily.day import Day, open_day
 from hardway.plan.daily.plan import Plan
-from hardway.plan.daily.task import Task
+from hardway.plan.daily.task import ListedTask
 
 weak_option = click.option("--weak", multiple=True, help="Weak points, separated by commas.")
 day_options = options.together(
@@ -47,10 +46,10 @@ def command(
         remembered = memory(parts)
         if as_json:
             guarded = {"guards_to_approve": [each.as_json() for each in remembered.unapproved]}
-            print_json(opened.as_json(Translator()) | awaited.as_json() | guarded)
+            print_json(vars(opened) | awaited.as_json() | guarded)
             return
         has_news = awaited.coming or awaited.actions or remembered.unapproved
-        if opened.plan.tasks or not parts or parts & {Part.MISTAKES, Part.DECKS}:
+        if opened.tasks or not parts or parts & {Part.MISTAKES, Part.DECKS}:
             _say_day(opened)
         elif not has_news:
             say("Nothing needs you today.")
@@ -66,9 +65,8 @@ def start(task: str) -> None:
     from hardway.study.sitting.plan import Plan as Cards
 
     with local_session() as session:
-        chosen = plan.today(session).task(task)
-        if cards := plan.cards_left(session, chosen):
-            Sitting(session, chosen.mode, Cards(cards)).run()
+        if (left := plan.cards_left(session, task)).cards:
+            Sitting(session, left.mode, Cards(left.cards)).run()
         else:
             say("That task has no cards left to study.")
 
@@ -134,51 +132,48 @@ def _chosen(session: Session, yesterday: bool, day: date | None) -> date:
 
 def _print_earlier(earlier: Plan, as_json: bool) -> None:
     if as_json:
-        print_json(earlier.as_json(Translator()))
+        print_json(earlier)
     elif earlier.tasks:
         _say_tasks(earlier)
     else:
-        say(f"Nothing was planned on {earlier.day}.")
+        say(f"Nothing was planned on {earlier.date}.")
 
 
-def _print(task: Task, as_json: bool) -> None:
+def _print(task: ListedTask, as_json: bool) -> None:
     if as_json:
-        print_json(task.as_json(Translator()))
+        print_json(task)
     else:
         status = "done" if task.completed else "not done"
-        say(f"{task.name(Translator())}: {', '.join(filter(None, [status, _said(task)]))}.")
+        say(f"{task.title}: {', '.join(filter(None, [status, _said(task)]))}.")
 
 
-def _said(task: Task) -> str:
-    rating = [f"rated {task.mark.rating}"] if task.mark.rating else []
-    weak = ["weak in " + ", ".join(task.mark.weak_points)] if task.mark.weak_points else []
+def _said(task: ListedTask) -> str:
+    rating = [f"rated {task.self_rating}"] if task.self_rating else []
+    weak = ["weak in " + ", ".join(task.weak_points)] if task.weak_points else []
     return ", ".join(rating + weak)
 
 
 def _say_day(day: Day) -> None:
-    today = day.plan
     if day.back_on:
         say(f"Paused; back on {day.back_on}. `hardway pause --end` comes back now.")
-    elif not today.tasks:
+    elif not day.tasks:
         say("Nothing is planned today. Log a mistake, add cards, or try `hardway routine add`.")
-    if today.tasks:
-        _say_tasks(today)
+    if day.tasks:
+        _say_tasks(day)
     for terms in filter(None, [day.in_force, day.from_tomorrow]):
         say(f"From your weekly review, {terms.first_day} to {terms.last_day}:")
         for term in terms.terms:
             say(f"  {term}")
-    if today.left_out:
-        say(
-            f"{counted(today.left_out, 'due card')} will not fit; `hardway backlog` can spread them."
-        )
+    if day.left_out:
+        say(f"{counted(day.left_out, 'due card')} will not fit; `hardway backlog` can spread them.")
     for outlook in day.exams:
         say_outlook(outlook)
 
 
 def _say_tasks(shown: Plan) -> None:
-    say(f"{shown.day}: about {shown.minutes} of your {shown.minutes_per_day} minutes", bold=True)
+    say(f"{shown.date}: about {shown.minutes} of your {shown.minutes_per_day} minutes", bold=True)
     rows = (
-        (n, _tick(t), t.name(Translator()), t.area or "other books", t.skill, t.minutes, _said(t))
+        (n, _tick(t), t.title, t.area or "other books", t.skill, t.whole_minutes, _said(t))
         for n, t in enumerate(shown.tasks, start=1)
     )
     print_table(["", "", "Task", "Area", "Skill", "Min", ""], rows)
@@ -194,5 +189,5 @@ def _say_guards(remembered: Memory) -> None:
         say("`hardway agent guard list`, in the project, shows what each would do.", dim=True)
 
 
-def _tick(task: Task) -> str:
+def _tick(task: ListedTask) -> str:
     return "✓" if task.completed else f"{task.answered}/{task.count}" if task.answered else "·"

@@ -1,6 +1,5 @@
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -12,11 +11,13 @@ from hardway.cli.output import json_option, print_json, say
 from hardway.collection import store
 from hardway.collection.headline import short_title
 from hardway.plan import skills
-from hardway.plan.review import acceptance, history_file, report
+from hardway.plan.review import history_file, weekly
+from hardway.plan.review.report import WeeklyReview
 from hardway.plan.review.sentences import ACTION_NAMES, rating
+from hardway.plan.review.week import ItemId
 
 # How many are printed; --json has them all.
-_ITEMS = {"items_to_retire": 12, "items_to_add": 5}
+_MOST_TO_RETIRE, _MOST_TO_ADD = 12, 5
 
 
 @click.command("week")
@@ -43,75 +44,71 @@ def command(
         raise click.UsageError("--retire needs --accept.")
     if file:
         words = Translator(lang or "en")
-        data = report.review(history_file.read(file)).as_json(words)
+        review = history_file.review_file(file, words)
         titles = {}  # the ids are the other app's
     else:
         with local_session() as session:
-            words = Translator(lang or session.user.language or "en")
+            words = session.words = Translator(lang or session.user.language or "en")
             if accept:
-                accepted, retired = acceptance.accept(session, options.entry_ids(retire))
-                data = accepted.as_json(words) | {"retired": retired}
+                review = weekly.accept(session, options.entry_ids(retire))
             else:
-                last_day = ending or session.today - timedelta(weeks=ago or 0)
-                data = acceptance.review(session, last_day).as_json(words)
-            titles = _titles(session, data)
+                review = weekly.review(session, ending, ago or 0)
+            titles = _titles(session, review)
     if as_json:
-        print_json(data)
-    else:
-        _say(words, data, titles)
+        print_json(review)
+        return
+    _say_week(words, review)
+    _say_next_week(words, review, titles)
+    if accept:
+        say("\n" + words.gettext("Accepted."))
 
 
-def _titles(session: Session, data: dict[str, Any]) -> dict[int, str]:
-    listed = dict.fromkeys(item for key, most in _ITEMS.items() for item in data[key][:most])
+def _titles(session: Session, review: WeeklyReview) -> dict[ItemId, str]:
+    listed = [*review.items_to_retire[:_MOST_TO_RETIRE], *review.items_to_add[:_MOST_TO_ADD]]
     return {
         each.id: f"{short_title(each.title, each.text_format)} ({each.book})"
-        for each in views.summaries(session, store.load(session, listed))
+        for each in views.summaries(session, store.load(session, dict.fromkeys(map(int, listed))))
     }
 
 
-def _say(words: Translator, data: dict[str, Any], titles: dict[int, str]) -> None:
-    _ = words.gettext
-    if data["first_day"]:
-        say(f"{words.day(data['first_day'])} – {words.day(data['last_day'])}", bold=True)
-    say(data["summary"])
-    if data["completion_rate"] is not None or data["average_self_rating"] is not None:
+def _say_week(words: Translator, review: WeeklyReview) -> None:
+    _, change = words.gettext, review.change
+    if review.first_day and review.last_day:
+        say(f"{words.day(review.first_day)} – {words.day(review.last_day)}", bold=True)
+    say(review.summary)
+    if review.completion_rate is not None or review.average_self_rating is not None:
         say("")
-    change = data["change"] or {}
-    if (rate := data["completion_rate"]) is not None:
-        moved = f" ({by:+.0%})" if (by := change.get("completion_rate")) else ""
+    if (rate := review.completion_rate) is not None:
+        moved = f" ({by:+.0%})" if change and (by := change.completion_rate) else ""
         say(f"{_('Tasks completed')}: {rate:.0%}{moved}")
-    if (mean := data["average_self_rating"]) is not None:
-        moved = f" ({by:+.1f})" if (by := change.get("average_self_rating")) else ""
+    if (mean := review.average_self_rating) is not None:
+        moved = f" ({by:+.1f})" if change and (by := change.average_self_rating) else ""
         say(f"{_('Mean rating')}: {rating(mean)}{moved}")
-    for title, areas in (
-        ("Weak areas", data["weak_areas"]),
-        ("Strong areas", data["strong_areas"]),
-    ):
-        if areas:
-            say(f"\n{_(title)}", bold=True)
-        for area in areas:
-            say(
-                f"  {skills.shown(words, area['area'])} [{_(ACTION_NAMES[area['action']])}] {area['evidence']}"
-            )
-    say(f"\n{_('Next week')}", bold=True)
-    for each in data["focus"]:
-        say(f"  {each['advice']}")
-    if (changes := data["plan_changes"]) is not None:
-        say(f"\n{_('What accepting changes')}", bold=True)
-        for line in changes or [_("Nothing in the plan needs to change.")]:
-            say(f"  {line}")
-    _say_items(words, data, titles)
-    if "retired" in data:
-        say("\n" + _("Accepted."))
+    for title, areas in (("Weak areas", review.weak_areas), ("Strong areas", review.strong_areas)):
+        lines = [
+            f"{skills.shown(words, each.area)} [{_(ACTION_NAMES[each.action])}] {each.evidence}"
+            for each in areas
+        ]
+        _say_section(_(title), lines)
 
 
-def _say_items(words: Translator, data: dict[str, Any], titles: dict[int, str]) -> None:
+def _say_next_week(words: Translator, review: WeeklyReview, titles: dict[ItemId, str]) -> None:
     _ = words.gettext
-    for title, key in (("To retire", "items_to_retire"), ("To add", "items_to_add")):
-        shown = data[key][: _ITEMS[key]]
-        if shown:
-            say(f"\n{_(title)}", bold=True)
-        for item in shown:
-            say(f"  {item:<4} {titles.get(item, '')}".rstrip())
-        if more := len(data[key]) - len(shown):
+    _say_section(_("Next week"), [each.advice for each in review.focus])
+    if review.plan_changes is not None:
+        changes = review.plan_changes or [_("Nothing in the plan needs to change.")]
+        _say_section(_("What accepting changes"), changes)
+    for title, items, most in (
+        ("To retire", review.items_to_retire, _MOST_TO_RETIRE),
+        ("To add", review.items_to_add, _MOST_TO_ADD),
+    ):
+        _say_section(_(title), [f"{item:<4} {titles.get(item, '')}" for item in items[:most]])
+        if more := len(items[most:]):
             say("  " + _("{n} more", n=f"{more:,}"), dim=True)
+
+
+def _say_section(title: str, lines: list[str]) -> None:
+    if lines:
+        say(f"\n{title}", bold=True)
+    for line in lines:
+        say(f"  {line}".rstrip())

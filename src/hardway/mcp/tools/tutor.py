@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from datetime import timedelta
 from itertools import islice
 from typing import Annotated, Any, Literal
 
@@ -18,7 +17,7 @@ from hardway.collection.books import Library
 from hardway.markup import occlusion
 from hardway.mcp import add_tools
 from hardway.mcp.sessions import as_text, tool_session
-from hardway.plan.review import acceptance
+from hardway.plan.review import weekly
 from hardway.study import answers, queue
 from hardway.study.answers import GRADES, Answer
 from hardway.study.mistakes import capture, fields
@@ -174,8 +173,8 @@ def record_result(
 def weekly_review(weeks_ago: Annotated[int, Field(ge=0, le=2000)] = 0) -> str:
     """The last seven study days: completion, weak and strong areas, and next week's focus."""
     with tool_session() as session:
-        review = acceptance.review(session, session.today - timedelta(weeks=weeks_ago))
-        return as_text(review.as_json(Translator(session.user.language or "en")))
+        session.words = Translator(session.user.language or "en")
+        return as_text(weekly.review(session, weeks_ago=weeks_ago))
 
 
 def _due(session: Session, book: str) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import date, timedelta
 from math import inf
 
@@ -18,20 +19,35 @@ from hardway.study.due import ACTIVE
 from hardway.study.events import EventKind
 
 
-def preview(session: Session) -> dict[date, int]:
+@dataclass(frozen=True)
+class DaysCards:
+    date: date
+    cards: int
+
+
+@dataclass(frozen=True)
+class Backlog:
+    cards: int  # that are waiting
+    moved: int  # to a later day; 0 in a preview
+    days: list[DaysCards]
+
+
+def preview(session: Session) -> Backlog:
     """How many of the cards that are waiting each day would get."""
-    return by_day(_arranged(session))
+    return _counted(_arranged(session), moved=0)
 
 
-def spread(session: Session) -> dict[date, int]:
+def spread(session: Session) -> Backlog:
     with session.write(Phrase("Spread the backlog"), personal=True):
         days = _arranged(session)
-        move(session, {card: day for card, day in days.items() if day > session.today})
-        return by_day(days)
+        later = {card: day for card, day in days.items() if day > session.today}
+        move(session, later)
+        return _counted(days, len(later))
 
 
-def by_day(days: Mapping[int, date]) -> dict[date, int]:
-    return dict(sorted(Counter(days.values()).items()))
+def _counted(days: Mapping[int, date], moved: int) -> Backlog:
+    by_day = sorted(Counter(days.values()).items())
+    return Backlog(len(days), moved, [DaysCards(*each) for each in by_day])
 
 
 def _arranged(session: Session) -> dict[int, date]:

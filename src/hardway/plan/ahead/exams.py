@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from math import ceil
-from typing import Any
 
 from hardway.accounts import Session
 from hardway.base.errors import HardwayError
@@ -28,23 +27,6 @@ FURTHEST = 730  # days
 _SAMPLE = 100  # cards
 _MORE_TIME = (1.25, 1.5, 2, 3, 5, 8, 16)  # multiples of the learner's minutes to try
 _MET = f"{ACTIVE} AND (s.due IS NOT NULL OR s.mastered = 1)"
-
-
-def set_date(session: Session, book_id: int, day: date | None) -> None:
-    """None takes the exam away. It is this learner's own, even in a shared book."""
-    with session.write(Phrase("Change an exam date"), personal=True) as operation:
-        book = Library(session)[book_id]
-        operation.about = book.path
-        key = {"user_id": session.user.id, "book_id": book_id}
-        if day is None:
-            operation.delete("exams", key)
-            return
-        if book.kind is Kind.LESSON:
-            raise HardwayError("Only a deck or a subject can have an exam date.")
-        if not 0 < (day - session.today).days <= FURTHEST:
-            raise HardwayError("An exam date must be after today, and within two years.")
-        learn_by = exam_day.exam_on(book_id, day, session.today).learn_by
-        operation.put("exams", key | {"day": day.isoformat(), "learn_by": learn_by.isoformat()})
 
 
 def task_id(exam: Exam) -> str:
@@ -85,25 +67,23 @@ def by_gain(session: Session, book_id: int, cards: list[int]) -> list[int]:
 
 @dataclass(frozen=True)
 class Outlook:
-    book: Book
-    day: date
+    book: str
+    book_id: int
+    date: date
     days_left: int
     cards: int
     unseen: int
     uncovered: int  # new cards that the time will not reach
-    recall: float  # expected on the day, if the plan is followed
+    expected_recall: float  # on the day, if the plan is followed
+    enough_time: bool
     minutes_needed: int | None = None  # when the time is short; None if no amount would do
 
-    @property
-    def is_enough(self) -> bool:
-        return not self.cards or (not self.uncovered and self.recall >= ENOUGH_RECALL)
-
     def forecast(self, words: Translator) -> str:
-        share = f"{min(self.recall, 0.99):.0%}"  # an estimate never promises every card
+        share = f"{min(self.expected_recall, 0.99):.0%}"  # an estimate never promises every card
         return words.gettext("expected recall {share} if you follow the plan", share=share)
 
     def warning(self, words: Translator) -> str:
-        if self.is_enough:
+        if self.enough_time:
             return ""
         if self.uncovered:
             trouble = words.ngettext(
@@ -119,19 +99,28 @@ class Outlook:
             remedy = words.gettext("About {n} minutes a day would do it.", n=self.minutes_needed)
         return words.gettext("{first} {second}", first=trouble, second=remedy)
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "book": self.book.path,
-            "book_id": self.book.id,
-            "date": self.day,
-            "days_left": self.days_left,
-            "cards": self.cards,
-            "unseen": self.unseen,
-            "uncovered": self.uncovered,
-            "expected_recall": round(self.recall, 3),
-            "enough_time": self.is_enough,
-            "minutes_needed": self.minutes_needed,
-        }
+
+@dataclass(frozen=True)
+class ExamSet:
+    exam: Outlook | None
+
+
+def set_date(session: Session, book_id: int, day: date | None) -> ExamSet:
+    """None takes the exam away. It is this learner's own, even in a shared book."""
+    with session.write(Phrase("Change an exam date"), personal=True) as operation:
+        book = Library(session)[book_id]
+        operation.about = book.path
+        key = {"user_id": session.user.id, "book_id": book_id}
+        if day is None:
+            operation.delete("exams", key)
+            return ExamSet(None)
+        if book.kind is Kind.LESSON:
+            raise HardwayError("Only a deck or a subject can have an exam date.")
+        if not 0 < (day - session.today).days <= FURTHEST:
+            raise HardwayError("An exam date must be after today, and within two years.")
+        learn_by = exam_day.exam_on(book_id, day, session.today).learn_by
+        operation.put("exams", key | {"day": day.isoformat(), "learn_by": learn_by.isoformat()})
+    return ExamSet(outlooks(session, book_id)[0])
 
 
 def outlooks(session: Session, book_id: int | None = None) -> list[Outlook]:
@@ -153,13 +142,15 @@ def _outlook(session: Session, exam: Exam, coming: list[Exam]) -> Outlook:
             exam_day.memory_model(book.policy), sample, exam, today, answers
         )
         uncovered = max(0, unseen - sum(int(each / NEW_CARD_COST) for each in answers))
-        return Outlook(book, exam.day, len(answers), sample.total, unseen, uncovered, recall)
+        is_enough = not sample.total or (not uncovered and recall >= ENOUGH_RECALL)
+        counts = len(answers), sample.total, unseen, uncovered
+        return Outlook(book.path, book.id, exam.day, *counts, round(recall, 3), is_enough)
 
-    if (outlook := given(1)).is_enough:
+    if (outlook := given(1)).enough_time:
         return outlook
     minutes = durations.minutes_per_day(session)
     possible = (times for times in _MORE_TIME if times * minutes <= durations.MOST_MINUTES)
-    needed = next((5 * ceil(t * minutes / 5) for t in possible if given(t).is_enough), None)
+    needed = next((5 * ceil(t * minutes / 5) for t in possible if given(t).enough_time), None)
     return replace(outlook, minutes_needed=needed)
 
 

@@ -3,6 +3,7 @@
 The cards that fall into a pause after it is booked are deferred by `study.catch_up`.
 """
 
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from hardway.accounts import Session
@@ -13,6 +14,11 @@ from hardway.study import history, pace
 from hardway.study.pace import Pause
 
 LONGEST = 180  # days
+
+
+@dataclass(frozen=True)
+class Booked:
+    pause: Pause | None  # under way, or still to come
 
 
 def coming(session: Session) -> Pause | None:

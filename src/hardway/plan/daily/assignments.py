@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from hardway.accounts import Session, access, audit, tutors
 from hardway.base.errors import ConflictError, HardwayError, NotFoundError
@@ -10,6 +9,7 @@ from hardway.base.language import Phrase
 from hardway.collection import text
 from hardway.plan import skills
 from hardway.plan.daily.task import Task, TaskKind, check_minutes
+from hardway.study.events import to_day
 
 _MOST_OPEN = 50  # from one tutor, so that nobody's plan can be buried
 _TASK = "assigned-"
@@ -22,6 +22,7 @@ class Assignment:
     title: str
     minutes: int
     first_day: date
+    done: bool = False
     done_on: date | None = None
     accepted_on: date | None = None
     declined_on: date | None = None
@@ -45,9 +46,6 @@ class Assignment:
             title=self.title,
             assigned_by=self.tutor,
         )
-
-    def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"done": self.done_on is not None}
 
 
 def add(
@@ -153,6 +151,8 @@ def _where(session: Session, condition: str, *params: object) -> list[Assignment
         params,
     )
     return [
-        Assignment(n, tutor, title, minutes, *(day and date.fromisoformat(day) for day in days))
-        for n, tutor, title, minutes, *days in rows
+        Assignment(
+            n, tutor, title, minutes, date.fromisoformat(first), bool(days[0]), *map(to_day, days)
+        )
+        for n, tutor, title, minutes, first, *days in rows
     ]

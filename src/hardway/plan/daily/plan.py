@@ -10,21 +10,20 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import islice
 from math import ceil
-from typing import Any
 
 from hardway.accounts import Session
 from hardway.base.errors import DiskFullError, HardwayError, NotFoundError
-from hardway.base.language import Translator
 from hardway.collection import text
 from hardway.plan.ahead import exams
 from hardway.plan.daily import assignments, drills, kept_work, past, records, routines, time_budget
 from hardway.plan.daily.accepted import Accepted, minutes_under
 from hardway.plan.daily.book_tasks import book_tasks, of_books_gone
-from hardway.plan.daily.task import Task, TaskKind
+from hardway.plan.daily.task import ListedTask, Task, TaskKind
 from hardway.plan.review.rules import Area
 from hardway.storage import batches, marks
 from hardway.study import durations, pace, queue, replay, schedules
 from hardway.study.due import ACTIVE, Counts, Workload
+from hardway.study.events import Mode
 
 _OPEN_TO_MARKS = timedelta(days=7)
 _MOST_WEAK_POINTS = 10
@@ -32,46 +31,64 @@ _MOST_WEAK_POINTS = 10
 
 @dataclass(frozen=True)
 class Plan:
-    day: date
+    date: date
     minutes_per_day: int
-    tasks: list[Task]
-    left_out: int = 0  # cards whose day has come, and for which there is no time
-    is_lighter: bool = False
-
-    @property
-    def minutes(self) -> int:
-        return ceil(sum(task.seconds for task in self.tasks) / 60 - 1e-6)
+    minutes: int  # that its tasks take
+    lighter: bool  # by an accepted review
+    left_out: int  # cards whose day has come, and for which there is no time
+    tasks: list[ListedTask]
 
     @property
     def has_cards_left(self) -> bool:
-        return any(task.books and not task.completed for task in self.tasks)
+        return any(task.has_cards_left and not task.cards for task in self.tasks)
 
     @property
     def open_tasks(self) -> int:
         return sum(not task.completed for task in self.tasks)
 
-    def task(self, name: str) -> Task:
-        """By its id, or by its number in the list."""
-        for number, task in enumerate(self.tasks, start=1):
-            if name in (task.id, str(number)):
-                return task
-        raise NotFoundError("The plan of {day} has no task {name}.", day=self.day, name=name)
 
-    def as_json(self, words: Translator) -> dict[str, Any]:
-        return {
-            "date": self.day,
-            "minutes_per_day": self.minutes_per_day,
-            "minutes": self.minutes,
-            "lighter": self.is_lighter,
-            "left_out": self.left_out,
-            "tasks": [task.as_json(words) for task in self.tasks],
-        }
+@dataclass(frozen=True)
+class Minutes:
+    minutes_per_day: int
 
 
-def today(session: Session, *, store: bool = True) -> Plan:
-    day, minutes = session.today, durations.minutes_per_day(session)
-    earlier, accepted = records.assigned(session, day), Accepted.on(session, day)
-    wanted, fitted = _fitted(session, earlier, accepted)
+@dataclass(frozen=True)
+class CardsLeft:
+    mode: Mode
+    cards: list[int]  # in the order in which to study them
+
+
+def on(session: Session, day: date | None = None) -> Plan:
+    """Today's, or that of a recent day, whose tasks can still be ticked and rated."""
+    day = day or session.today
+    tasks, left_out = _today(session) if day == session.today else (tasks_on(session, day), 0)
+    accepted = Accepted.on(session, day) if day == session.today else None
+    return Plan(
+        day,
+        durations.minutes_per_day(session),
+        ceil(sum(task.seconds for task in tasks) / 60 - 1e-6),
+        bool(accepted and accepted.is_lighter),
+        left_out,
+        [task.listed(session.words) for task in tasks],
+    )
+
+
+def tasks_on(session: Session, day: date, *, store: bool = True) -> list[Task]:
+    if day == session.today:
+        return _today(session, store=store)[0]
+    if day < session.today - _OPEN_TO_MARKS:
+        raise HardwayError("The plan of {day} is closed: it is more than a week old.", day=day)
+    # A later rollover hour, or a flight west, can put a plan that was opened after today.
+    if day > session.today and records.assigned(session, day) is None:
+        raise HardwayError("The date {day} is in the future.", day=day)
+    return past.tasks_on(session, [day]).get(day, [])
+
+
+def _today(session: Session, *, store: bool = True) -> tuple[list[Task], int]:
+    """The tasks, and how many due cards they leave out."""
+    day = session.today
+    earlier = records.assigned(session, day)
+    wanted, fitted = _fitted(session, earlier, Accepted.on(session, day))
     tasks = kept_work.merge(session, day, earlier or [], fitted)
     with suppress(DiskFullError):  # the plan can still be read
         if store and earlier is None:
@@ -84,21 +101,15 @@ def today(session: Session, *, store: bool = True) -> Plan:
         for task in records.with_outcomes(session, day, wanted)
         if task.kind in (TaskKind.MISTAKES, TaskKind.REVIEWS)
     )
-    is_lighter = bool(accepted and accepted.is_lighter)
-    return Plan(day, minutes, records.listed(session, day, tasks), left_out, is_lighter)
+    return records.listed(session, day, tasks), left_out
 
 
-def on(session: Session, day: date | None) -> Plan:
-    """Today's, or that of a recent day, whose tasks can still be ticked and rated."""
-    if day is None or day == session.today:
-        return today(session)
-    if day < session.today - _OPEN_TO_MARKS:
-        raise HardwayError("The plan of {day} is closed: it is more than a week old.", day=day)
-    # A later rollover hour, or a flight west, can put a plan that was opened after today.
-    if day > session.today and records.assigned(session, day) is None:
-        raise HardwayError("The date {day} is in the future.", day=day)
-    tasks = past.tasks_on(session, [day]).get(day, [])
-    return Plan(day, durations.minutes_per_day(session), tasks)
+def _named(tasks: Sequence[Task], name: str, day: date) -> Task:
+    """By its id, or by its number in the list."""
+    for number, task in enumerate(tasks, start=1):
+        if name in (task.id, str(number)):
+            return task
+    raise NotFoundError("The plan of {day} has no task {name}.", day=day, name=name)
 
 
 def tomorrow(session: Session, accepted: Accepted | None, weak: Sequence[Area]) -> list[Task]:
@@ -107,12 +118,13 @@ def tomorrow(session: Session, accepted: Accepted | None, weak: Sequence[Area]) 
     return [task for task in fitted if task.count]
 
 
-def set_minutes(session: Session, minutes: int) -> None:
+def set_minutes(session: Session, minutes: int) -> Minutes:
     """What was finished under the old minutes stays finished."""
     past.fix_studied_days(session)
     if records.work_done(session, session.today, []):
-        today(session)
+        _today(session)
     durations.set_minutes_per_day(session, minutes)
+    return Minutes(minutes)
 
 
 def _fitted(
@@ -175,33 +187,35 @@ def mark(
     done: bool | None = None,
     rating: int | None = None,
     weak_points: str | Iterable[str] | None = None,
-) -> Task:
+) -> ListedTask:
     """Tick, rate or annotate a task, by default today's. None leaves a value; rating 0 clears it."""
     if rating is not None and not 0 <= rating <= 5:
         raise HardwayError("A rating is a number from 1 to 5.")
     points = None if weak_points is None else text.tags(weak_points)
     if points and len(points) > _MOST_WEAK_POINTS:
         raise HardwayError("Name {most} weak points at most.", most=_MOST_WEAK_POINTS)
-    plan = on(session, day)
-    task = plan.task(name)
-    if done is not None and done != task.completed and not task.can_be_ticked:
+    day = day or session.today
+    tasks = tasks_on(session, day)
+    task = _named(tasks, name, day)
+    if done is not None and done != task.completed and not task.kind.can_be_ticked:
         raise HardwayError("That task ticks itself off as you answer its cards.")
     said = task.mark
-    if done is not None and task.can_be_ticked:
+    if done is not None and task.kind.can_be_ticked:
         said = replace(said, ticked=done)
     if rating is not None:
         said = replace(said, rating=rating or None)
     if points is not None:
         said = replace(said, weak_points=points)
     marked = replace(task, mark=said)
-    if records.assigned(session, plan.day) is None:
-        records.assign(session, plan.day, plan.tasks)
-    records.save_mark(session, plan.day, marked, about=task.title or task.area)
-    return marked
+    if records.assigned(session, day) is None:
+        records.assign(session, day, tasks)
+    records.save_mark(session, day, marked, about=task.title or task.area)
+    return marked.listed(session.words)
 
 
-def cards_left(session: Session, task: Task) -> list[int]:
-    """The cards that would finish a task, in the order in which to study them."""
+def cards_left(session: Session, name: str) -> CardsLeft:
+    """The cards that would finish one of today's tasks."""
+    task = _named(tasks_on(session, session.today), name, session.today)
     if task.cards:
         answered = records.cards_answered(session, session.today, task)
         waiting: Iterable[int] = (card for card in task.cards if card not in answered)
@@ -209,7 +223,7 @@ def cards_left(session: Session, task: Task) -> list[int]:
         waiting = exams.by_gain(session, task.books[0], list(_due(session, task)))
     else:
         waiting = _due(session, task) if task.books else ()
-    return list(islice(waiting, max(0, task.count - task.answered)))
+    return CardsLeft(task.mode, list(islice(waiting, max(0, task.count - task.answered))))
 
 
 def _due(session: Session, task: Task) -> Iterator[int]:

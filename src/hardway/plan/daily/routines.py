@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from hardway.accounts import Session
 from hardway.base.errors import HardwayError, NotFoundError
@@ -24,14 +23,11 @@ class Routine:
     area: str
     skill: str
     minutes: int
-    weekdays: tuple[int, ...]  # Monday is 0
+    weekdays: tuple[str, ...]  # of `WEEKDAYS`
 
     def task(self) -> Task:
         name, kind = f"routine-{self.id}", TaskKind.ROUTINE
         return Task(name, kind, self.area, self.skill, 60 * self.minutes, title=self.title)
-
-    def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"weekdays": [WEEKDAYS[day] for day in self.weekdays]}
 
 
 def add(
@@ -53,7 +49,9 @@ def add(
     named = skills.first_in(f"{title} {area}")
     area, skill = text.label(area) or named or title, text.label(skill) or named or skills.PRACTICE
     with session.write(Phrase("Add a recurring task"), title) as operation:
-        routine = Routine(operation.new_ids("routines")[0], title, area, str(skill), minutes, days)
+        routine = Routine(
+            operation.new_ids("routines")[0], title, area, str(skill), minutes, _names(days)
+        )
         stored = {"weekdays": "".join(map(str, days)), "first_day": session.today}
         operation.insert("routines", [vars(routine) | stored | {"user_id": session.user.id}])
         return routine
@@ -78,13 +76,14 @@ def current(session: Session, day: date | None = None) -> list[Routine]:
         {"user": session.user.id, "day": day or session.today},
     )
     return [
-        Routine(routine_id, title, area, skill, minutes, tuple(map(int, weekdays)))
+        Routine(routine_id, title, area, skill, minutes, _names(map(int, weekdays)))
         for routine_id, title, area, skill, minutes, weekdays in rows
     ]
 
 
 def tasks_on(session: Session, day: date) -> list[Task]:
-    return [each.task() for each in current(session, day) if day.weekday() in each.weekdays]
+    weekday = WEEKDAYS[day.weekday()]
+    return [each.task() for each in current(session, day) if weekday in each.weekdays]
 
 
 def seconds_by_weekday(session: Session) -> list[float]:
@@ -94,8 +93,13 @@ def seconds_by_weekday(session: Session) -> list[float]:
         time_budget.study_seconds(
             minutes, sum(60 * r.minutes for r in own if weekday in r.weekdays)
         )
-        for weekday in range(7)
+        for weekday in WEEKDAYS
     ]
+
+
+def _names(weekdays: Iterable[int]) -> tuple[str, ...]:
+    """They are stored as digits, Monday being 0."""
+    return tuple(WEEKDAYS[day] for day in weekdays)
 
 
 def _weekday(name: str) -> int:

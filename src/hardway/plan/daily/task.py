@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hardway.base.errors import HardwayError
 from hardway.base.language import Translator
@@ -23,6 +23,11 @@ class TaskKind(StrEnum):
     ROUTINE = "routine"
     ASSIGNED = "assigned"  # by a tutor
 
+    @property
+    def can_be_ticked(self) -> bool:
+        """A drill may be done on paper; due cards are done only by answering them."""
+        return self in (TaskKind.DRILL, TaskKind.ROUTINE, TaskKind.ASSIGNED)
+
 
 class Pile(NamedTuple):
     """One book's new cards, or its others."""
@@ -41,7 +46,44 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class ListedTask:
+    """A task as the learner sees it."""
+
+    id: str
+    kind: TaskKind
+    title: str
+    assigned_by: str | None
+    area: str
+    skill: str
+    minutes: float
+    count: int
+    answered: int
+    cards: list[str]  # empty unless it is about particular cards
+    completed: bool
+    self_rating: int | None
+    weak_points: tuple[str, ...]
+
+    @property
+    def whole_minutes(self) -> int:
+        return max(1, round(self.minutes))
+
+    @property
+    def has_cards_left(self) -> bool:
+        return not self.completed and bool(self.cards or not self.kind.can_be_ticked)
+
+    def about(self, words: Translator) -> list[str]:
+        """Its area, skill and length, without saying anything twice."""
+        names = [shown(words, self.area) or words.gettext("Other books"), shown(words, self.skill)]
+        new = [name for name in dict.fromkeys(names) if fold(name) not in fold(self.title)]
+        if self.assigned_by:
+            new = [words.gettext("Assigned by {name}", name=self.assigned_by)]
+        return [*new, words.gettext("{n} min", n=self.whole_minutes)]
+
+
+@dataclass(frozen=True)
 class Task:
+    """A task as it is planned and stored."""
+
     id: str  # the same task has the same id on every day
     kind: TaskKind
     area: str  # empty for the books too small to have a task each
@@ -65,21 +107,8 @@ class Task:
         return self.count * self.seconds_each
 
     @property
-    def minutes(self) -> int:
-        return max(1, round(self.seconds / 60))
-
-    @property
-    def has_cards(self) -> bool:
-        return bool(self.books or self.cards)
-
-    @property
     def has_set_length(self) -> bool:
         return self.kind in (TaskKind.ROUTINE, TaskKind.ASSIGNED)
-
-    @property
-    def can_be_ticked(self) -> bool:
-        """A drill may be done on paper; due cards are done only by answering them."""
-        return self.kind is TaskKind.DRILL or self.has_set_length
 
     @property
     def mode(self) -> Mode:
@@ -120,32 +149,24 @@ class Task:
 
     def name_in_full(self, words: Translator) -> str:
         """With its area or its length, for where it stands alone."""
-        return f"{self.name(words)} · {self.about(words)[0 if self.books else -1]}"
+        return f"{self.name(words)} · {self.listed(words).about(words)[0 if self.books else -1]}"
 
-    def about(self, words: Translator) -> list[str]:
-        """Its area, skill and length, without saying anything twice."""
-        names = [shown(words, self.area) or words.gettext("Other books"), shown(words, self.skill)]
-        new = [name for name in dict.fromkeys(names) if fold(name) not in fold(self.name(words))]
-        if self.assigned_by:
-            new = [words.gettext("Assigned by {name}", name=self.assigned_by)]
-        return [*new, words.gettext("{n} min", n=self.minutes)]
-
-    def as_json(self, words: Translator) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "kind": self.kind,
-            "title": self.name(words),
-            "assigned_by": self.assigned_by or None,
-            "area": self.area,
-            "skill": self.skill,
-            "minutes": int(self.seconds / 6) / 10,
-            "count": self.count,
-            "answered": min(self.answered, self.count),
-            "cards": [card_name(card) for card in self.cards[: self.count]],
-            "completed": self.completed,
-            "self_rating": self.mark.rating,
-            "weak_points": list(self.mark.weak_points),
-        }
+    def listed(self, words: Translator) -> ListedTask:
+        return ListedTask(
+            self.id,
+            self.kind,
+            self.name(words),
+            self.assigned_by or None,
+            self.area,
+            self.skill,
+            int(self.seconds / 6) / 10,
+            self.count,
+            min(self.answered, self.count),
+            [card_name(card) for card in self.cards[: self.count]],
+            self.completed,
+            self.mark.rating,
+            self.mark.weak_points,
+        )
 
 
 def check_minutes(minutes: int) -> None:

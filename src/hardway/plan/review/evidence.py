@@ -7,7 +7,7 @@ from hardway.accounts import Session
 from hardway.base.errors import NotFoundError
 from hardway.collection.text import fold
 from hardway.plan.daily.task import Task
-from hardway.plan.review import observations, rules, stored_week
+from hardway.plan.review import observations, rules, sentences, stored_week
 from hardway.plan.review.observations import Review
 from hardway.plan.review.rules import Area
 
@@ -15,6 +15,7 @@ from hardway.plan.review.rules import Area
 @dataclass(frozen=True)
 class Evidence:
     area: Area
+    numbers: str
     first_day: date
     last_day: date
     reviews: list[Review]  # the latest first
@@ -37,6 +38,7 @@ def behind(session: Session, name: str, last_day: date | None = None) -> Evidenc
 
     return Evidence(
         area,
+        sentences.evidence(session.words, area),
         seen.days[0],
         seen.days[-1],
         reviews,

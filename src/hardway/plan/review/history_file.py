@@ -8,14 +8,16 @@ from pathlib import Path
 
 from hardway.base import charsets
 from hardway.base.errors import HardwayError
-from hardway.base.language import Phrase
+from hardway.base.language import Phrase, Translator
 from hardway.collection import text
+from hardway.plan.review import report
+from hardway.plan.review.report import WeeklyReview
 from hardway.plan.review.week import Assigned, ItemId, Mastered, Recurrence, Sitting, Unseen, Week
 
 
-def read(path: Path) -> Week:
+def review_file(path: Path, words: Translator) -> WeeklyReview:
     try:
-        return parse(json.loads(charsets.read_file(path).text))
+        return review(json.loads(charsets.read_file(path).text), words)
     except json.JSONDecodeError as error:
         raise HardwayError(
             "{name} is not JSON: see line {line}, column {column}.",
@@ -27,7 +29,11 @@ def read(path: Path) -> Week:
         raise HardwayError("{name} is not a week’s history.", name=path.name) from None
 
 
-def parse(data: object) -> Week:
+def review(data: object, words: Translator) -> WeeklyReview:
+    return report.review(_week(data)).worded(words)
+
+
+def _week(data: object) -> Week:
     if not isinstance(data, dict):
         raise HardwayError(
             "The file must hold one object, with user_id, weekly_task_history and weak_points."

@@ -1,18 +1,65 @@
-"""The review of one week: the rules applied, and the result as JSON."""
+"""The review of one week: the rules applied, and the result in words."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from datetime import date
 from typing import Any
 
 from hardway.base.language import Translator
 from hardway.plan.review import focus, rules, sentences
 from hardway.plan.review.changes import Changes
-from hardway.plan.review.focus import Focus, Pace
-from hardway.plan.review.rules import Area
+from hardway.plan.review.focus import Focus, Pace, Rule
+from hardway.plan.review.rules import Action, Area
 from hardway.plan.review.week import ItemId, Unseen, Week
 
 
 @dataclass(frozen=True)
+class Figures:
+    completion_rate: float | None  # from 0 to 1; None if nothing was asked
+    average_self_rating: float | None
+    tasks_assigned: int
+    tasks_completed: int
+    reviews: int
+
+    def __sub__(self, old: "Figures") -> "Figures":
+        pairs = zip(astuple(self), astuple(old), strict=True)
+        changes: list[Any] = [None if None in (a, b) else round(a - b, 4) for a, b in pairs]
+        return Figures(*changes)
+
+
+@dataclass(frozen=True)
+class Finding:
+    area: str
+    evidence: str
+    action: Action
+
+
+@dataclass(frozen=True)
+class Advice:
+    rule: Rule
+    area: str | None
+    advice: str
+
+
+@dataclass(frozen=True)
+class WeeklyReview(Figures):
+    first_day: date | None
+    last_day: date | None
+    summary: str
+    change: Figures | None  # the difference from the week before
+    weak_areas: list[Finding]
+    strong_areas: list[Finding]
+    next_week_focus: str
+    focus: list[Advice]
+    pace: str  # "slower", "usual" or "faster"
+    plan_changes: list[str] | None  # None unless it is the learner's own present week
+    items_to_retire: list[ItemId]
+    items_to_add: list[ItemId]
+
+
+@dataclass(frozen=True)
 class Report:
+    """What the rules found, before it is put into a language."""
+
     week: Week
     areas: list[Area]
     weak: list[Area]
@@ -42,27 +89,27 @@ class Report:
         usual = min(unseen.usual, len(unseen.ids)) if slower else unseen.usual
         return unseen.ids[: self.pace.of(usual)]
 
-    def as_json(self, words: Translator) -> dict[str, Any]:
-        week = self.week
-        advice = [sentences.advice(words, week, each) for each in self.focus]
-        return {
-            "first_day": week.first_day,
-            "last_day": week.last_day,
-            "summary": sentences.summary(words, week, self.areas, self.weak, self.strong),
-            **_figures(week),
-            "change": self.before and _change(_figures(self.before), _figures(week)),
-            "weak_areas": [_area(words, area) for area in self.weak],
-            "strong_areas": [_area(words, area) for area in self.strong],
-            "next_week_focus": sentences.joined(words, advice),
-            "focus": [
-                {"rule": each.rule, "area": each.area and each.area.name, "advice": text}
-                for each, text in zip(self.focus, advice, strict=True)
-            ],
-            "pace": self.pace.name.lower(),
-            "plan_changes": self.changes and self.changes.sentences(words),
-            "items_to_retire": self.to_retire,
-            "items_to_add": self.to_add,
-        }
+    def worded(self, words: Translator) -> WeeklyReview:
+        week, figures = self.week, _figures(self.week)
+        advice = [
+            Advice(each.rule, each.area and each.area.name, sentences.advice(words, week, each))
+            for each in self.focus
+        ]
+        return WeeklyReview(
+            **vars(figures),
+            first_day=week.first_day,
+            last_day=week.last_day,
+            summary=sentences.summary(words, week, self.areas, self.weak, self.strong),
+            change=self.before and figures - _figures(self.before),
+            weak_areas=[_finding(words, area) for area in self.weak],
+            strong_areas=[_finding(words, area) for area in self.strong],
+            next_week_focus=sentences.joined(words, [each.advice for each in advice]),
+            focus=advice,
+            pace=self.pace.name.lower(),
+            plan_changes=self.changes and self.changes.sentences(words),
+            items_to_retire=self.to_retire,
+            items_to_add=self.to_add,
+        )
 
 
 def review(week: Week, before: Week | None = None) -> Report:
@@ -71,23 +118,12 @@ def review(week: Week, before: Week | None = None) -> Report:
     return Report(week, areas, weak, rules.strong(areas), focus.choose(week, weak), before)
 
 
-def _figures(week: Week) -> dict[str, float | None]:
+def _figures(week: Week) -> Figures:
     completion, rating = week.completion_rate, rules.mean(week.ratings)
-    return {
-        "completion_rate": completion and round(completion, 4),
-        "average_self_rating": rating and round(rating, 3),
-        "tasks_assigned": len(week.tasks),
-        "tasks_completed": week.completed,
-        "reviews": week.answers,
-    }
+    means = completion and round(completion, 4), rating and round(rating, 3)
+    return Figures(*means, len(week.tasks), week.completed, week.answers)
 
 
-def _change(old: dict[str, float | None], new: dict[str, float | None]) -> dict[str, float | None]:
-    return {
-        name: None if now is None or (then := old[name]) is None else round(now - then, 4)
-        for name, now in new.items()
-    }
-
-
-def _area(words: Translator, area: Area) -> dict[str, Any]:
-    return {"area": area.name, "evidence": sentences.evidence(words, area), "action": area.action}
+def _finding(words: Translator, area: Area) -> Finding:
+    assert area.action is not None  # it is weak or strong
+    return Finding(area.name, sentences.evidence(words, area), area.action)

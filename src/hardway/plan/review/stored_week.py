@@ -20,13 +20,17 @@ from hardway.study.events import load_state
 _MOST_UNSEEN = 1000  # listed from one book, however high its limit
 
 
-def review(session: Session, last_day: date | None = None) -> Report:
-    """The seven study days that end on `last_day`, or today, beside the seven before."""
+def review(session: Session, last_day: date | None = None, *, is_over: bool = True) -> Report:
+    """The seven study days that end on `last_day`, or today, beside the seven before.
+
+    Unless the week `is_over`, it is as it stood on its last day, when open tasks were not missed.
+    """
     last_day = checked(session, last_day)
     earlier = observations.observe(session, last_day - timedelta(DAYS))
-    before = _with_tasks(session, earlier, earlier.outline())
+    open_day = session.today if is_over else last_day
+    before = _with_tasks(session, earlier, earlier.outline(), open_day)
     seen = observations.observe(session, last_day)
-    week = with_mastered(session, seen, _with_tasks(session, seen, seen.week()))
+    week = with_mastered(session, seen, _with_tasks(session, seen, seen.week(), open_day))
     return report.review(replace(week, unseen=_unseen(session)), before)
 
 
@@ -38,17 +42,17 @@ def checked(session: Session, last_day: date | None) -> date:
     return last_day or session.today
 
 
-def _with_tasks(session: Session, seen: Observed, week: Week) -> Week:
-    """Today is not over, so its open tasks are not yet missed. Nor are those of a paused day."""
+def _with_tasks(session: Session, seen: Observed, week: Week, open_day: date) -> Week:
+    """The tasks of `open_day` are not yet missed. Nor are those of a paused day."""
     today, paused = session.today, pace.paused_days(session)
     tasks = seen.tasks | past.tasks_on(session, [day for day in seen.days if day < today])
     if today in seen.days:
-        tasks[today] = plan.today(session, store=False).tasks
+        tasks[today] = plan.tasks_on(session, today, store=False)
     assigned = (
         Assigned(day, task.completed)
         for day in sorted(tasks)
         for task in tasks[day]
-        if task.completed or (day < today and day not in paused)
+        if task.completed or (day < open_day and day not in paused)
     )
     return replace(week, tasks=tuple(assigned))
 

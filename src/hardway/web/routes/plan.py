@@ -1,18 +1,22 @@
 """The daily plan, and what shapes it: minutes, recurring tasks, exams, a backlog, a pause."""
 
+from contextlib import suppress
 from datetime import date, timedelta
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
 from hardway.app.reuse import listings
-from hardway.app.today.plan import open_day
+from hardway.base.errors import NotFoundError
 from hardway.collection.books import Kind, Library
 from hardway.collection.cards import card_name
 from hardway.plan.ahead import backlog, exams, pauses
 from hardway.plan.daily import plan, routines
-from hardway.plan.daily.routines import WEEKDAYS
+from hardway.plan.daily.day import Day, open_day
+from hardway.plan.daily.routines import WEEKDAYS, Routine
+from hardway.plan.daily.task import ListedTask
 from hardway.plan.fit import fit
+from hardway.study.pace import Pause
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import Paged, PagedIfAsked
@@ -27,10 +31,10 @@ _CARDS_IN_A_LINK = 300  # keeps the address within what proxies accept
 
 @pages.get("/plan")
 def plan_page(page: Page, session: CurrentSession, with_backlog: bool = False) -> Response:
-    """Dealing out a large backlog is slow, so the page asks for that part once it is shown."""
+    """Spreading a large backlog is slow, so the page asks for that part once it is shown."""
     return page.render(
         "plan/settings.html",
-        day=open_day(session, session.words),
+        day=open_day(session),
         words=session.words,
         routines=routines.current(session),
         backlog=backlog.preview(session) if with_backlog else None,
@@ -48,30 +52,27 @@ def earlier_page(page: Page, session: CurrentSession, day: date | None = None) -
 
 @pages.get("/plan/tasks/{name}")
 def start_task(name: str, session: CurrentSession) -> Response:
-    task = next((each for each in plan.today(session).tasks if each.id == name), None)
-    if not (task and (cards := plan.cards_left(session, task))):
-        return RedirectResponse("/", 303)
-    names = [card_name(card) for card in cards[:_CARDS_IN_A_LINK]]
-    return RedirectResponse(link("/study", mode=task.mode, cards=names), 303)
+    with suppress(NotFoundError):  # the link is from a page that is out of date
+        left = plan.cards_left(session, name)
+        if names := [card_name(card) for card in left.cards[:_CARDS_IN_A_LINK]]:
+            return RedirectResponse(link("/study", mode=left.mode, cards=names), 303)
+    return RedirectResponse("/", 303)
 
 
 @api.get("/plan")
-def read_plan(session: CurrentSession, day: date | None = None) -> Json:
+def read_plan(session: CurrentSession, day: date | None = None) -> Day | plan.Plan:
     """Today's, or the tasks of one of the seven days before."""
-    if day not in (None, session.today):
-        return plan.on(session, day).as_json(session.words)
-    return open_day(session, session.words).as_json(session.words)
+    return open_day(session) if day in (None, session.today) else plan.on(session, day)
 
 
-class Minutes(Body):
+class NewMinutes(Body):
     minutes_per_day: int
 
 
 @api.patch("/plan")
 @once
-def change_minutes(body: Minutes, session: CurrentSession) -> Json:
-    plan.set_minutes(session, body.minutes_per_day)
-    return body.model_dump()
+def change_minutes(body: NewMinutes, session: CurrentSession) -> plan.Minutes:
+    return plan.set_minutes(session, body.minutes_per_day)
 
 
 class TaskMark(Body):
@@ -83,20 +84,19 @@ class TaskMark(Body):
 
 @api.patch("/plan/tasks/{name}")
 @once
-def mark_task(name: str, body: TaskMark, session: CurrentSession) -> Json:
+def mark_task(name: str, body: TaskMark, session: CurrentSession) -> ListedTask:
     """A rating of 0 clears it. Only drills and recurring tasks can be ticked.
 
     `day` is today unless you name one of the seven days before.
     """
-    return plan.mark(session, name, **body.model_dump()).as_json(session.words)
+    return plan.mark(session, name, **body.model_dump())
 
 
 @api.get("/plan/tasks/{name}/cards")
 def list_task_cards(name: str, session: CurrentSession, window: Paged) -> list[DueCardJson]:
     """The cards that a task has left, each with the `mode` in which to answer it."""
-    task = plan.today(session).task(name)
-    left = window.of(plan.cards_left(session, task))
-    return [card | {"mode": task.mode} for card in listings.queued(session, left)]
+    left = plan.cards_left(session, name)
+    return [card | {"mode": left.mode} for card in listings.queued(session, window.of(left.cards))]
 
 
 class NewRoutine(Body):
@@ -108,42 +108,37 @@ class NewRoutine(Body):
 
 
 @api.get("/plan/routines")
-def list_routines(session: CurrentSession, window: PagedIfAsked) -> list[Json]:
-    return [routine.as_json() for routine in window.of(routines.current(session))]
+def list_routines(session: CurrentSession, window: PagedIfAsked) -> list[Routine]:
+    return window.of(routines.current(session))
 
 
 @api.post("/plan/routines", status_code=201)
 @once
-def add_routine(body: NewRoutine, session: CurrentSession) -> Json:
-    return routines.add(session, **body.model_dump()).as_json()
+def add_routine(body: NewRoutine, session: CurrentSession) -> Routine:
+    return routines.add(session, **body.model_dump())
 
 
 @api.delete("/plan/routines/{routine_id}")
 @once
-def remove_routine(routine_id: Id, session: CurrentSession) -> Json:
-    return routines.remove(session, routine_id).as_json()
+def remove_routine(routine_id: Id, session: CurrentSession) -> Routine:
+    return routines.remove(session, routine_id)
 
 
 @api.get("/plan/backlog")
-def preview_backlog(session: CurrentSession) -> Json:
-    return _by_day(backlog.preview(session))
+def preview_backlog(session: CurrentSession) -> backlog.Backlog:
+    return backlog.preview(session)
 
 
 @api.post("/plan/backlog")
 @once
-def spread_backlog(session: CurrentSession) -> Json:
-    return _by_day(backlog.spread(session))
-
-
-def _by_day(days: dict[date, int]) -> Json:
-    return {"days": [{"date": day, "cards": cards} for day, cards in days.items()]}
+def spread_backlog(session: CurrentSession) -> backlog.Backlog:
+    return backlog.spread(session)
 
 
 @api.get("/plan/pause")
-def read_pause(session: CurrentSession) -> Json:
+def read_pause(session: CurrentSession) -> pauses.Booked:
     """The pause that is under way or booked, or null."""
-    pause = pauses.coming(session)
-    return {"pause": pause and vars(pause)}
+    return pauses.Booked(pauses.coming(session))
 
 
 class NewPause(Body):
@@ -153,20 +148,22 @@ class NewPause(Body):
 
 @api.post("/plan/pause", status_code=201)
 @once
-def start_pause(body: NewPause, session: CurrentSession) -> Json:
-    return vars(pauses.start(session, body.last_day, body.first_day))
+def start_pause(body: NewPause, session: CurrentSession) -> Pause:
+    return pauses.start(session, body.last_day, body.first_day)
 
 
 @api.delete("/plan/pause")
 @once
-def end_pause(session: CurrentSession) -> Json:
-    return vars(pauses.end(session))
+def end_pause(session: CurrentSession) -> Pause:
+    return pauses.end(session)
 
 
 @api.get("/exams")
-def list_exams(session: CurrentSession, window: Paged, book: IdField | None = None) -> list[Json]:
+def list_exams(
+    session: CurrentSession, window: Paged, book: IdField | None = None
+) -> list[exams.Outlook]:
     """How the coming exams are likely to go."""
-    return [outlook.as_json() for outlook in window.of(exams.outlooks(session, book))]
+    return window.of(exams.outlooks(session, book))
 
 
 class ExamDate(Body):
@@ -175,10 +172,9 @@ class ExamDate(Body):
 
 @api.put("/books/{book_id}/exam")
 @once
-def set_exam(book_id: Id, body: ExamDate, session: CurrentSession) -> Json:
+def set_exam(book_id: Id, body: ExamDate, session: CurrentSession) -> exams.ExamSet:
     """A null day takes the exam away."""
-    exams.set_date(session, book_id, body.day)
-    return {"exam": next((each.as_json() for each in exams.outlooks(session, book_id)), None)}
+    return exams.set_date(session, book_id, body.day)
 
 
 @api.post("/books/{book_id}/fit")

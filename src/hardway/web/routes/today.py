@@ -7,7 +7,7 @@ from hardway.app.today.agent import memory
 from hardway.app.today.milestones import waiting
 from hardway.app.today.overview import overview
 from hardway.app.today.parts import parts_in_use
-from hardway.app.today.plan import open_day, yesterday
+from hardway.plan.daily.day import open_day, yesterday
 from hardway.web.context import CurrentSession
 from hardway.web.renderer import Page
 
@@ -19,7 +19,7 @@ def today(page: Page, session: CurrentSession) -> Response:
     parts = parts_in_use(session)
     return page.render(
         "today.html",
-        day=open_day(session, session.words),
+        day=open_day(session),
         yesterday=yesterday(session),
         words=session.words,
         overview=overview(session),

@@ -9,12 +9,14 @@ from hardway.accounts import tutors
 from hardway.accounts.tutors import Person
 from hardway.plan import tutorship
 from hardway.plan.daily import assignments
+from hardway.plan.daily.assignments import Assignment
 from hardway.plan.learners import Learner
 from hardway.plan.review import sentences
+from hardway.plan.review.report import WeeklyReview
 from hardway.plan.review.week import DAYS
 from hardway.study.mistakes import vocabulary
 from hardway.study.mistakes.saved import SavedMistake
-from hardway.web.api import Body, Json, api_router, once
+from hardway.web.api import Body, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import Paged, PagedIfAsked, PageNumber, Paging
 from hardway.web.renderer import Page
@@ -40,7 +42,7 @@ def learner_page(
     learner_id: Id, page: Page, session: CurrentSession, ending: date | None = None
 ) -> Response:
     learner = Learner(session, learner_id)
-    review, last = learner.week(ending).as_json(session.words), ending or learner.today
+    review, last = learner.week(ending), ending or learner.today
     return page.render(
         "sharing/learner.html",
         learner=learner,
@@ -111,14 +113,16 @@ def list_learner_mistakes(
 
 
 @api.get("/learners/{learner_id}/week")
-def read_learner_week(learner_id: Id, session: CurrentSession, ending: date | None = None) -> Json:
-    return Learner(session, learner_id).week(ending).as_json(session.words)
+def read_learner_week(
+    learner_id: Id, session: CurrentSession, ending: date | None = None
+) -> WeeklyReview:
+    return Learner(session, learner_id).week(ending)
 
 
 @api.get("/learners/{learner_id}/tasks")
-def list_assigned_tasks(learner_id: Id, session: CurrentSession, window: Paged) -> list[Json]:
+def list_assigned_tasks(learner_id: Id, session: CurrentSession, window: Paged) -> list[Assignment]:
     """The tasks that you assigned, and the day on which each was done."""
-    return [each.as_json() for each in window.of(assignments.given(session, learner_id))]
+    return window.of(assignments.given(session, learner_id))
 
 
 class NewTask(Body):
@@ -129,19 +133,19 @@ class NewTask(Body):
 
 @api.post("/learners/{learner_id}/tasks", status_code=201)
 @once
-def assign_task(learner_id: Id, body: NewTask, session: CurrentSession) -> Json:
+def assign_task(learner_id: Id, body: NewTask, session: CurrentSession) -> Assignment:
     """Once the learner accepts it, it is in their plan from `first_day` until it is done."""
-    return assignments.add(session, learner_id, **body.model_dump()).as_json()
+    return assignments.add(session, learner_id, **body.model_dump())
 
 
 @api.post("/learners/tasks", status_code=201)
 @once
-def assign_task_to_all(body: NewTask, session: CurrentSession) -> list[Json]:
+def assign_task_to_all(body: NewTask, session: CurrentSession) -> list[Assignment]:
     """The same task for each of your learners."""
-    return [each.as_json() for each in assignments.add_for_all(session, **body.model_dump())]
+    return assignments.add_for_all(session, **body.model_dump())
 
 
 @api.delete("/learners/{learner_id}/tasks/{task_id}")
 @once
-def remove_assigned_task(learner_id: Id, task_id: Id, session: CurrentSession) -> Json:
-    return assignments.remove(session, learner_id, task_id).as_json()
+def remove_assigned_task(learner_id: Id, task_id: Id, session: CurrentSession) -> Assignment:
+    return assignments.remove(session, learner_id, task_id)

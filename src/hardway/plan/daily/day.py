@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
 
 from hardway.accounts import Session
-from hardway.base.errors import DiskFullError
-from hardway.base.language import Translator
 from hardway.collection.books import Library
 from hardway.plan.ahead import exams, pauses
 from hardway.plan.ahead.exams import Outlook
@@ -30,8 +27,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Day:
-    plan: Plan
+class Day(Plan):
     pause: Pause | None  # under way, or booked
     exams: list[Outlook]
     in_force: Terms | None
@@ -40,42 +36,25 @@ class Day:
     @property
     def back_on(self) -> date | None:
         """None unless today is paused."""
-        if self.pause and self.pause.first_day <= self.plan.day:
-            return self.pause.last_day + timedelta(1)
-        return None
-
-    def as_json(self, words: Translator) -> dict[str, Any]:
-        return self.plan.as_json(words) | {
-            "pause": self.pause and vars(self.pause),
-            "exams": [outlook.as_json() for outlook in self.exams],
-            "in_force": self.in_force and vars(self.in_force),
-            "from_tomorrow": self.from_tomorrow and vars(self.from_tomorrow),
-        }
+        return self.pause.back_on if self.pause and self.pause.first_day <= self.date else None
 
 
-def open_day(session: Session, words: Translator | None = None) -> Day:
-    try:
-        today = plan.today(session)
-    except DiskFullError:
-        today = plan.today(session, store=False)
-    present, coming = (Accepted.on(session, today.day + timedelta(n)) for n in (0, 1))
+def open_day(session: Session) -> Day:
+    today = plan.on(session)
+    present, coming = (Accepted.on(session, today.date + timedelta(n)) for n in (0, 1))
 
     def terms(accepted: Accepted | None, until: date = date.max) -> Terms | None:
-        said = accepted and accepted.terms(
-            words or Translator(), Library(session), today.minutes_per_day
-        )
-        return (
-            Terms(accepted.first_day, min(accepted.last_day, until), said)
-            if accepted and said
-            else None
-        )
+        if accepted is None:
+            return None
+        said = accepted.terms(session.words, Library(session), today.minutes_per_day)
+        return Terms(accepted.first_day, min(accepted.last_day, until), said) if said else None
 
     is_replaced = coming is not None and coming != present
     return Day(
-        today,
-        pauses.coming(session),
-        exams.outlooks(session),
-        in_force=terms(present, today.day) if is_replaced else terms(present),
+        **vars(today),
+        pause=pauses.coming(session),
+        exams=exams.outlooks(session),
+        in_force=terms(present, today.date) if is_replaced else terms(present),
         from_tomorrow=terms(coming) if is_replaced else None,
     )
 
