@@ -16,7 +16,7 @@ import openpyxl
 from benchmarks.speed.pages import serving, time_page
 from hardway.accounts import local_session
 from hardway.exchange import imports
-from hardway.exchange.job import Job, Options
+from hardway.exchange.job import Options
 from hardway.lessons.milestones import store as milestones
 
 SIZES = (500, 50_000)
@@ -58,7 +58,7 @@ def measure(data: Path, size: int) -> dict[str, float]:
         write_register(path := Path(folder, "register.csv"), data, size)
         with local_session() as session:
             start = time.perf_counter()
-            imports.run(Job(session, path, Options(kind="lesson")))
+            imports.run(session, path, Options(kind="lesson"))
             taken = {"import": 1000 * (time.perf_counter() - start)}
             milestones.add(
                 session,

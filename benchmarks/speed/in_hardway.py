@@ -99,11 +99,11 @@ def dashboard(folder: Path) -> Iterator:
 def import_csv(folder: Path, file: Path) -> Iterator:
     """As `hardway import` does it, with the backup that follows a first change."""
     from hardway.exchange import imports
-    from hardway.exchange.job import Job, Options
+    from hardway.exchange.job import Options
 
     def work() -> int:
         with local_session() as session:
-            return imports.run(Job(session, file, Options())).added
+            return imports.run(session, file, Options()).added
 
     with _opened(folder):
         pass  # makes the empty store, as opening Anki's does

@@ -12,7 +12,7 @@ from hardway.collection import books, cards, media, search, store, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.exchange import exports, imports
-from hardway.exchange.job import Job, Options
+from hardway.exchange.job import Options
 from hardway.lessons import capture, standing
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.sources import catalog, documents
@@ -169,8 +169,8 @@ def test_a_reader_who_imports_the_same_cards_gets_their_own(people, tmp_path, ex
     share(ann, "Spanish", bob, Role.READER)
     path = tmp_path / f"deck.{extension}"
     exports.to_file(ann, Selection(), path)
-    assert imports.run(Job(bob, path, Options())).added == 1
-    assert imports.run(Job(bob, path, Options())).unchanged == 1
+    assert imports.run(bob, path, Options()).added == 1
+    assert imports.run(bob, path, Options()).unchanged == 1
     assert (len(everything(ann)), len(everything(bob))) == (1, 2)
 
 

@@ -14,7 +14,7 @@ from hardway.collection import books, cards, search, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.exchange import imports
-from hardway.exchange.job import Job, Options
+from hardway.exchange.job import Options
 from hardway.lessons import capture, standing
 from hardway.lessons import trash as project_trash
 from hardway.lessons.lesson import Lesson
@@ -60,7 +60,7 @@ def test_a_plain_name_means_the_shared_book(people, tmp_path):
         "mistake": "Question,My answer,Correct answer,Subject\n1+1,3,2,Depot\n",
     }.items():
         (file := tmp_path / f"{kind}.csv").write_text(table)
-        added = [imports.run(Job(bob, file, Options(kind=kind))).added for _ in range(2)]
+        added = [imports.run(bob, file, Options(kind=kind)).added for _ in range(2)]
         assert added == [1, 0]
     assert sorted(paths(bob)) == [*["Depot (Ann)"] * 3, "Depot (Ann)::Signs"]
     assert Library(bob).one_named("Depot::Signs").path == "Depot (Ann)::Signs"

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -70,7 +71,8 @@ def test_stores_are_read_whole_and_once(project, tmp_path, headings, packing):
     assert recognises(path)
     assert import_stores(path, dry_run=True).added == 1
     assert catalog.entries([project]) == []
-    assert import_stores(path).as_json() == {
+    assert asdict(import_stores(path)) == {
+        "redacted": [],
         "added": 1,
         "updated": 0,
         "unchanged": 0,
@@ -99,7 +101,7 @@ def test_damage_is_named_and_the_rest_is_imported(repo):
     (store / "state/catalog.json").write_text("[{")
     (store / "failures/junk.md").write_text("junk")
     result = import_stores(store)
-    assert (result.added, [Path(row).name for row, _ in result.skipped]) == (
+    assert (result.added, [Path(each.row).name for each in result.skipped]) == (
         1,
         ["catalog.json", "junk.md"],
     )

@@ -2,6 +2,7 @@
 
 import re
 import time
+from dataclasses import asdict
 from io import BytesIO
 from itertools import count
 
@@ -17,7 +18,7 @@ from hardway import markup
 from hardway.collection import cards, store
 from hardway.collection.books import Library
 from hardway.exchange import imports
-from hardway.exchange.job import Job, Options
+from hardway.exchange.job import Options
 from hardway.markup import TextFormat
 from hardway.study import answers
 from hardway.study.flashcards.flashcard import Flashcard
@@ -114,7 +115,7 @@ class Anki:
 
 
 def bring(session, path, **options):
-    return imports.run(Job(session, path, Options(**options))).as_json()
+    return asdict(imports.run(session, path, Options(**options)))
 
 
 def counts(report):

@@ -22,7 +22,6 @@ from hardway.exchange.anki import log
 from hardway.exchange.anki.days import Days
 from hardway.exchange.anki.scratch import Scratch
 from hardway.exchange.anki.writer import Ids
-from hardway.exchange.job import Job
 from hardway.markup import TextFormat
 from hardway.scheduling import State
 from hardway.storage import ConstraintError
@@ -36,7 +35,7 @@ def imported(session, tmp_path):
     path = tmp_path / "words.csv"
     lines = (f'word{n} C:\\N\\t 错题 naïve,"it\'s 3/4\t\\.\n{n}",t{n % 3}' for n in range(ROWS))
     path.write_text("\n".join(["Front,Back,Tags", *lines]), encoding="utf-8")
-    return imports.run(Job(session, path))
+    return imports.run(session, path)
 
 
 def test_a_bulk_import_is_whole_searchable_and_undone(session, tmp_path):

@@ -66,7 +66,7 @@ def test_row_numbers_in_another_file_overwrite_nothing(session):
 
 def test_one_front_with_two_backs_is_two_cards_and_a_copy_is_skipped(session):
     report = bring(session, "words.txt", "bank\tshore\nbank\tlender\nbank\tshore\n")
-    assert (report.added, [row for row, _ in report.skipped]) == (2, [3])
+    assert (report.added, [each.row for each in report.skipped]) == (2, [3])
 
 
 def test_with_no_header_further_columns_join_the_back(session):
@@ -136,13 +136,13 @@ def test_quizlet_exports(session, text, reading):
 def test_a_preview_numbers_a_taken_name_unless_the_file_went_there_before(session):
     bring(session, "words.csv", "cat,chat\ndog,chien\n")
     same = preview(session, Path("words.csv"), Options())
-    assert (same.deck, counts(same.report)) == ("words", (0, 0, 2))
+    assert (same.deck, counts(same)) == ("words", (0, 0, 2))
 
     Path("words.csv").write_text("red,rouge\nblue,bleu\n")
     other = preview(session, Path("words.csv"), Options())
-    assert (other.deck, other.taken.path, other.report.added) == ("words (2)", "words", 2)
+    assert (other.deck, other.taken, other.added) == ("words (2)", "words", 2)
     assert preview(session, Path("words.csv"), Options(), merge=True).deck == "words"
 
     bring(session, "words.csv", book=other.book)
     again = preview(session, Path("words.csv"), Options())
-    assert (again.deck, counts(again.report)) == ("words (2)", (0, 0, 2))
+    assert (again.deck, counts(again)) == ("words (2)", (0, 0, 2))

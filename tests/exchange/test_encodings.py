@@ -26,7 +26,7 @@ def piped(data, *args):
 @pytest.mark.parametrize(("name", "pattern"), [("pl.csv", "{},{}\n"), ("pl.md", "{}::{}\n")])
 def test_the_report_names_the_encoding(session, name, pattern):
     Path(name).write_bytes(lines(pattern).encode("cp1250"))
-    (note,) = bring(session, name).as_json()["notes"]
+    (note,) = bring(session, name).notes
     assert "Windows-1250" in note
     assert [entry["front"] for entry in stored(session)] == list(WORDS)
     assert not bring(session, name, lines(pattern)).notes

@@ -3,6 +3,7 @@
 import csv
 import io
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -205,7 +206,7 @@ def test_a_fix_in_the_file_keeps_progress_and_an_edit_made_here_and_is_shown(ses
     capture.edit(session, 1, fields={"Back": "carbon dioxide"})
     [before] = stored(session)
 
-    told = bring(session, *cards([("Which gas?", "CO2")])).as_json()
+    told = asdict(bring(session, *cards([("Which gas?", "CO2")])))
 
     [after] = stored(session)
     assert (after["front"], after["back"]) == ("Which gas?", "carbon dioxide")
@@ -239,7 +240,7 @@ def test_question_5_of_two_papers_is_two_mistakes(session):
 def test_a_typo_fixed_in_the_wrong_working_is_no_repeat(session):
     rows = "Question,My answer,Correct answer\n1/2 + 1/3,I {} both parts,5/6\n"
     bring(session, "log.csv", rows.format("aded"))
-    assert bring(session, "log.csv", rows.format("added")).counts["repeats"] == 0
+    assert bring(session, "log.csv", rows.format("added")).repeats == 0
     assert [(e["mistake"], e["times_wrong"]) for e in stored(session)] == [
         ("I added both parts", 1)
     ]
@@ -318,10 +319,10 @@ def test_an_export_brings_its_entries_back_from_the_trash(session, name, whole_b
     else:
         trash.delete(session, [1, 2, 3])
 
-    forecast = bring(session, name, dry_run=True).as_json()
+    forecast = bring(session, name, dry_run=True)
     report = bring(session, name)
 
-    assert (counts(report), report.as_json()) == ((2, 0, 0), forecast)
+    assert (counts(report), report) == ((2, 0, 0), forecast)
     assert (history(), stored(session)) == (events, before)
     assert check(session).problems == []
     undo(session)
@@ -343,9 +344,9 @@ def test_a_copy_of_someone_elses_deck_keeps_its_due_day_and_doubles_no_review(se
     reader = Session(session.db, session.user, session.now)
 
     for expected in ((1, 0, 0), (0, 0, 1)):
-        forecast = bring(reader, "mine.apkg", book="Mine", dry_run=True).as_json()
+        forecast = bring(reader, "mine.apkg", book="Mine", dry_run=True)
         report = bring(reader, "mine.apkg", book="Mine")
-        assert (counts(report), report.as_json()) == (expected, forecast)
+        assert (counts(report), report) == (expected, forecast)
 
     assert session.db.value("SELECT sum(reviews) FROM daily_totals") == 1
     known = schedules.load(session.db, session.user.id, [1001, 2001])

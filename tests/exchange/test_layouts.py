@@ -1,9 +1,13 @@
 """Which rows and columns of a table are cards, and what in them is markup."""
 
+from pathlib import Path
+
 import pytest
 
 from hardway import markup
 from hardway.base.errors import HardwayError
+from hardway.exchange.job import Options
+from hardway.exchange.previews import preview
 from hardway.exchange.records.html_markdown import to_markdown
 from hardway.markup import TextFormat
 from tests.support.importing import bring, stored
@@ -47,9 +51,16 @@ def test_rows_and_sides(session, text, cards):
 )
 def test_html_is_markup_only_where_it_is_used(session, backs, seen):
     rows = "".join(f"q{number}\t{back}\n" for number, back in enumerate(backs))
-    samples = bring(session, "list.tsv", f"Front\tBack\n{rows}").samples
-    assert [markup.plain(each.back, each.text_format) for each in samples] == (seen or backs)[:3]
-    assert samples[0].text_format is (TextFormat.HTML if seen else TextFormat.MARKDOWN)
+    Path("list.tsv").write_text(f"Front\tBack\n{rows}", encoding="utf-8")
+    samples = preview(session, Path("list.tsv"), Options()).samples
+    bring(session, "list.tsv")
+    text_format = TextFormat.HTML if seen else TextFormat.MARKDOWN
+    kept = stored(session)
+    assert [markup.plain(each["back"], text_format) for each in kept][:3] == (seen or backs)[:3]
+    assert kept[0]["format"] == text_format
+    assert [back for _, back in samples] == [
+        markup.render(each["back"], text_format) for each in kept[:3]
+    ]
 
 
 @pytest.mark.parametrize(

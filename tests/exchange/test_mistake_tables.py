@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 from datetime import date
 
 import pytest
@@ -19,7 +20,7 @@ Signs,4 - 9,,-5,
 
 
 def test_a_log_gives_mistakes_repeats_and_a_reason_for_each_skipped_row(session):
-    told = bring(session, "log.csv", LOG, subject="Maths").as_json()
+    told = asdict(bring(session, "log.csv", LOG, subject="Maths"))
 
     assert (told["added"], told["updated"], told["repeats"]) == (2, 2, 2)
     assert told["skipped"] == [{"row": 6, "reason": "A mistake needs the wrong answer or working."}]
@@ -52,10 +53,10 @@ def test_the_same_slip_on_another_date_is_a_repeat(session):
 
 
 def test_a_dry_run_counts_truly_and_one_undo_takes_an_import_back(session):
-    forecast = bring(session, "log.csv", LOG, dry_run=True).as_json()
+    forecast = bring(session, "log.csv", LOG, dry_run=True)
     assert session.db.value("SELECT count(*) FROM books") == 0
 
-    assert bring(session, "log.csv").as_json() == forecast
+    assert bring(session, "log.csv") == forecast
     undo(session)
     assert stored(session) == []
 
@@ -84,7 +85,7 @@ def test_values_that_we_do_not_know_are_kept_and_cost_no_row(session):
         "Priority": "urgent",
         "Date": "last week",
     }
-    assert "Date: last week" in report.as_json()["notes"][0]
+    assert "Date: last week" in report.notes[0]
 
 
 def test_chinese_headers_and_values(session):
@@ -118,7 +119,7 @@ def test_a_mistake_book_keeps_its_progress(session):
     ]
     report = bring(session, "mistake-book.json", json.dumps({"records": book}))
 
-    assert [row for row, _ in report.skipped] == [4]
+    assert [each.row for each in report.skipped] == [4]
     assert [
         (entry["times_wrong"], entry["correct_in_a_row"], entry["due"], entry["mastered"])
         for entry in stored(session)

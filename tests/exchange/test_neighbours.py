@@ -1,6 +1,7 @@
 """The pictures and sounds that a table names."""
 
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -36,13 +37,13 @@ def test_they_come_from_its_folder_or_its_zip(session, place, text, zipped):
     found = preview(session, Path(name), Options())
     report = bring(session, name)
 
-    assert (found.deck, len(found.layout.first_rows)) == ("cards", 1)
-    assert (shown(session), report.counts["media"], report.notes) == ([picture()], 1, {})
+    assert (found.deck, len(found.layout.rows)) == ("cards", 1)
+    assert (shown(session), report.media, report.notes) == ([picture()], 1, [])
     assert counts(bring(session, name)) == (0, 0, 1)
 
 
 def test_a_card_gains_its_picture_later_and_does_not_lose_it(session):
-    told = bring(session, "deck/cards.txt", ANKI.format("cell.png")).as_json()
+    told = asdict(bring(session, "deck/cards.txt", ANKI.format("cell.png")))
     assert "not found beside the file: 1." in told["notes"][0]
 
     Path("deck/cell.png").write_bytes(picture())

@@ -7,7 +7,7 @@ import pytest
 from hardway.accounts import Session
 from hardway.collection.search import Selection
 from hardway.exchange import exports, imports
-from hardway.exchange.job import Job, Options
+from hardway.exchange.job import Options
 from hardway.storage import Store
 from tests.support.importing import bring, counts, stored
 from tests.support.samples import add_card, grade, log
@@ -32,12 +32,12 @@ def test_others_write_during_a_preview_and_it_tells_the_truth(session, name):
             db.execute("PRAGMA busy_timeout = 0" if is_sqlite else "SET lock_timeout = 1")
             grade(Session(db, now=session.now), card, "good")
 
-    forecast = imports.run(Job(session, Path(name), Options(dry_run=True), meanwhile))
+    forecast = imports.run(session, Path(name), Options(dry_run=True), meanwhile)
 
     assert session.db.value("SELECT count(*) FROM events WHERE kind = 'answer'")
     assert session.db.value("SELECT count(*) FROM revisions") == 0
     assert counts(forecast) == (0, 1, 1)
-    assert bring(session, name).as_json() == forecast.as_json()
+    assert bring(session, name) == forecast
 
 
 @pytest.mark.parametrize("name", ["all.apkg", "all.json", "all.hardway"])

@@ -3,6 +3,7 @@
 import io
 import struct
 import zipfile
+from dataclasses import asdict
 from datetime import date
 
 import openpyxl
@@ -65,7 +66,7 @@ def test_an_answer_is_as_shown_and_a_date_is_its_day(session):
     made = book(Log=[[*LOG, "Date"], ["3/4 + 1/6", date(2026, 4, 10), 11 / 12, date(2027, 2, 3)]])
     for cell, code in {"B2": "d-mmm", "C2": "# ??/??", "D2": "d-mmm"}.items():
         made["Log"][cell].number_format = code
-    (note,) = brought(session, made).as_json()["notes"]
+    (note,) = brought(session, made).notes
     (entry,) = stored(session)
     assert (entry["mistake"], entry["answer"], entry["date"]) == (
         "10-Apr",
@@ -84,7 +85,7 @@ def test_every_visible_table_is_read_and_other_sheets_are_named(session):
         Cover=[["My words"]],
     )
     made["Old"].sheet_state, made.active = "hidden", 2
-    told = brought(session, made).as_json()
+    told = asdict(brought(session, made))
     cards = [(entry["back"], *entry["tags"]) for entry in stored(session)]
     assert cards == [("chat", "French"), ("Katze", "German"), ("Hund", "German")]
     assert [note.rpartition(". ")[2] for note in told["notes"]] == ["(Old)", "(Cover, Help)"]
@@ -108,7 +109,7 @@ def test_a_floating_picture_joins_the_row_that_it_lies_over(session):
     a_little_high = OneCellAnchor(AnchorMarker(col=0, row=1, rowOff=180_000))
     for colour, anchor in {"red": "A1", "blue": "D2", "green": "E2", "tan": a_little_high}.items():
         made["Log"].add_image(Floating(io.BytesIO(png(colour))), anchor)
-    assert brought(session, made).counts["media"] == 3
+    assert brought(session, made).media == 3
     first, second = stored(session)
     assert [media.read(session, *each["photos"]) for each in (first, second)] == [
         png("blue"),
@@ -125,7 +126,7 @@ def test_a_picture_in_its_own_column_goes_on_the_back_unless_the_front_is_empty(
     red, blue = (f"![]({media.name_of(png(colour))})" for colour in ("red", "blue"))
     cards = [(entry["front"], entry["back"]) for entry in stored(session)]
     assert cards == [("rouge", f"red\n{red}"), (blue, "bleu")]
-    assert (report.counts["media"], report.notes) == (2, {})
+    assert (report.media, report.notes) == (2, [])
 
 
 def in_cells(*rows):
@@ -246,7 +247,7 @@ def xls(rows):
 
 
 def test_xls_gives_its_values_and_says_what_it_cannot(session):
-    (note,) = bring(session, xls([["Front", "Back"], ["siedem złotych", 7]])).as_json()["notes"]
+    (note,) = bring(session, xls([["Front", "Back"], ["siedem złotych", 7]])).notes
     assert [(entry["front"], entry["back"]) for entry in stored(session)] == [
         ("siedem złotych", "7")
     ]

@@ -166,7 +166,7 @@ def test_an_export_holds_the_cards_of_its_deck(split):
 def test_a_table_says_that_it_cannot_hold_the_split(split, selection):
     written = exports.to_file(split, selection, Path("out.csv"))
     assert written.entries == 2
-    assert [(each.part, each.count) for each in written.left_out] == [("decks", 2)]
+    assert written.left_out == {"decks": 2}
 
 
 @pytest.mark.parametrize("deck", [RECOGNITION, PRODUCTION])

@@ -1,6 +1,7 @@
 """Registers kept in tables."""
 
 import csv
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from hardway.collection import search, trash
 from hardway.collection.books import Library
 from hardway.collection.search import Selection
 from hardway.exchange import exports, imports
-from hardway.exchange.job import Job, Options
+from hardway.exchange.job import Options
 from hardway.exchange.lessons.cells import cleaned
 from hardway.lessons import capture, register, standing
 from tests.milestones.register import add_milestone, review
@@ -37,7 +38,7 @@ def bring(session):
         if rows:
             with open(name, "w", newline="", encoding="utf-8") as file:
                 csv.writer(file).writerows([header, *rows])
-        return imports.run(Job(session, Path(name), Options(**options))).as_json()
+        return asdict(imports.run(session, Path(name), Options(**options)))
 
     return bring
 

@@ -12,7 +12,6 @@ from hardway.collection import media, trash
 from hardway.collection.photos import album
 from hardway.collection.photos.edit import Edit
 from hardway.exchange import imports
-from hardway.exchange.job import Job
 from hardway.study.mistakes import capture, photos
 from hardway.study.mistakes.mistake import Mistake
 from tests.photos.pages import count, opened, reddish, worksheet
@@ -60,7 +59,7 @@ def test_an_export_brings_the_original_and_the_recipe(hardway, name, monkeypatch
     hardway("export", name)
     monkeypatch.setenv("HARDWAY_HOME", str(tmp_path))
     with local_session() as session:
-        imports.run(Job(session, Path(name)))
+        imports.run(session, Path(name))
         assert Mistake.load(session, 1) == before
         reopened = photos.retouch(session, 1, 1, {}, reset=True)
         assert media.read(session, reopened.photos[0]) == picture()

@@ -17,7 +17,6 @@ from hardway.collection import books, media, search
 from hardway.collection.books import Kind
 from hardway.collection.search import Selection
 from hardway.exchange import backup_files, imports
-from hardway.exchange.job import Job
 from hardway.scheduling import Grade
 from hardway.storage import backups
 from hardway.study import answers
@@ -65,7 +64,7 @@ def test_everything_goes_to_postgres_and_back_unchanged(postgres_url, monkeypatc
         monkeypatch.setenv("HARDWAY_DATABASE_URL", url)
         monkeypatch.setenv("HARDWAY_HOME", str(tmp_path / str(bool(url))))
         with local_session() as session:
-            first, second = (imports.run(Job(session, ARCHIVE)) for _ in range(2))
+            first, second = (imports.run(session, ARCHIVE) for _ in range(2))
             assert (first.added, second.added, second.unchanged) == (
                 before.entries,
                 0,
@@ -82,7 +81,7 @@ def test_an_archive_is_not_merged_into_another_store(archived, monkeypatch, tmp_
     with local_session() as session:
         log(session, "mine")
         with pytest.raises(HardwayError, match="not empty"):
-            imports.run(Job(session, ARCHIVE))
+            imports.run(session, ARCHIVE)
 
 
 def test_an_archive_with_newer_reviews_is_not_called_unchanged(archived):
@@ -91,14 +90,14 @@ def test_an_archive_with_newer_reviews_is_not_called_unchanged(archived):
     backup_files.back_up(archived, ARCHIVE)
     backup_files.restore(older)
     with pytest.raises(HardwayError, match="not empty"):
-        imports.run(Job(archived, ARCHIVE))
+        imports.run(archived, ARCHIVE)
 
 
 def test_settings_that_an_import_replaces_are_backed_up(archived, monkeypatch, tmp_path):
     monkeypatch.setenv("HARDWAY_HOME", str(tmp_path))
     with local_session() as session:
         session.db.execute("UPDATE users SET name = 'Mine'")
-        imports.run(Job(session, ARCHIVE))
+        imports.run(session, ARCHIVE)
         backup_files.restore(backups.listed()[0].path)
         assert session.db.value("SELECT name FROM users") == "Mine"
 

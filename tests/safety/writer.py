@@ -12,7 +12,6 @@ from hardway.accounts import local_session
 from hardway.agents import archive, shelves
 from hardway.exchange import backup_files
 from hardway.exchange import imports as file_imports
-from hardway.exchange.job import Job
 from hardway.scheduling import Grade
 from hardway.storage import Store, migrate
 from hardway.study.answers import Answer, answer
@@ -29,7 +28,7 @@ def imports(name):
     table = Path(f"{name}.csv")
     table.write_text("front,back\n" + "".join(f"{name} {n},back\n" for n in range(ROWS)))
     with local_session() as session:
-        file_imports.run(Job(session, table))
+        file_imports.run(session, table)
 
 
 def migrations(name):

@@ -6,7 +6,7 @@ from hardway.app.reuse import views
 from hardway.collection import search
 from hardway.collection.search import Selection
 from hardway.exchange import imports
-from hardway.exchange.job import Job, Options
+from hardway.exchange.job import Options
 from hardway.exchange.tables import ReadOptions
 from tests.support.samples import as_json
 
@@ -16,7 +16,7 @@ def bring(session, name, text=None, reading=None, **options):
     if text is not None:
         Path(name).write_text(text, encoding="utf-8")
     chosen = Options(reading=ReadOptions(**reading or {}), **options)
-    return imports.run(Job(session, Path(name), chosen))
+    return imports.run(session, Path(name), chosen)
 
 
 def counts(report):

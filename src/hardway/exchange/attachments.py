@@ -15,7 +15,6 @@ class Attachments:
     def __init__(self, job: Job) -> None:
         self._job = job
         self.asked_for: dict[str, str | None] = {}  # the file's name there: its name here
-        self.kept: set[str] = set()
 
     def stored(
         self, name: str, read: Callable[[], bytes | None], missing: Phrase = _MISSING
@@ -33,7 +32,7 @@ class Attachments:
             unusable = Phrase("Files left out as too large, or as neither image nor sound: {n}.")
             self._job.report.note(unusable, name=name)
             return None
-        self.kept.add(stored := media.add(self._job.session, usable))
+        self._job.report.media.add(stored := media.add(self._job.session, usable))
         return stored
 
 

@@ -30,7 +30,7 @@ class TableKind(NamedTuple):
 
 
 class Target(NamedTuple):
-    """`module` has `write(export, file)`: see `exporting.py`."""
+    """`module` has `write(export, file)`: see `exports.py`."""
 
     label: Phrase
     module: str
@@ -49,7 +49,7 @@ SOURCES = (
     ),
     Source(
         Phrase("Agent stores"),
-        "hardway.exchange.shelves",
+        "hardway.exchange.agent_stores",
         (FOLDER, ".zip", ".tar", ".tar.gz", ".tgz"),
         in_database=False,
     ),

@@ -4,31 +4,44 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
-from typing import cast
 
+from hardway.accounts import Session
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
 from hardway.exchange import uploads
 from hardway.exchange.collector import seldom_collecting
 from hardway.exchange.formats import SOURCES, Source
-from hardway.exchange.job import Importer, Job, Report
+from hardway.exchange.job import Job, Options, Progress, quietly
 from hardway.exchange.rehearsal import rehearsing
+from hardway.exchange.report import Imported
+
+
+def run(
+    session: Session, path: Path, options: Options | None = None, progress: Progress = quietly
+) -> Imported:
+    """A dry run does all the same work on a scratch store, and writes nothing to the real one."""
+    job = Job(session, path, options or Options(), progress)
+    carry_out(job)
+    return job.report.result()
 
 
 @seldom_collecting()
-def run(job: Job, source: Source | None = None) -> Report:
-    """A dry run does all the same work on a scratch store, and writes nothing to the real one."""
-    source = source or source_of(job.path)
-    if not source.in_database:
-        _importer(source).run(job)
-        return job.report
-    with (
-        _rehearsed(job) if job.options.dry_run else nullcontext(),
-        job.session.db.in_bulk(),
-        job.session.write(Phrase("Import a file"), job.path.name),
-    ):
-        _importer(source).run(job)
-    return job.report
+def carry_out(job: Job, *, is_uploaded: bool = False) -> None:
+    source = _source_of(job.path)
+    importer = import_module(source.module)
+    if source.in_database:
+        with (
+            _rehearsed(job) if job.options.dry_run else nullcontext(),
+            job.session.db.in_bulk(),
+            job.session.write(Phrase("Import a file"), job.path.name),
+        ):
+            importer.run(job)
+    elif is_uploaded:
+        raise HardwayError(
+            "An agent's stores belong to a project; run `hardway import` in that project's folder."
+        )
+    else:
+        importer.run(job)
 
 
 @contextmanager
@@ -41,14 +54,10 @@ def _rehearsed(job: Job) -> Iterator[None]:
             job.session, job.rehearsal = rehearsal.real, None
 
 
-def source_of(path: Path) -> Source:
+def _source_of(path: Path) -> Source:
     if not path.exists():
         raise HardwayError("There is no file or folder at {path}.", path=path)
     for source in SOURCES:
-        if source.may_hold(path) and _importer(source).recognises(path):
+        if source.may_hold(path) and import_module(source.module).recognises(path):
             return source
     raise HardwayError("{name} holds nothing that Hardway can import.", name=path.name or path)
-
-
-def _importer(source: Source) -> Importer:
-    return cast(Importer, import_module(source.module))

@@ -1,35 +1,31 @@
-"""What an importer is given, and what it reports.
+"""What an importer is given.
 
-An importer is a module with `recognises(path)` and `run(job)`, named in `formats.py`. It runs
-inside one write, so it is all or nothing and has one undo. A preview is the same run on a scratch
-store. So an importer looks for entries in `job.stored`, and calls `job.borrow` before it changes one.
+An importer is a module named in `formats.py`. Its `recognises(path)` is asked if the suffix fits,
+and its `run(job)` stores what is new and counts in `job.report`. That happens inside one write, so
+it is all or nothing and has one undo. A preview is the same run on a scratch store. So an importer
+looks for entries in `job.stored`, and calls `job.borrow` before it changes one.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
 
 from hardway.accounts import Session
-from hardway.base.charsets import UTF8
 from hardway.base.errors import ConflictError, HardwayError, StorageError
-from hardway.base.language import Phrase, Translator
-from hardway.collection import books, headline, media_access
+from hardway.collection import books, media_access
 from hardway.collection.books import Book, Kind, Library
-from hardway.collection.entry import Entry
 from hardway.exchange.rehearsal import Rehearsal
-from hardway.exchange.tables import ColumnMapping, DateOrder, ReadOptions, Row, Table
-from hardway.exchange.updates import Change, Update
-from hardway.markup import TextFormat
-
-SAMPLES = 3
-NAMED = 10  # of the things that a note counts
+from hardway.exchange.report import Report
+from hardway.exchange.tables import DateOrder, ReadOptions, Row, Table
 
 Progress = Callable[[int, int | None], None]
 """Told how many items are done, and how many there are if that is known."""
+
+
+def quietly(done: int, total: int | None) -> None:
+    """The progress of an import that nobody watches."""
 
 
 @dataclass(frozen=True)
@@ -44,107 +40,40 @@ class Options:
     dry_run: bool = False
 
 
-class Skipped(NamedTuple):
-    row: int | str  # a row's number, or a place such as `notes.md:12`
-    reason: HardwayError
-
-
-class Sample(NamedTuple):
-    """An entry as the preview shows it."""
-
-    front: str
-    back: str
-    text_format: TextFormat = TextFormat.MARKDOWN
-
-
-@dataclass
-class Report:
-    added: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    updates: list[Update] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)  # more keys for the JSON: `repeats`
-    notes: Counter[Phrase] = field(default_factory=Counter)
-    names: dict[Phrase, list[str]] = field(default_factory=dict)  # by note
-    books: dict[int, Book] = field(default_factory=dict)  # where the entries are
-    samples: list[Sample] = field(default_factory=list)
-
-    def count(
-        self, row: int | str, entry: Entry, changes: list[Change], is_back: bool = False
-    ) -> None:
-        """Count a row that is an entry of ours. One that is back from the trash counts as added."""
-        if is_back:
-            self.added += 1
-        elif changes:
-            self.updated += 1
-        else:
-            self.unchanged += 1
-        if changes:
-            self.updates.append(Update(entry.id, row, headline.of_content(entry.content), changes))
-
-    def skip(self, row: int | str, reason: HardwayError) -> None:
-        # A traceback would keep each skipped row's frames alive.
-        self.skipped.append(Skipped(row, reason.with_traceback(None)))
-
-    def note(self, message: Phrase, count: int = 1, name: str = "") -> None:
-        """Tell of something that was not carried over. `{n}` in the message is the total."""
-        if count:
-            self.notes[message] += count
-        if name and len(names := self.names.setdefault(message, [])) <= NAMED:
-            names.append(name[:80] if len(names) < NAMED else "…")
-
-    def note_encoding(self, encoding: str | None, file: str = "") -> None:
-        if encoding and encoding != UTF8:
-            other = Phrase("Not saved as UTF-8. If letters look wrong, choose another encoding.")
-            self.note(other, name=f"{encoding}: {file}" if file else encoding)
-
-    def sample(self, front: str, back: str, text_format: TextFormat = TextFormat.MARKDOWN) -> None:
-        """Offer an entry for the preview. The first few are kept."""
-        if len(self.samples) < SAMPLES:
-            self.samples.append(Sample(front, back, text_format))
-
-    def as_json(self, words: Translator | None = None) -> dict[str, Any]:
-        words = words or Translator()
-        return {
-            "added": self.added,
-            "updated": self.updated,
-            "unchanged": self.unchanged,
-            **self.counts,
-            "updates": [update.as_json(words) for update in self.updates],
-            "skipped": [{"row": row, "reason": words.error(why)} for row, why in self.skipped],
-            "notes": [self._told(note, words) for note in self.notes],
-            "books": [book.path for book in self.books.values()],
-        }
-
-    def _told(self, note: Phrase, words: Translator) -> str:
-        told, names = words.gettext(note, n=f"{self.notes[note]:,}"), self.names.get(note)
-        return f"{told} ({', '.join(names)})" if names else told
+@dataclass(frozen=True)
+class MappedField:
+    key: str
+    label: str
+    required: bool
+    column: int | None  # from 1
 
 
 @dataclass
 class Layout:
     """How a table was read, as far as reading got. The preview lets the user change it."""
 
-    table: Table | None = None
     kind: str | None = None
-    mapping: ColumnMapping | None = None
-    first_rows: list[Sequence[str]] = field(default_factory=list)
+    header: tuple[str, ...] = ()
+    rows: list[list[str]] = field(default_factory=list)  # the start of the first few
     sheets: list[str] = field(default_factory=list)
+    sheet: str | None = None
+    fields: list[MappedField] = field(default_factory=list)
 
 
 @dataclass
 class Job:
     session: Session
     path: Path  # under the user's own name for it, even when it was uploaded
-    options: Options = field(default_factory=Options)
-    progress: Progress = lambda done, total: None
-    report: Report = field(default_factory=Report)
+    options: Options
+    progress: Progress
     layout: Layout | None = None
     own_deck: str | None = None  # of a file that holds one deck: the name that it has itself
     read_beside: Callable[[str], bytes | None] | None = None  # for a file that came in a zip
     rehearsal: Rehearsal | None = None  # during a preview, when `session` is its scratch store's
     _books: dict[tuple[str, Kind], Book] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.report = Report(self.session.words)
 
     @property
     def stored(self) -> Session:
@@ -210,11 +139,3 @@ class _Skipping:
             return False
         self.report.skip(self.row, error)
         return True
-
-
-class Importer(Protocol):
-    def recognises(self, path: Path) -> bool:
-        """Whether this file or folder is of the format. Asked only if its suffix fits."""
-
-    def run(self, job: Job) -> None:
-        """Store what is new, and count in `job.report`."""

@@ -1,6 +1,6 @@
 """What an export's format cannot hold, so that nothing is left out in silence."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 
 from hardway.accounts import Session
@@ -25,7 +25,7 @@ class Part(StrEnum):
     MILESTONES = "milestones"
 
 
-NAMES = {
+NAMES: dict[str, Phrase] = {
     Part.PROGRESS: Phrase("flashcards’ progress"),
     Part.DECKS: Phrase("the placing of a flashcard’s cards in several decks"),
     Part.HISTORY: Phrase("mistakes’ review history"),
@@ -35,16 +35,9 @@ NAMES = {
 }
 
 
-@dataclass(frozen=True)
-class Omission:
-    part: Part
-    count: int  # of flashcards, mistakes, lessons, documents or milestones
-
-
-def among(session: Session, selection: Selection, lacking: tuple[Part, ...]) -> list[Omission]:
-    """Those of the parts that the selection has any of."""
-    found = (Omission(part, _count(session, selection, part)) for part in lacking)
-    return [omission for omission in found if omission.count]
+def among(session: Session, selection: Selection, lacking: tuple[Part, ...]) -> dict[str, int]:
+    """For each part that the selection has, how many entries, documents or milestones it concerns."""
+    return {part: count for part in lacking if (count := _count(session, selection, part))}
 
 
 def _count(session: Session, selection: Selection, part: Part) -> int:

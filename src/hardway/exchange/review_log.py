@@ -168,7 +168,8 @@ def _store(job: Job, logs: dict[str, list[Review]]) -> None:
     history.record(session, events)
     report.added += len(events)
     report.unchanged += sum(map(len, logs.values())) - len(events)
-    report.counts.update(cards=len(logs), reviews=len(events))
+    report.cards += len(logs)
+    report.reviews += len(events)
 
 
 def _from_anki(session: Session, names: list[str]) -> dict[str, int]:

@@ -9,11 +9,11 @@ from pathlib import Path
 from types import ModuleType
 
 from hardway.base.errors import HardwayError
-from hardway.base.language import Phrase
+from hardway.base.language import Phrase, Translator
 from hardway.collection.books import Kind
 from hardway.exchange.flashcards import layouts
 from hardway.exchange.formats import TABLE_KINDS
-from hardway.exchange.job import Job, Layout, Options
+from hardway.exchange.job import Job, Layout, MappedField, Options
 from hardway.exchange.records import table_file
 from hardway.exchange.tables import ColumnMapping, Table, Tables, Vocabulary
 from hardway.exchange.tables.reader import is_help
@@ -29,10 +29,10 @@ def run(job: Job) -> None:
     layout = job.layout = Layout()
     known = vocabularies(job.options.kind)
     tables = layouts.read(job.path, known.values(), job.options.reading)
-    main = layout.table = tables.main
-    layout.sheets = tables.sheet_names
+    main = tables.main
+    layout.header, layout.sheets, layout.sheet = main.header, tables.sheet_names, main.sheet.name
     with suppress(HardwayError):  # reading the whole table will tell of it
-        layout.first_rows = [row.cells for row in islice(main, 4)]
+        layout.rows = [[cell[:80] for cell in row.cells] for row in islice(main, 4)]
     job.report.note_encoding(main.sheet.encoding)
     others, kind = tables.found, str(Kind.CARD)
     exported = table_file.is_ours(main) and not main.overrides and job.options.kind != Kind.LESSON
@@ -40,7 +40,8 @@ def run(job: Job) -> None:
         table_file.run(job, main)
         others = [table for table in others if table is not main]
     else:
-        kind, mapping = layout.kind, layout.mapping = _mapped(main, known, job.options)
+        kind, mapping = _mapped(main, known, job.options)
+        layout.kind, layout.fields = kind, _fields(mapping, job.report.words)
         mapping.require()
     plans = [plan for table in others if (plan := _plan(table, main, kind, known, job.options))]
     _note_what_is_left(job, tables, [main, *(table for _, table, _ in plans)])
@@ -60,6 +61,14 @@ def _mapped(
     kind = options.kind or _likeliest(table, known, options)
     mapping = table.map(known[kind])
     return kind, layouts.completed(table, mapping) if kind == Kind.CARD else mapping
+
+
+def _fields(mapping: ColumnMapping, words: Translator) -> list[MappedField]:
+    numbers = {key: index + 1 for key, index in mapping.indexes.items()}
+    return [
+        MappedField(each.key, words.gettext(each.label), each.required, numbers.get(each.key))
+        for each in mapping.vocabulary
+    ]
 
 
 def _plan(

@@ -12,8 +12,9 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, ClassVar, NamedTuple
+from typing import IO, ClassVar
 
 from hardway.accounts import Session
 from hardway.base.errors import HardwayError, NotFoundError, StorageError
@@ -28,7 +29,13 @@ _ID = re.compile("[0-9a-f]{32}")
 _UNFIT = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')  # for a file name, on some system
 
 
-class Status(NamedTuple):
+@dataclass(frozen=True)
+class Kept:
+    id: str
+
+
+@dataclass(frozen=True)
+class Status:
     done: int = 0
     total: int | None = None
 
@@ -138,10 +145,10 @@ class _InDatabase(Upload):
         # By another connection: the import's own shows nothing until it commits.
         with suppress(StorageError), store.connect() as db:
             sql = f"UPDATE uploads SET done = ?, total = ? WHERE {self._MINE}"
-            db.execute(sql, (*status, *self._key))
+            db.execute(sql, (status.done, status.total, *self._key))
 
 
-def keep(session: Session, name: str, source: IO[bytes]) -> Upload:
+def keep(session: Session, name: str, source: IO[bytes]) -> Kept:
     sweep(session)
     upload, name = find(session, _new_id()), _fit_name(name)
     try:
@@ -149,7 +156,7 @@ def keep(session: Session, name: str, source: IO[bytes]) -> Upload:
     except BaseException:
         upload.discard()
         raise
-    return upload
+    return Kept(upload.id)
 
 
 def find(session: Session, upload_id: str) -> Upload:

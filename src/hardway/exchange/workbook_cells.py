@@ -92,7 +92,6 @@ class WorkbookCells:
         if part not in self._package.members:
             return picture[0]
         name = self._attachments.stored(part, lambda: self._package.read(part, MAX_MEDIA_BYTES))
-        self._job.report.counts["media"] = len(self._attachments.kept)
         return picture[0].replace(part, name) if name else ""
 
     @cached_property

@@ -21,14 +21,12 @@ def command(file: Path, book: str | None, kind: Kind | None, as_json: bool) -> N
     with local_session() as session:
         selection = Selection(kind=kind, book_ids=options.book_ids(session, book, kind))
         export = exports.to_file(session, selection, file)
-    folder = str(exports.media_folder(file)) if export.media else None
     if as_json:
-        written = {"file": str(file), "entries": export.entries, "media_folder": folder}
-        print_json(written | {"left_out": {each.part: each.count for each in export.left_out}})
+        print_json(export)
         return
     say(f"Wrote {counted(export.entries, 'entry', 'entries')} to {file}.")
-    if folder:
+    if folder := export.media_folder:
         say(f"Their images and sounds are in {folder}; keep it beside the file.")
     if export.left_out:
-        parts = ", ".join(f"{omissions.NAMES[e.part]} ({e.count:,})" for e in export.left_out)
+        parts = ", ".join(f"{omissions.NAMES[part]} ({n:,})" for part, n in export.left_out.items())
         say(f"This format cannot hold: {parts}. `hardway backup` keeps everything.", fg="yellow")

@@ -10,8 +10,9 @@ from hardway.accounts import local_session
 from hardway.cli.output import counted, json_option, print_json, say
 from hardway.exchange import imports
 from hardway.exchange.formats import TABLE_KINDS
-from hardway.exchange.job import Job, Options, Progress, Report
+from hardway.exchange.job import Options, Progress, quietly
 from hardway.exchange.likeness import shared_start
+from hardway.exchange.report import Imported
 from hardway.exchange.tables import DateOrder, ReadOptions, parse_overrides
 
 _ALSO = {"cards": "card", "reviews": "past review", "media": "media file", "repeats": "repeat"}
@@ -69,9 +70,9 @@ def command(
     read_options = ReadOptions(columns=parse_overrides(columns), **reading)
     options = Options(book, subject, kind, read_options, date_order, dry_run)
     with local_session() as session, _progress_bar() as progress:
-        report = imports.run(Job(session, file, options, progress))
+        report = imports.run(session, file, options, progress)
     if as_json:
-        print_json(report.as_json())
+        print_json(report)
         return
     _print(report, dry_run)
     if session.last_write:
@@ -81,7 +82,7 @@ def command(
 @contextmanager
 def _progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield lambda done, total: None
+        yield quietly
         return
     from rich import console, progress
 
@@ -104,27 +105,23 @@ def _side_by_side(old: str, new: str) -> str:
     return " → ".join(" ".join(words) or "(none)" for words in shown)
 
 
-def _print(report: Report, dry_run: bool) -> None:
-    told = report.as_json()
-    for update in told["updates"]:
-        say(
-            f"{'Would update' if dry_run else 'Updated'} #{update['id']} ({_place(update['row'])}): {update['title']}"
-        )
-        for change in update["changes"]:
-            say(f"  {change['label']}: {_side_by_side(change['old'], change['new'])}")
-    for row in told["skipped"]:
-        say(f"Skipped {_place(row['row'])}: {row['reason']}", fg="yellow")
-    for note in told["notes"]:
+def _print(report: Imported, dry_run: bool) -> None:
+    for update in report.updates:
+        done = "Would update" if dry_run else "Updated"
+        say(f"{done} #{update.id} ({_place(update.row)}): {update.title}")
+        for change in update.changes:
+            say(f"  {change.label}: {_side_by_side(change.old, change.new)}")
+    for skipped in report.skipped:
+        say(f"Skipped {_place(skipped.row)}: {skipped.reason}", fg="yellow")
+    for note in report.notes:
         say(note, fg="yellow")
-    books = told["books"]
+    books = report.books
     where = ", ".join(books) if len(books) <= 3 else counted(len(books), "book")
-    more = ", ".join(
-        counted(report.counts[key], noun) for key, noun in _ALSO.items() if report.counts[key]
-    )
+    more = ", ".join(counted(n, noun) for key, noun in _ALSO.items() if (n := getattr(report, key)))
     say(
         f"{'Dry run, nothing stored. ' * dry_run}{where}{': ' * bool(where)}"
         f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
         f"{len(report.skipped):,} skipped{f' ({more})' * bool(more)}."
     )
-    if "rollover_hour" in told:
-        say(f"A study day starts at {told['rollover_hour']}:00, as in Anki.")
+    if report.rollover_hour is not None:
+        say(f"A study day starts at {report.rollover_hour}:00, as in Anki.")

@@ -4,7 +4,7 @@ import json
 import unicodedata
 from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,37 +14,46 @@ from hardway.agents.entry import GLOBAL, PROJECT, Entry
 from hardway.agents.shelves import Project, Shelf, find_project
 from hardway.base.charsets import decode
 from hardway.base.errors import HardwayError
+from hardway.base.language import Phrase
 from hardway.exchange.agent_stores.discovery import CATALOG, Store, recognises, stores_in
 from hardway.exchange.agent_stores.reader import read_entry
+from hardway.exchange.job import Job
+from hardway.exchange.report import Skipped
 
-__all__ = ["Imported", "import_stores", "recognises"]
+__all__ = ["import_stores", "recognises", "run"]
 
 _RECEIPTS = "imported.log"  # hashes of what was imported, so that later edits are not undone
 
 
-@dataclass
-class Imported:
+@dataclass(frozen=True)
+class ImportedStores:
     """An entry that several stores hold counts once."""
 
-    added: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    skipped: list[tuple[str, str]] = field(default_factory=list)  # file, reason
-    redacted: list[str] = field(default_factory=list)  # the ids of those that lost a secret
-
-    def as_json(self) -> dict[str, Any]:
-        facts = {name: x for name, x in vars(self).items() if x or name != "redacted"}
-        return facts | {"skipped": [{"row": row, "reason": why} for row, why in self.skipped]}
+    added: int
+    updated: int
+    unchanged: int
+    skipped: list[Skipped]
+    redacted: list[str]  # the ids of those that lost a secret
 
 
-def import_stores(path: Path, project: Project | None = None, *, dry_run: bool = False) -> Imported:
+def run(job: Job) -> None:
+    """As a format of `hardway import`. Shelves are files, so no undo applies."""
+    found, report = import_stores(job.path, dry_run=job.options.dry_run), job.report
+    report.added, report.updated, report.unchanged = found.added, found.updated, found.unchanged
+    report.skipped = found.skipped
+    report.note(Phrase("Entries in which a secret was redacted: {n}."), len(found.redacted))
+
+
+def import_stores(
+    path: Path, project: Project | None = None, *, dry_run: bool = False
+) -> ImportedStores:
     """Project stores go to `project`, by default the current one; global ones stay global."""
     project = project or find_project()
-    result = Imported()
+    skipped: list[Skipped] = []
     found: dict[str, dict[str, tuple[Entry, Counts]]] = {PROJECT: {}, GLOBAL: {}}
     for store in stores_in(path):
         held = found[GLOBAL if store.is_global else PROJECT]
-        for entry, counts in _entries(store, result.skipped):
+        for entry, counts in _entries(store, skipped):
             if entry.id in held and held[entry.id][0].title != entry.title:  # two stores, one id
                 entry = entry.but(id=f"{entry.id}-{files.digest(entry.title, 2)}")
             held.setdefault(entry.id, (entry, counts))
@@ -56,12 +65,10 @@ def import_stores(path: Path, project: Project | None = None, *, dry_run: bool =
         if not dry_run:
             shelf_writer.save_pages(project)
     lost = {entry.id for held in found.values() for entry, _ in held.values() if entry.marks()}
-    result.redacted = sorted(lost)
-    for each in outcomes.values():
-        result.added += "added" in each
-        result.updated += "updated" in each and "added" not in each
-        result.unchanged += each == {"unchanged"}
-    return result
+    added = sum("added" in each for each in outcomes.values())
+    unchanged = sum(each == {"unchanged"} for each in outcomes.values())
+    updated = len(outcomes) - added - unchanged
+    return ImportedStores(added, updated, unchanged, skipped, sorted(lost))
 
 
 def _shelve(
@@ -104,7 +111,7 @@ def _by_id(shelf: Shelf) -> dict[str, tuple[str, Entry | None]]:
     return found
 
 
-def _entries(store: Store, skipped: list[tuple[str, str]]) -> Iterator[tuple[Entry, Counts]]:
+def _entries(store: Store, skipped: list[Skipped]) -> Iterator[tuple[Entry, Counts]]:
     """The catalog has the counters and exact lists; the Markdown has what was said."""
     catalog = _catalog(store, skipped)
     pages = {
@@ -122,10 +129,10 @@ def _entries(store: Store, skipped: list[tuple[str, str]]) -> Iterator[tuple[Ent
             shelf_writer.checked_text(entry)
             yield entry, _counts(listed)
         except HardwayError as error:
-            skipped.append((f"{store.name}/{name}", str(error)))
+            skipped.append(Skipped(f"{store.name}/{name}", str(error)))
 
 
-def _catalog(store: Store, skipped: list[tuple[str, str]]) -> dict[str, dict[str, Any]]:
+def _catalog(store: Store, skipped: list[Skipped]) -> dict[str, dict[str, Any]]:
     try:
         rows = json.loads(decode(store.files.get(CATALOG, b"[]")).text)
         return {
@@ -133,7 +140,7 @@ def _catalog(store: Store, skipped: list[tuple[str, str]]) -> dict[str, dict[str
         }
     except (HardwayError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
         reason = "It is damaged, so entries were read from their files, without counts."
-        skipped.append((f"{store.name}/{CATALOG}", reason))
+        skipped.append(Skipped(f"{store.name}/{CATALOG}", reason))
         return {}
 
 

@@ -54,12 +54,10 @@ def run(job: Job) -> None:
         notes = Notes(job, collection.setup, references)
         decks, first_day = Decks(job, collection), FirstDay(job, collection, days)
         entries = Entries(job, operation, notes, decks)
-        job.report.counts.update(cards=0, reviews=0)
         for batch in batches(_incoming(job, collection, notes), _BATCH):
             stored = list(zip(batch, entries.store(batch), strict=True))
             _record(job, collection, days, decks, first_day, stored)
         first_day.carry(decks.made)
-        job.report.counts["media"] = references.count()
         _note_what_is_left(job, collection, references)
         _note_options(job, collection)
 
@@ -70,7 +68,7 @@ def _adopt_rollover(job: Job, collection: Collection) -> int:
     if theirs is None or theirs == own or own != _USUAL_ROLLOVER or not 0 <= theirs <= 23:
         return own
     settings.change(job.session, rollover_hour=theirs)
-    job.report.counts["rollover_hour"] = theirs
+    job.report.rollover_hour = theirs
     return theirs
 
 
@@ -136,7 +134,7 @@ def _record(
                 events += merger.from_collection(card, reviews, logged.get(card.id, ()), counted)
                 first_day.see(card_id, card)
         news[stored.entry.id] = events[before:]
-        report.counts["cards"] += len(incoming.cards)
+        report.cards += len(incoming.cards)
     moving = list({event.card for entry_id in known for event in news[entry_id]})
     old = schedules.load(session.db, session.user.id, moving)
     history.record(session, events)
@@ -149,7 +147,7 @@ def _record(
             had, now = standing(past[card_id]), new[card_id]
             changes += _progress(had, old[card_id], [*had, *added], now)
         report.count(f"nid:{incoming.note.id}", entry, changes, is_back)
-    report.counts["reviews"] += sum(event.kind is EventKind.ANSWER for event in events)
+    report.reviews += sum(event.kind is EventKind.ANSWER for event in events)
 
 
 def _on_originals(job: Job, notes: Sequence[Incoming]) -> dict[tuple[str, int], list[Event]]:

@@ -37,9 +37,6 @@ class References:
             return html
         return _LATEX.sub(self._drawing, _REFERENCE.sub(self._reference, html))
 
-    def count(self) -> int:
-        return len(self._attachments.kept)
-
     def unused(self) -> list[str]:
         return [name for name in self._files if name not in self._attachments.asked_for]
 

@@ -80,8 +80,6 @@ _TAG_LIST = re.compile("[,，、;；]")
 def run(job: Job, tables: MappedTables) -> None:
     files = Attachments(job)
     merge.store_all(job, (row for each in tables for row in _incoming(job, *each, files)))
-    if files.kept:
-        job.report.counts["media"] += len(files.kept)
 
 
 @dataclass(frozen=True)

@@ -49,8 +49,7 @@ def run(job: Job) -> None:
     merge(
         job, rows, replace(reading(job.stored), home=_HOME, anywhere=from_home(job.stored, _HOME))
     )
-    job.report.counts["cards"] = sum(len(card.flashcard.ordinals()) for card in rows)
-    job.report.counts["media"] = len(attachments.kept)
+    job.report.cards = sum(len(card.flashcard.ordinals()) for card in rows)
 
 
 def _incoming(job: Job, vault: Vault, attachments: Attachments) -> Iterator[Incoming]:

@@ -43,7 +43,6 @@ class _Loggings:
 
 
 def store_all(job: Job, incoming: Iterable[Incoming]) -> None:
-    job.report.counts["repeats"] += 0
     grouped: dict[tuple[str, str], _Loggings] = {}
     for row in incoming:
         job.report.sample(row.mistake.title, row.mistake.answer)
@@ -124,7 +123,7 @@ def _repeat(job: Job, entry: Entry, rows: Sequence[Incoming]) -> None:
         old, entry = entry, capture.repeat(job.session, entry, again)
         wrong = Change("repeat", old.content.fields["mistake"], again.mistake)
         job.report.count(row, entry, [wrong, *updates.between(old.content, entry.content)])
-        job.report.counts["repeats"] += 1
+        job.report.repeats += 1
 
 
 def _unseen(rows: list[Incoming], found: Candidate, events: list[Event]) -> list[Incoming]:

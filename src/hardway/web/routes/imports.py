@@ -3,12 +3,11 @@
 from fastapi import APIRouter, Request, Response, UploadFile
 
 from hardway.collection.books import Library
-from hardway.exchange import imports, omissions, previews, uploads
+from hardway.exchange import omissions, previews, uploads
 from hardway.exchange.formats import TABLE_KINDS, TARGETS
-from hardway.exchange.job import Job, Options
+from hardway.exchange.job import Options
 from hardway.exchange.tables import DateOrder, ReadOptions, TagSeparator
-from hardway.web import import_replies
-from hardway.web.api import Body, IdField, Json, api_router, once
+from hardway.web.api import Body, IdField, api_router, once
 from hardway.web.context import CurrentSession
 from hardway.web.renderer import Page
 
@@ -64,40 +63,35 @@ class PreviewChoices(Choices):
 
 @api.post("/imports", status_code=201)
 @once
-def upload(file: UploadFile, session: CurrentSession) -> Json:
+def upload(file: UploadFile, session: CurrentSession) -> uploads.Kept:
     """Keep a file for some hours, until it is imported or discarded."""
-    return {"id": uploads.keep(session, file.filename or "", file.file).id}
+    return uploads.keep(session, file.filename or "", file.file)
 
 
 @api.post("/imports/{upload_id}/preview")
 def preview(
     upload_id: str, body: PreviewChoices, session: CurrentSession, request: Request
-) -> Json:
+) -> previews.Preview:
     """The true counts, with nothing stored. Run the import with the `book` that this returns."""
-    waiting = uploads.find(session, upload_id)
-    with waiting.as_file() as path, waiting.tracking(request.app.state.store) as progress:
-        found = previews.preview(session, path, body.options(), merge=body.merge, progress=progress)
-        return import_replies.of_preview(found, session.words)
+    store = request.app.state.store
+    return previews.preview_upload(session, store, upload_id, body.options(), body.merge)
 
 
 @api.post("/imports/{upload_id}")
 @once
-def run(upload_id: str, body: Choices, session: CurrentSession, request: Request) -> Json:
-    waiting = uploads.find(session, upload_id)
-    with waiting.as_file() as path, waiting.tracking(request.app.state.store) as progress:
-        job = Job(session, path, body.options(), progress)
-        report = imports.run(job, previews.source_in_database(path))
-    waiting.discard()
-    return import_replies.of_import(report, session.words)
+def run(
+    upload_id: str, body: Choices, session: CurrentSession, request: Request
+) -> previews.ImportedUpload:
+    return previews.import_upload(session, request.app.state.store, upload_id, body.options())
 
 
 @api.get("/imports/{upload_id}/progress")
-def progress(upload_id: str, session: CurrentSession) -> Json:
-    return uploads.find(session, upload_id).status()._asdict()
+def progress(upload_id: str, session: CurrentSession) -> uploads.Status:
+    return uploads.find(session, upload_id).status()
 
 
 @api.delete("/imports/{upload_id}")
 @once
-def discard(upload_id: str, session: CurrentSession) -> Json:
+def discard(upload_id: str, session: CurrentSession) -> dict[str, None]:
     uploads.find(session, upload_id).discard()
     return {}

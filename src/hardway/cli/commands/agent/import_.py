@@ -20,7 +20,7 @@ def command(project: Project, path: Path, dry_run: bool, as_json: bool) -> None:
     """
     result = import_stores(path, project, dry_run=dry_run)
     if as_json:
-        print_json(result.as_json())
+        print_json(result)
         return
     counts = f"{result.added} added, {result.updated} updated, {result.unchanged} unchanged"
     say(f"{'Dry run: ' * dry_run}{counts}.")
@@ -28,5 +28,5 @@ def command(project: Project, path: Path, dry_run: bool, as_json: bool) -> None:
         say(
             f"What looked like a secret was redacted in: {', '.join(result.redacted)}.", fg="yellow"
         )
-    for row, reason in result.skipped:
-        say(f"Skipped {row}: {reason}", fg="yellow")
+    for skipped in result.skipped:
+        say(f"Skipped {skipped.row}: {skipped.reason}", fg="yellow")

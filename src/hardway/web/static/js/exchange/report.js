@@ -56,7 +56,7 @@ function contents({ cards, reviews, media, rollover_hour: hour }) {
     cards && ngettext("{n} card", "{n} cards", cards),
     reviews && ngettext("{n} past review", "{n} past reviews", reviews),
     media && ngettext("{n} picture or sound", "{n} pictures and sounds", media),
-    hour !== undefined && _("A study day starts at {hour}:00, as in Anki", { hour }),
+    hour !== null && _("A study day starts at {hour}:00, as in Anki", { hour }),
   ].filter(Boolean);
   return told.length ? [element("p", { className: "soft" }, told.join(" · "))] : [];
 }
