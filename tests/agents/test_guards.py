@@ -21,7 +21,7 @@ def test_a_block_gives_the_rule_and_the_way_out(keep, chat, block, project):
         assert part in reason
     assert host.uses("Bash", command="pnpm install x") == {}
     assert catalog.find(project, entry_id).listed.counts.blocks == 1
-    review.turn_off(review.named(project, [guard.hash[:6]]))
+    review.turn_off(project, [guard.hash[:6]])
     assert not host.is_denied("npm install x")
 
 
@@ -39,7 +39,7 @@ def test_a_guard_follows_its_file_and_stops_when_changed(keep, chat, block, proj
     path.write_text(path.read_text().replace("npm install", "npm"))
     assert not chat().is_denied("npm install x")
     assert "await your approval" in chat().send("UserPromptSubmit", prompt="Hi")["systemMessage"]
-    review.approve(review.waiting(project))
+    review.approve(project)
     assert chat().is_denied("npm ci")
 
 

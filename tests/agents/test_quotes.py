@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from hardway.agents import approvals, catalog, entry_file, payload, quotes
+from hardway.agents import approvals, catalog, entry_file, payload, quotes, reports
 from hardway.agents.archive import archive
 from hardway.agents.cases import agent_moves
 from hardway.agents.entry import Entry
@@ -29,7 +29,7 @@ def committed(repo):
 
 
 def said_of(project, entry_id):
-    shown = catalog.find(project, entry_id).as_json()
+    shown = reports.in_full(catalog.find(project, entry_id))
     return {key: shown[key] for key in SAID}
 
 

@@ -78,7 +78,8 @@ def test_the_environment_and_the_file_never_mix(local, stub, monkeypatch):
     ],
 )
 def test_bad_settings_are_refused_and_change_nothing(local, values, message):
-    before = settings.change(local, url="http://localhost/v1", name="tiny")
+    settings.change(local, url="http://localhost/v1", name="tiny")
+    before = settings.current()
     with pytest.raises(HardwayError, match=message) as raised:
         settings.change(local, **values)
     assert KEY not in str(raised.value)

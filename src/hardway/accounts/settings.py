@@ -20,7 +20,7 @@ class UserSettings:
 
 
 def read(session: Session) -> UserSettings:
-    user, theme = read_user(session.db, session.user.id), preference(session, "theme") or ""
+    user, theme = read_user(session.db, session.user.id), preference(session, "theme", "")
     return UserSettings(user.language, user.time_zone, user.rollover_hour, theme)
 
 

@@ -69,7 +69,7 @@ def may_inject(shelf: Shelf, entry: Entry) -> bool:
 
 def decide(shelf: Shelf, path: str, entry_id: str, guards: Iterable[Guard], status: str) -> None:
     file = os.path.relpath(path, shelf.base)
-    lines = [json.dumps([status, entry_id, file, guard.as_json()]) for guard in guards]
+    lines = [json.dumps([status, entry_id, file, guard.stored_form()]) for guard in guards]
     files.append(shelf.state_path("guards.log"), lines)
 
 

@@ -75,17 +75,15 @@ def archive(
         )
 
 
-def deliver(project: Project, *, unsealed: bool = False, wait_seconds: float = 0) -> int:
-    """Shelve what was archived from inside a sandbox, and return how many entries that was."""
-    if not (parcels := outbox.parcels(project, unsealed=unsealed)):
-        return 0
+def deliver(project: Project, *, unsigned: bool = False, wait_seconds: float = 0) -> None:
+    """Shelve what was archived from inside a sandbox."""
+    if not outbox.pending(project, unsigned=unsigned):
+        return
     with shelf_writer.writing(wait_seconds):
-        parcels = outbox.parcels(project, unsealed=unsealed)
-        for parcel in parcels:
-            conversation = conversations.load(parcel.session) if parcel.session else None
-            shelve(project, parcel.entry, conversation, parcel.waiting, {})
-            outbox.discard(parcel)
-    return len(parcels)
+        for held in outbox.pending(project, unsigned=unsigned):
+            conversation = conversations.load(held.session) if held.session else None
+            shelve(project, held.entry, conversation, held.waiting, {})
+            outbox.discard(held)
 
 
 def shelve(
@@ -95,7 +93,7 @@ def shelve(
     waiting: Sequence[Guard],
     counts: Mapping[str, int],
 ) -> Archived:
-    """Hold the lock of `shelving.writing` around this."""
+    """Hold the lock of `shelf_writer.writing` around this."""
     approved = [guard for guard in entry.guards if guard not in waiting]
     with ShelfIndex(project) as index:
         entry, outcome, copies = _beside_existing(index, entry)

@@ -45,17 +45,7 @@ class Listed(Record):
         return os.path.basename(self.row.shelf.state) if self.scope != GLOBAL else GLOBAL
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "caseId": self.row.id,
-            "entryType": self.row.entry_type,
-            "title": self.row.title,
-            "summary": self.row.summary,
-            "scope": self.scope,
-            "path": self.row.path,
-            "retired": self.row.retired,
-            "trusted": self.trusted,
-            **counts_json(self.counts),
-        }
+        return summary(self)
 
 
 class Found(Record):
@@ -70,19 +60,19 @@ class Found(Record):
         """The keys of the fields in which `entry` hides something that the file holds."""
         return payload.redacted_keys(self.entry, self.written)
 
-    def as_json(self) -> dict[str, Any]:
-        notes = {"redacted": list(self.redacted), "hidden": self.hidden}
-        fields = self.listed.as_json() | payload.as_json(self.entry)
-        return fields | {key: names for key, names in notes.items() if names}
 
-
-def counts_json(counts: Counts) -> dict[str, int]:
+def summary(each: Listed) -> dict[str, Any]:
+    """Under MistakebookSkill's keys."""
     return {
-        "hitCount": counts.hits,
-        "retrievalCount": counts.retrievals,
-        "repeatCount": counts.repeats,
-        "blockCount": counts.blocks,
-        "dismissalCount": counts.dismissals,
+        "caseId": each.row.id,
+        "entryType": each.row.entry_type,
+        "title": each.row.title,
+        "summary": each.row.summary,
+        "scope": each.scope,
+        "path": each.row.path,
+        "retired": each.row.retired,
+        "trusted": each.trusted,
+        **payload.of_counts(each.counts),
     }
 
 

@@ -27,14 +27,15 @@ class Guard(Record):
     paths: tuple[str, ...] = ()
     action: str = "remind"  # or "block"
 
-    def as_json(self) -> dict[str, Any]:
+    def stored_form(self) -> dict[str, Any]:
+        """As an entry's file holds it, and `read_guard` reads it. Approvals hash this."""
         paths = self.paths[0] if len(self.paths) == 1 else list(self.paths)
         fields = {"on": self.on, "pattern": self.pattern, "paths": paths, "action": self.action}
         return {name: value for name, value in fields.items() if value}
 
     def hash(self, entry_id: str) -> str:
         """What an approval binds: any change to the guard gives another hash."""
-        return digest(json.dumps([entry_id, self.as_json()]), 8)
+        return digest(json.dumps([entry_id, self.stored_form()]), 8)
 
     def __str__(self) -> str:
         what = "commands" if self.on == "command" else "edits"

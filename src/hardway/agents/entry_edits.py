@@ -18,24 +18,24 @@ _LEAD = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)])(?: +|$))*")  # indentation and l
 def revised(raw: bytes, before: Entry, after: Entry) -> bytes:
     """The file `raw`, which reads as `before`, made to read as `after`."""
     encoding = _ENCODINGS.get(raw[:2], "utf-8")
-    page = _Page(raw.decode(encoding))
+    file = _Lines(raw.decode(encoding))
     changed = {
         name
         for name in (*PROPERTIES.values(), *SECTIONS.values(), "summary")
         if getattr(before, name) != getattr(after, name)
     }
     if before.title.split() != after.title.split():
-        page.lines[page.outline().title] = f"# {after.title}{page.newline}"
+        file.lines[file.outline().title] = f"# {after.title}{file.newline}"
     for key, name in PROPERTIES.items():
         if name in changed:
-            page.set_property(key, getattr(before, name), getattr(after, name))
+            file.set_property(key, getattr(before, name), getattr(after, name))
     for heading, name in {"": "summary", **SECTIONS}.items():
         if name in changed:
-            page.set_section(heading, name, getattr(before, name), getattr(after, name))
-    return page.text().encode(encoding, "replace")
+            file.set_section(heading, name, getattr(before, name), getattr(after, name))
+    return file.text().encode(encoding, "replace")
 
 
-class _Page:
+class _Lines:
     """A file's lines, each with its own ending."""
 
     def __init__(self, text: str) -> None:

@@ -100,7 +100,7 @@ def render_section(name: str, value: Any) -> str:
     if name == "summary":
         return "\n".join(f"\\{x}" if x.startswith(_ESCAPED) else x for x in value.split("\n"))
     if name == "guards":
-        guards = [json.dumps(guard.as_json(), ensure_ascii=False) for guard in value]
+        guards = [json.dumps(guard.stored_form(), ensure_ascii=False) for guard in value]
         return "\n".join(["```json", *guards, "```"])
     if isinstance(value, str):
         return "\n".join(f"> {line}" if line else ">" for line in value.split("\n"))

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-PRIVATE, SHARED = 0o600, 0o666
+PRIVATE, _SHARED = 0o600, 0o666
 
 
 def digest(text: str, size: int = 6, key: bytes = b"") -> str:
@@ -66,6 +66,14 @@ def write(path: str, text: str | bytes, mode: int = PRIVATE, *, durable: bool = 
     except BaseException:
         remove(draft)
         raise
+
+
+def write_shared(path: str, text: str | bytes) -> None:
+    """A file that is the user's to edit. It keeps its permissions, whatever the umask."""
+    mode = os.stat(path).st_mode & 0o777 if os.path.exists(path) else None
+    write(path, text, _SHARED if mode is None else mode, durable=True)
+    if mode is not None:
+        os.chmod(path, mode)
 
 
 def append(path: str, lines: list[str]) -> None:

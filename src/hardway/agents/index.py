@@ -23,10 +23,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
     from typing import Any, Self
 
+    from hardway.agents.indexer import Stamps
     from hardway.agents.shelves import Project, Shelf
-
-    Stamps = dict[str, tuple[list[str], list[int]]]
-    """For each folder, its files' names and a number for each that changes when the file does."""
 
 _VERSION = 3_000_000 + 1000 * ranker.VERSION + tokens.VERSION
 _SCHEMA = f"""

@@ -16,8 +16,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-    from hardway.agents.index import Stamps
     from hardway.agents.shelves import Project, Shelf
+
+    Stamps = dict[str, tuple[list[str], list[int]]]
+    """For each folder, its files' names and a number for each that changes when the file does."""
 
 _SECOND = 1_000_000_000
 _TICK = _SECOND // 50

@@ -8,9 +8,8 @@ from hardway.agents import counters, files, recall, settings, turns
 from hardway.agents.cases import conversations, prompts
 from hardway.agents.cases.conversations import Conversation, keepable
 from hardway.agents.entry import read_guard
-from hardway.agents.fence import defuse
 from hardway.agents.index import ShelfIndex
-from hardway.agents.response import Response
+from hardway.agents.response import Response, defuse
 from hardway.agents.shelves import OUTBOX_FOLDER
 
 TYPE_CHECKING = False
@@ -60,13 +59,21 @@ def on_prompt(
         if conversation.verdict in prompts.SWITCHES:
             conversation, response = _switch_scholar(conversation)
         elif is_heard:
-            conversation, response = respond(project, conversation, prompt, chosen)
+            conversation, response = _respond(project, conversation, prompt, chosen)
     finally:
         _save(conversation)  # a fault in retrieval must not lose the user's verdict
     return response
 
 
-def respond(
+def preflight(project: Project, conversation: Conversation, task: str) -> Response:
+    """For an agent that asks, since its host's hooks cannot tell it."""
+    conversation, response = _respond(project, conversation, task, settings.load())
+    if conversation.has_hooks or conversation.case:  # otherwise conversations cannot be told apart
+        conversations.save(conversation)
+    return response
+
+
+def _respond(
     project: Project, conversation: Conversation, task: str, chosen: settings.Settings
 ) -> tuple[Conversation, Response]:
     """The open case's next step, or the reminders that this task calls for."""

@@ -10,8 +10,8 @@ import math
 from hardway.agents import counters, files, instants
 from hardway.agents.counters import Counts
 from hardway.agents.entry import one_line
-from hardway.agents.fence import defuse, fenced
 from hardway.agents.record import Record
+from hardway.agents.response import defuse, fenced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """The fallback folder, for archiving from a sandbox that may write only to the workspace.
 
 The hook runs outside the sandbox and shelves what it finds here. A repository could arrive with
-such a folder, so each parcel is sealed with a key from the data folder, which a sandbox can read.
+such a folder, so each entry is signed with a key from the data folder, which a sandbox can read.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from hardway.agents.shelves import OUTBOX_FOLDER, Project, agent_path, entry_nam
 from hardway.base.errors import HardwayError
 
 
-class Parcel(Record):
+class Pending(Record):
     path: str
     entry: Entry
     session: str = ""
@@ -35,13 +35,15 @@ def hold(
     text = shelf_writer.checked_text(entry)
     label = [conversation.session if conversation else "", [g.hash(entry.id) for g in waiting]]
     files.write(os.path.join(folder, ".gitignore"), "*\n")
-    files.write(path + ".json", json.dumps({"label": label, "seal": _seal(project, text, label)}))
+    files.write(
+        path + ".json", json.dumps({"label": label, "seal": _signature(project, text, label)})
+    )
     files.write(path, text, durable=True)
     return folder, path
 
 
-def parcels(project: Project, *, unsealed: bool = False) -> list[Parcel]:
-    """The entries that were sealed on this machine, or on the user's word all of them."""
+def pending(project: Project, *, unsigned: bool = False) -> list[Pending]:
+    """The entries that were signed on this machine, or on the user's word all of them."""
     folder = os.path.join(project.root, OUTBOX_FOLDER)
     found = []
     for name in [] if os.path.islink(folder) else sorted(entry_names(folder)):
@@ -51,27 +53,27 @@ def parcels(project: Project, *, unsealed: bool = False) -> list[Parcel]:
         except HardwayError:
             continue
         receipt = files.read_object(path + ".json") if os.path.isfile(path + ".json") else {}
-        seal = _seal(project, files.read_text(path), receipt.get("label"))
-        if seal and seal == receipt.get("seal"):
+        signature = _signature(project, files.read_text(path), receipt.get("label"))
+        if signature and signature == receipt.get("seal"):
             session, hashes = receipt["label"]
             waiting = [guard for guard in entry.guards if guard.hash(entry.id) in hashes]
-            found.append(Parcel(path=path, entry=entry, session=session, waiting=waiting))
-        elif unsealed:
-            found.append(Parcel(path=path, entry=entry, waiting=entry.guards))
+            found.append(Pending(path=path, entry=entry, session=session, waiting=waiting))
+        elif unsigned:
+            found.append(Pending(path=path, entry=entry, waiting=entry.guards))
     return found
 
 
-def discard(parcel: Parcel) -> None:
-    folder = os.path.dirname(parcel.path)
-    files.remove(parcel.path)
-    files.remove(parcel.path + ".json")
+def discard(held: Pending) -> None:
+    folder = os.path.dirname(held.path)
+    files.remove(held.path)
+    files.remove(held.path + ".json")
     if files.names_in(folder) == [".gitignore"]:
         files.remove(os.path.join(folder, ".gitignore"))
         with suppress(OSError):
             os.rmdir(folder)
 
 
-def _seal(project: Project, text: str, label: object) -> str:
+def _signature(project: Project, text: str, label: object) -> str:
     """Empty where the data folder cannot even be read."""
     try:
         key = files.read_text(agent_path("key")).encode()[:64]

@@ -1,4 +1,4 @@
-"""The JSON form of an entry. Its keys are the entry's fields in camel case."""
+"""An entry as MistakebookSkill's JSON, whose keys are the entry's fields in camel case."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def key_of(field: str) -> str:
     return "caseId" if field == "id" else re.sub("_(.)", lambda m: m[1].upper(), field)
 
 
-_FIELDS = {key_of(name): name for name in Entry.__annotations__ if not name.startswith("other_")}
+FIELDS = {key_of(name): name for name in Entry.__annotations__ if not name.startswith("other_")}
 
 
 def loads(text: str) -> dict[str, Any]:
@@ -52,7 +52,7 @@ def read_fields(payload: Mapping[str, Any]) -> dict[str, Any]:
     """The entry fields that a payload gives, checked and tidied. Other keys are ignored."""
     fields: dict[str, Any] = {}
     for key, value in payload.items():
-        if (name := _FIELDS.get(key_of(key))) and value is not None:
+        if (name := FIELDS.get(key_of(key))) and value is not None:
             fields[name] = _read(key, name, value)
     if len(fields.get("title", "")) > _MAX_TITLE:
         raise HardwayError("The title is over {limit} characters.", limit=_MAX_TITLE)
@@ -73,10 +73,20 @@ def read_flag(value: object) -> bool:
     return str(value).strip().lower() in ("true", "yes", "1")
 
 
-def as_json(entry: Entry) -> dict[str, Any]:
-    values = {key: getattr(entry, name) for key, name in _FIELDS.items()}
-    values["guards"] = [guard.as_json() for guard in entry.guards]
+def of_entry(entry: Entry) -> dict[str, Any]:
+    values = {key: getattr(entry, name) for key, name in FIELDS.items()}
+    values["guards"] = [guard.stored_form() for guard in entry.guards]
     return {key: list(x) if isinstance(x, tuple) else x for key, x in values.items()}
+
+
+def of_counts(counts: counters.Counts) -> dict[str, int]:
+    return {
+        "hitCount": counts.hits,
+        "retrievalCount": counts.retrievals,
+        "repeatCount": counts.repeats,
+        "blockCount": counts.blocks,
+        "dismissalCount": counts.dismissals,
+    }
 
 
 def redacted_keys(entry: Entry, earlier: Entry | None = None) -> list[str]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from hardway.agents import counters
 from hardway.agents.entry import BOTH, one_line
-from hardway.agents.fence import defuse, fenced
 from hardway.agents.index import Row, ShelfIndex
 from hardway.agents.record import Record
+from hardway.agents.response import defuse, fenced
 from hardway.matching.prompts import rank_prompt
 from hardway.matching.ranker import Match, Query
 
@@ -66,7 +66,7 @@ def ranked(
 
 
 def preflight(found: Iterable[Recalled], shown: Collection[str] = ()) -> list[Row]:
-    """What passes the gate. An entry already shown gives its place to silence, not to the next."""
+    """The confident matches. One that was already shown is left out, and not replaced."""
     passed = [each.row for each in found if each.confident][:MAX_REMINDERS]
     return [row for row in passed if row.id not in shown]
 

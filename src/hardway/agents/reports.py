@@ -1,12 +1,14 @@
-"""The JSON that `hardway agent` prints, under the keys that MistakebookSkill's callers read."""
+"""The operations that answer in MistakebookSkill's JSON, under the keys that its callers read."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 from hardway.agents import (
     approvals,
+    catalog,
     counters,
     duplicates,
     memory,
@@ -14,13 +16,15 @@ from hardway.agents import (
     quotes,
     recall,
     settings,
+    shelf_writer,
 )
-from hardway.agents.archive import Archived
+from hardway.agents.archive import archive as archive_payload
+from hardway.agents.archive import deliver
 from hardway.agents.cases import agent_moves, conversations
-from hardway.agents.cases.case import DISABLED
-from hardway.agents.catalog import counts_json
+from hardway.agents.cases.case import DISABLED, Case
 from hardway.agents.counters import Counts
-from hardway.agents.entry import BOTH, MISTAKE, NOTE
+from hardway.agents.entry import BOTH, GLOBAL, MISTAKE, NOTE
+from hardway.agents.guards import review
 from hardway.agents.index import Row, ShelfIndex
 from hardway.agents.record import Record
 from hardway.agents.shelves import OUTBOX_FOLDER, Project, Shelf, entry_names
@@ -49,7 +53,52 @@ class View(Record):
         return memory.page(index, shelf, self.page_size, self.stale_days)
 
 
-def archived(result: Archived) -> dict[str, Any]:
+def in_full(found: catalog.Found) -> dict[str, Any]:
+    notes = {"redacted": list(found.redacted), "hidden": found.hidden}
+    fields = catalog.summary(found.listed) | payload.of_entry(found.entry)
+    return fields | {key: names for key, names in notes.items() if names}
+
+
+def shelved(each: review.Shelved) -> dict[str, Any]:
+    return {
+        "hash": each.hash,
+        "status": each.status,
+        **each.guard.stored_form(),
+        "caseId": each.entry.id,
+        "title": each.entry.title,
+        "scope": each.shelf.scope,
+    }
+
+
+def bootstrap(view: View) -> dict[str, Any]:
+    shelf_writer.bootstrap(view.project, view.shelves())
+    return {shelf.scope: {"base": shelf.base} for shelf in view.shelves()}
+
+
+def trust(project: Project, *, with_guards: bool, revoke: bool) -> tuple[int, list[review.Shelved]]:
+    """Returns how many entries the project's shelf has, and its guards."""
+    if revoke:
+        approvals.distrust(project.shelf)
+    else:
+        shelf_writer.trust(project)
+        deliver(project, unsigned=True, wait_seconds=30)
+        if with_guards:
+            review.approve(project)
+    guards = [each for each in review.guards(project) if each.shelf == project.shelf]
+    return sum(each.scope != GLOBAL for each in catalog.entries([project])), guards
+
+
+def touch(view: View, ids: Sequence[str], kind: str, count: int, at: int | None) -> dict[str, Any]:
+    counter = counters.HIT if kind == "hit" else counters.RETRIEVAL
+    touched = catalog.record(view.project, ids, counter, count, at, view.scope)
+    missing = [each for each in ids if each not in touched]
+    return {"caseIds": touched, "missing": missing, "kind": kind, "count": count}
+
+
+def archive(
+    project: Project, given: dict[str, Any], session: str, *, by_hand: bool = True
+) -> dict[str, Any]:
+    result = archive_payload(project, given, session, by_hand=by_hand)
     entry = result.entry
     report: dict[str, Any] = {
         "caseId": entry.id,
@@ -60,7 +109,7 @@ def archived(result: Archived) -> dict[str, Any]:
     }
     if entry.guards:
         report["guards"] = [
-            {"hash": guard.hash(entry.id), **guard.as_json()}
+            {"hash": guard.hash(entry.id), **guard.stored_form()}
             | ({"status": approvals.WAITING} if guard in result.waiting else {})
             for guard in entry.guards
         ]
@@ -76,15 +125,14 @@ def archived(result: Archived) -> dict[str, Any]:
 
 
 def status(view: View, session: str = "") -> dict[str, Any]:
-    chosen = settings.load()
     conversation = conversations.load(session) if session else agent_moves.locate(view.project)[1]
     case = conversation.case if conversation.case and conversation.case.state != DISABLED else None
     report: dict[str, Any] = {
-        "config": config(chosen),
+        "config": config(),
         "projectRoot": view.project.root,
         "session": conversation.session if conversation.updated_at else None,
         "state": case.state if case else DISABLED,
-        "case": case.as_json() if case else None,
+        "case": {name: getattr(case, name) for name in Case.__annotations__} if case else None,
         "journal": path
         if os.path.exists(path := conversations.journal_path(conversation.session))
         else None,
@@ -109,7 +157,8 @@ def status(view: View, session: str = "") -> dict[str, Any]:
     return report
 
 
-def config(chosen: settings.Settings) -> dict[str, Any]:
+def config(**changes: str | bool) -> dict[str, Any]:
+    chosen = settings.change(**changes) if changes else settings.load()
     switches = {name: getattr(chosen, name) for name in ("scholar", "auto_detect", "language")}
     return switches | {"lines": chosen.lines()}
 
@@ -207,8 +256,10 @@ def scholar(view: View, text: str, limit: int, phase: str, session: str = "") ->
 
 
 def _detail(row: Row, counts: Counts) -> dict[str, Any]:
-    fields = payload.as_json(quotes.read(row.shelf, row.path).redacted())
-    return {key: fields[key] for key in fields if key not in _TRANSCRIPT} | counts_json(counts)
+    fields = payload.of_entry(quotes.read(row.shelf, row.path).redacted())
+    return {key: fields[key] for key in fields if key not in _TRANSCRIPT} | payload.of_counts(
+        counts
+    )
 
 
 def _results(found: list[recall.Recalled]) -> list[dict[str, Any]]:
@@ -225,7 +276,7 @@ def _results(found: list[recall.Recalled]) -> list[dict[str, Any]]:
             "score": round(each.score, 2),
             "confidence": each.confidence,
             "matchedTerms": each.matched,
-            **counts_json(counts[row.shelf.base].get(row.id, Counts())),
+            **payload.of_counts(counts[row.shelf.base].get(row.id, Counts())),
         }
         for each in found
         for row in [each.row]

@@ -85,7 +85,7 @@ def put(
         if vouch and not approvals.is_trusted(shelf) and not shelf.paths():
             approvals.trust(shelf)
     quotes.keep(shelf, entry.but(**{name: getattr(Entry, name) for name, _ in staying}))
-    _write(target, text)
+    files.write_shared(target, text)
     if path and path != target:
         files.remove(path)
     if vouch and not approvals.is_trusted(shelf):
@@ -108,7 +108,9 @@ def unquote(project: Project) -> list[str]:
         found = list(quoting(project))
         for shelf, path, entry in found:
             quotes.keep(shelf, quotes.added_to(entry, shelf))
-            _write(path, _revised(path, path, quotes.without(quotes.without_echoes(entry))))
+            files.write_shared(
+                path, _revised(path, path, quotes.without(quotes.without_echoes(entry)))
+            )
             if not approvals.is_trusted(shelf) and approvals.may_inject(shelf, entry):
                 approvals.confirm(shelf, entry_file.read(path))
     return [path for _, path, _ in found]
@@ -124,15 +126,6 @@ def _revised(model: str, target: str, entry: Entry) -> bytes:
     entry_file.parse(files.decode(text), target)  # refuses what would leave the file unreadable
     _check_size(text)
     return text
-
-
-def _write(path: str, text: str | bytes) -> None:
-    if not os.path.exists(path):
-        files.write(path, text, files.SHARED, durable=True)
-        return
-    mode = os.stat(path).st_mode & 0o777
-    files.write(path, text, mode, durable=True)
-    os.chmod(path, mode)  # whatever the umask
 
 
 def bootstrap(project: Project, wanted: list[Shelf]) -> None:

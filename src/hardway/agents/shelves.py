@@ -101,7 +101,7 @@ def remember(project: Project) -> None:
 
 
 def prepare() -> None:
-    """Make the agent's folder, and the key that seals the outbox."""
+    """Make the agent's folder, and the key that signs the outbox's entries."""
     if not os.path.exists(agent_path("key")):
         files.write(agent_path("key"), os.urandom(32).hex())
 

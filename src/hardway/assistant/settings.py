@@ -35,9 +35,25 @@ class Model:
     def is_local(self) -> bool:
         return is_loopback(urlsplit(self.url).hostname or "")
 
-    def as_json(self) -> dict[str, Any]:
-        shown = {name: value for name, value in vars(self).items() if name != "key"}
-        return shown | {"host": self.host, "has_key": bool(self.key)}
+
+@dataclass(frozen=True)
+class Status:
+    configured: bool
+    from_environment: bool
+
+
+@dataclass(frozen=True)
+class ModelStatus(Status):
+    """A `Model`, with no key."""
+
+    url: str
+    name: str
+    vision: bool
+    timeout: int
+    context: int
+    everyone: bool
+    host: str
+    has_key: bool
 
 
 def from_environment() -> bool:
@@ -83,14 +99,15 @@ def required() -> Model:
     raise HardwayError("No model is set up; choose one in Settings, or with `hardway model set`.")
 
 
-def status(session: Session) -> dict[str, Any]:
+def status(session: Session) -> Status:
     access.require_operator(session)
-    model = current()
-    known = {"configured": bool(model), "from_environment": from_environment()}
-    return known | (model.as_json() if model else {})
+    if (model := current()) is None:
+        return Status(configured=False, from_environment=False)
+    shown = {name: value for name, value in vars(model).items() if name != "key"}
+    return ModelStatus(True, from_environment(), **shown, host=model.host, has_key=bool(model.key))
 
 
-def change(session: Session, **values: Any) -> Model:
+def change(session: Session, **values: Any) -> Status:
     """None leaves a value alone, except that a key never follows to a new address."""
     import tempfile  # slow to import, and every sitting in the terminal reads these settings
 
@@ -104,12 +121,13 @@ def change(session: Session, **values: Any) -> Model:
     with tempfile.NamedTemporaryFile("w", dir=_file().parent, delete=False) as draft:
         json.dump(vars(model), draft, indent=2)
     os.replace(draft.name, _file())
-    return model
+    return status(session)
 
 
-def turn_off(session: Session) -> None:
+def turn_off(session: Session) -> Status:
     _require_changeable(session)
     _file().unlink(missing_ok=True)
+    return status(session)
 
 
 def _file() -> Path:

@@ -16,16 +16,23 @@ from hardway.cli.output import printable
 
 
 class LazyGroup(click.Group):
-    """Finds subcommands in a package: module `name` (or `name_`) defines `command`."""
+    """Finds each subcommand in a package's module of that name, or of `name_`.
 
-    def __init__(self, *args: Any, package: str, **kwargs: Any) -> None:
+    `shared` has the modules that define several, each with their names.
+    """
+
+    def __init__(
+        self, *args: Any, package: str, shared: dict[str, str] | None = None, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         self._package = package
+        self._shared = shared or {}
 
     def _modules(self) -> dict[str, str]:
         files = os.listdir(import_module(self._package).__path__[0])
         stems = [name.removesuffix(".py") for name in files if not name.startswith(("_", "."))]
-        return {stem.rstrip("_").replace("_", "-"): stem for stem in stems}
+        names = {stem: stem.rstrip("_").replace("_", "-") for stem in stems} | self._shared
+        return {name: stem for stem, listed in names.items() for name in listed.split()}
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(self._modules())
@@ -33,8 +40,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if (stem := self._modules().get(cmd_name)) is None:
             return None
-        command: click.Command = import_module(f"{self._package}.{stem}").command
-        return command
+        defined = vars(import_module(f"{self._package}.{stem}")).values()
+        return next(x for x in defined if isinstance(x, click.Command) and x.name == cmd_name)
 
 
 class SectionedGroup(LazyGroup):
@@ -68,6 +75,7 @@ class SectionedGroup(LazyGroup):
     "hardway",
     cls=SectionedGroup,
     package="hardway.cli.commands",
+    shared={"credentials": "token device"},
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="hardway", message="%(prog)s %(version)s")

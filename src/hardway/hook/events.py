@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from hardway.agents.guards.acts import Act
+
 GEMINI, CURSOR = "gemini", "cursor"  # the hosts whose formats differ from Claude Code's
 START, PROMPT, TOOL, REPLY = "start", "prompt", "tool", "reply"
 
@@ -34,6 +36,17 @@ _CURSOR_PREFLIGHT = (
     "Cursor cannot add context to a prompt, so Hardway's reminders and open cases come from its "
     "`preflight` tool, called with each new task and the session {session}."
 )
+_SHELLS = ("Bash", "PowerShell", "Shell", "run_shell_command")
+_EDITORS = (
+    "Edit",
+    "MultiEdit",
+    "Write",
+    "NotebookEdit",
+    "StrReplace",
+    "Delete",
+    "write_file",
+    "replace",
+)
 
 
 def handle(raw: bytes, host: str) -> str:
@@ -43,7 +56,7 @@ def handle(raw: bytes, host: str) -> str:
     event = json.loads(raw.decode(errors="replace").lstrip("\ufeff"), strict=False)
     if not isinstance(event, dict):
         raise HardwayError("The hook's input is not a JSON object.")
-    name = text_of(event, "hook_event_name")
+    name = _text_of(event, "hook_event_name")
     if name not in _EVENTS:
         return ""
     moment, named_host = _EVENTS[name]
@@ -53,7 +66,7 @@ def handle(raw: bytes, host: str) -> str:
     return json.dumps(output, ensure_ascii=False) if output else ""
 
 
-def text_of(fields: dict[str, Any], *keys: str) -> str:
+def _text_of(fields: dict[str, Any], *keys: str) -> str:
     """The first of these fields that holds text."""
     return next(
         (fields[key] for key in keys if isinstance(fields.get(key), str) and fields[key]), ""
@@ -62,28 +75,62 @@ def text_of(fields: dict[str, Any], *keys: str) -> str:
 
 def _respond(event: dict[str, Any], moment: str, host: str) -> Response:
     roots = event.get("workspace_roots")
-    cwd = text_of(event, "cwd") or (str(roots[0]) if roots else os.getcwd())
+    cwd = _text_of(event, "cwd") or (str(roots[0]) if roots else os.getcwd())
     project = find_project(cwd)
-    session = text_of(event, "conversation_id", "session_id") or f"unnamed:{project.root}"
+    session = _text_of(event, "conversation_id", "session_id") or f"unnamed:{project.root}"
     if moment == TOOL:
         from hardway.agents.guards.enforcement import on_act
-        from hardway.hook.tools import acts_of
 
-        acts = acts_of(event, cwd, project.root)
+        acts = _acts_of(event, cwd, project.root)
         return on_act(project, session, acts, is_heard=host not in (GEMINI, CURSOR))
 
     from hardway.agents import loop
 
     if moment == PROMPT:
-        if not (prompt := text_of(event, "prompt")).strip():
+        if not (prompt := _text_of(event, "prompt")).strip():
             return Response()
-        turn = text_of(event, "turn_id", "generation_id", "prompt_id")
+        turn = _text_of(event, "turn_id", "generation_id", "prompt_id")
         return loop.on_prompt(project, session, host, prompt, turn, is_heard=host != CURSOR)
     if moment == REPLY:
-        reply = text_of(event, "last_assistant_message", "prompt_response", "text")
+        reply = _text_of(event, "last_assistant_message", "prompt_response", "text")
         return loop.on_reply(project, session, host, reply, can_tell=host != CURSOR)
     preface = _CURSOR_PREFLIGHT.format(session=session[:80]) if host == CURSOR else ""
     return loop.on_start(project, session, host, preface)
+
+
+def _acts_of(event: dict[str, Any], cwd: str, root: str) -> list[Act]:
+    """What a tool call is about to do, in the terms that guards check."""
+    from hardway.agents.guards import acts
+
+    tool, given = _text_of(event, "tool_name"), event.get("tool_input")
+    if isinstance(given, str) and given.startswith("{"):
+        given = json.loads(given)
+    if not isinstance(given, dict):
+        return []
+    command = given.get("command")
+    command = (
+        " ".join(map(str, command)) if isinstance(command, list) else _text_of(given, "command")
+    )
+    if tool in _SHELLS:
+        return acts.command(command, cwd, root)
+    if tool == "apply_patch":
+        return acts.patch(command, cwd, root)
+    path = _text_of(given, "file_path", "path", "notebook_path")
+    if tool not in _EDITORS or not path:
+        return []
+    if content := _text_of(given, "content", "contents"):
+        return [acts.overwrite(path, content, cwd, root)]
+    return [
+        acts.replacement(
+            path,
+            _text_of(edit, "old_string"),
+            _text_of(edit, "new_string", "new_source"),
+            cwd,
+            root,
+        )
+        for edit in given.get("edits") or [given]
+        if isinstance(edit, dict)
+    ]
 
 
 def _for_others(name: str, host: str, response: Response) -> dict[str, Any]:

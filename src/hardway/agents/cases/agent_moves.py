@@ -57,7 +57,9 @@ def steer(
     if note:
         case = case.proposed(keepable(note))
     if guards:
-        case = case.but(proposed_guards=[guard.as_json() for guard in payload.read_guards(guards)])
+        case = case.but(
+            proposed_guards=[guard.stored_form() for guard in payload.read_guards(guards)]
+        )
     conversation, advice = guidance.advise(
         project, conversation.but(case=case), settings.load(), restore=action == "show"
     )

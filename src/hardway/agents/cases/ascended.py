@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from hardway.agents import counters, memory, quotes, recall
 from hardway.agents.cases.case import Case
-from hardway.agents.cases.guidance import history
 from hardway.agents.cases.related_files import related_files
 from hardway.agents.entry import one_line
-from hardway.agents.fence import defuse, fenced
 from hardway.agents.index import Row, ShelfIndex
+from hardway.agents.response import defuse, fenced
 from hardway.agents.shelves import Project
 from hardway.base.errors import HardwayError
 
@@ -21,11 +20,11 @@ _ENTRY_SHARE, _MEMORY_SHARE = 0.5, 0.4
 Item = tuple[str, str]  # the source's name, and what it says
 
 
-def brief(project: Project, case: Case, room: int) -> tuple[str, list[str]]:
+def brief(project: Project, case: Case, history: list[str], room: int) -> tuple[str, list[str]]:
     """The retrieved text, in at most `room` characters, and the sources that it holds."""
     said = [*reversed(case.feedback), case.original_prompt, case.latest_fix, case.original_reply]
     query = "\n".join(text[:600] for text in said)
-    lines, sources = ["## Correction chain", *history(case)], ["correction chain"]
+    lines, sources = ["## Correction chain", *history], ["correction chain"]
 
     def add(heading: str, items: list[Item], share: float) -> list[str]:
         left = int((room - len(fenced(_HEADING, [*lines, heading, "None."]))) * share)

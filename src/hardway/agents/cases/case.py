@@ -69,9 +69,6 @@ class Case(Record):
         """The user's last word called for one."""
         return self.state in (ARMED, FOLLOWUP_NEEDED) and not self.prompts_without_verdict
 
-    def as_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in Case.__annotations__}
-
     def heard(self, remark: str) -> Case:
         """Add to the chain. A long one keeps its first link and its latest."""
         chain = [*self.feedback, remark]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hardway.agents.cases.case import ASCENDED, FOLLOWUP_NEEDED, SUMMARIZING, Case
 from hardway.agents.entry import NOTE, one_line
-from hardway.agents.fence import defuse, fenced
+from hardway.agents.response import defuse, fenced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def advise(
     if case.mode == ASCENDED and (restore or case.awaits_a_fix):
         from hardway.agents.cases.ascended import brief
 
-        retrieved, sources = brief(project, case, MAX_CHARS - len(text) - 1)
+        retrieved, sources = brief(project, case, history(case), MAX_CHARS - len(text) - 1)
         case = case.but(sources=list(dict.fromkeys([*case.sources, *sources]))[-40:])
         return conversation.but(case=case), f"{text}\n{retrieved}"
     if restore:

@@ -52,7 +52,7 @@ def _in_a_child(guard: Guard, acts: list[Act]) -> int | None:
     import subprocess
 
     re.compile(guard.pattern)
-    job = json.dumps([guard.as_json(), [vars(act) for act in acts]]).encode()
+    job = json.dumps([guard.stored_form(), [vars(act) for act in acts]]).encode()
     command = [sys.executable, "-P", "-m", __name__]
     try:
         done = subprocess.run(

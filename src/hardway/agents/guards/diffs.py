@@ -7,12 +7,13 @@ import re
 import subprocess
 from collections.abc import Iterator
 
+from hardway.agents import approvals
 from hardway.agents.entry import one_line
-from hardway.agents.guards import bounded
+from hardway.agents.guards import bounded, review
 from hardway.agents.guards.acts import Act
 from hardway.agents.guards.review import Shelved
 from hardway.agents.record import Record
-from hardway.agents.shelves import SHELF_FOLDER
+from hardway.agents.shelves import SHELF_FOLDER, Project
 from hardway.base.errors import HardwayError
 
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
@@ -30,6 +31,12 @@ class Finding(Record):
     line: int
 
 
+class Checked(Record):
+    findings: list[Finding]
+    guards_run: int
+    left_waiting: bool  # guards that await approval were not run
+
+
 def git_diff(root: str, *, staged: bool = False, base: str = "") -> str:
     """Uncommitted changes, or the staged ones, or those since this branch left `base`."""
     if base:
@@ -40,11 +47,14 @@ def git_diff(root: str, *, staged: bool = False, base: str = "") -> str:
     return _git(root, *_PLAIN_DIFF, *(["--cached"] if staged else []), against, "--")
 
 
-def check(guards: list[Shelved], diff: str) -> list[Finding]:
+def check(project: Project, diff: str, *, unapproved_too: bool = False) -> Checked:
     """Each guard's first finding in each file. A guard that cannot run is an error, not a pass."""
     if diff.strip() and not re.search(r"^(diff |\+\+\+ )", diff, re.MULTILINE):
         raise HardwayError("That is not a unified diff, such as `git diff` prints.")
     edits = {p: lines for p, lines in _added(diff).items() if not p.startswith(SHELF_FOLDER + "/")}
+    on_edits = [each for each in review.guards(project) if each.guard.on == "edit"]
+    wanted = (approvals.ON, approvals.WAITING) if unapproved_too else (approvals.ON,)
+    guards = [each for each in on_edits if each.status in wanted]
     findings: list[Finding] = []
     for each in {guard.hash: guard for guard in guards}.values():
         try:
@@ -53,7 +63,8 @@ def check(guards: list[Shelved], diff: str) -> list[Finding]:
             raise HardwayError(
                 "Guard {hash} could not run: {reason}.", hash=each.hash, reason=error
             ) from None
-    return findings
+    left_waiting = not unapproved_too and any(x.status == approvals.WAITING for x in on_edits)
+    return Checked(findings=findings, guards_run=len(guards), left_waiting=left_waiting)
 
 
 def _findings(each: Shelved, edits: dict[str, Lines]) -> Iterator[Finding]:

@@ -13,9 +13,8 @@ import time
 from hardway.agents import approvals, counters, entry_file, faults, files
 from hardway.agents.cases.conversations import path_for
 from hardway.agents.entry import Entry, one_line
-from hardway.agents.fence import defuse, fenced
 from hardway.agents.guards import bounded
-from hardway.agents.response import Response
+from hardway.agents.response import Response, defuse, fenced
 from hardway.base.errors import HardwayError
 
 TYPE_CHECKING = False

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 from hardway.agents import approvals, entry_file, payload
 from hardway.agents.entry import Entry, Guard
@@ -28,16 +27,6 @@ class Shelved(Record):
     def hash(self) -> str:
         return self.guard.hash(self.entry.id)
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "hash": self.hash,
-            "status": self.status,
-            **self.guard.as_json(),
-            "caseId": self.entry.id,
-            "title": self.entry.title,
-            "scope": self.shelf.scope,
-        }
-
 
 def guards(project: Project) -> list[Shelved]:
     found = []
@@ -59,7 +48,7 @@ def waiting(project: Project) -> list[Shelved]:
     return [each for each in guards(project) if each.status == approvals.WAITING]
 
 
-def named(project: Project, names: Iterable[str]) -> list[Shelved]:
+def _named(project: Project, names: Iterable[str]) -> list[Shelved]:
     """The guards with these hashes, which may be cut short, or on the entries with these ids."""
     everything, found = guards(project), []
     for name in names:
@@ -73,19 +62,22 @@ def named(project: Project, names: Iterable[str]) -> list[Shelved]:
     return found
 
 
-def approve(chosen: list[Shelved]) -> None:
+def approve(project: Project, names: Iterable[str] | None = None) -> list[Shelved]:
+    """With no names, every guard that waits."""
+    chosen = waiting(project) if names is None else _named(project, names)
     for each in chosen:
-        payload.read_guards(each.guard.as_json())
+        payload.read_guards(each.guard.stored_form())
         if not approvals.may_inject(each.shelf, entry_file.read(each.path)):
             raise HardwayError("This shelf is not trusted yet; run `hardway agent trust` first.")
-    _decide(chosen, approvals.ON)
+    return _decide(chosen, approvals.ON)
 
 
-def turn_off(chosen: list[Shelved]) -> None:
-    """On this machine only. The entry's file does not change."""
-    _decide(chosen, approvals.OFF)
+def turn_off(project: Project, names: Iterable[str] | None = None) -> list[Shelved]:
+    """With no names, every guard. It holds on this machine only: no entry's file changes."""
+    return _decide(guards(project) if names is None else _named(project, names), approvals.OFF)
 
 
-def _decide(chosen: list[Shelved], status: str) -> None:
+def _decide(chosen: list[Shelved], status: str) -> list[Shelved]:
     for each in chosen:
         approvals.decide(each.shelf, each.path, each.entry.id, [each.guard], status)
+    return [each.but(status=status) for each in chosen]

@@ -34,16 +34,18 @@ class Change:
     before: str  # empty for a new file
     after: str  # empty to delete it
 
-    @property
-    def verb(self) -> str:
-        return "create" if not self.before else "update" if self.after else "delete"
 
-    def diff(self) -> list[str]:
-        """The changed lines of a settings file, with no context: that may hold the user's keys."""
-        if _TAG in self.before + self.after:
-            return []
-        lines = difflib.unified_diff(self.before.splitlines(), self.after.splitlines(), n=0)
-        return [redact(line)[:200] for line in list(lines)[2:] if not line.startswith("@@")]
+@dataclass(frozen=True)
+class ChangedFile:
+    path: str
+    action: str  # create, update or delete
+    diff: list[str]  # a settings file's lines, with no context: that may hold the user's keys
+
+
+@dataclass(frozen=True)
+class Applied:
+    dry_run: bool
+    changes: list[ChangedFile]
 
 
 def plan_install(hosts: list[str], root: str | None, *, portable: bool = False) -> list[Change]:
@@ -75,7 +77,23 @@ def skill(name: str) -> str:
     return package_files(__package__).joinpath(f"{name}.md").read_text(encoding="utf-8")
 
 
-def apply(changes: list[Change]) -> None:
+def apply(changes: list[Change], *, dry_run: bool = False) -> Applied:
+    if not dry_run:
+        _write(changes)
+    return Applied(dry_run, [_described(change) for change in changes])
+
+
+def _described(change: Change) -> ChangedFile:
+    before, after = change.before, change.after
+    action = "create" if not before else "update" if after else "delete"
+    if _TAG in before + after:
+        return ChangedFile(str(change.path), action, [])
+    lines = list(difflib.unified_diff(before.splitlines(), after.splitlines(), n=0))[2:]
+    diff = [redact(line)[:200] for line in lines if not line.startswith("@@")]
+    return ChangedFile(str(change.path), action, diff)
+
+
+def _write(changes: list[Change]) -> None:
     shelves.prepare()
     for change in changes:
         path = change.path.resolve()  # a link into the user's dotfiles stays a link
@@ -84,14 +102,9 @@ def apply(changes: list[Change]) -> None:
             _remove_empty_folders(change.path)
             continue
         text = change.after or ("{}\n" if path.suffix == ".json" else "")
-        if not path.exists():
-            files.write(str(path), text, files.SHARED, durable=True)
-            continue
-        mode = path.stat().st_mode & 0o777
-        if b"\r\n" in path.read_bytes():
+        if path.exists() and b"\r\n" in path.read_bytes():
             text = text.replace("\n", "\r\n")
-        files.write(str(path), text, durable=True)
-        path.chmod(mode)
+        files.write_shared(str(path), text)
 
 
 def read(path: Path) -> str:

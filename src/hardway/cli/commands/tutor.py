@@ -3,7 +3,7 @@ import os
 import click
 
 from hardway.agents.hosts import install, layout
-from hardway.cli.commands.agent._hosts import carry_out, dry_run_option, host_option
+from hardway.cli.commands.agent.hosts import carry_out, dry_run_option, host_option
 from hardway.cli.output import json_option, say
 
 everywhere_option = click.option(

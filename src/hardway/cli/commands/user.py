@@ -6,9 +6,11 @@ import click
 from hardway.accounts import LOCAL_USER, local_session, location, logins, users
 from hardway.accounts.users import Account
 from hardway.cli import standard_input
-from hardway.cli.accounts import url_option
 from hardway.cli.output import json_option, print_json, print_outcome, print_table, say
 
+_url_option = click.option(
+    "--url", help="The server's address. Default: HARDWAY_URL, or where it last ran."
+)
 _password_option = click.option(
     "--password",
     "asks",
@@ -27,7 +29,7 @@ def command() -> None:
 @click.option("--email", help="For password resets and reminders.")
 @click.option("--operator", is_flag=True, help="May manage people, backups and the server.")
 @_password_option
-@url_option
+@_url_option
 @json_option
 def add(
     name: str, email: str | None, operator: bool, asks: bool, url: str | None, as_json: bool
@@ -46,7 +48,7 @@ def add(
 
 @command.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
-@url_option
+@_url_option
 @standard_input.encoding_option
 @json_option
 def import_(file: Path, url: str | None, encoding: str | None, as_json: bool) -> None:
@@ -63,7 +65,7 @@ def import_(file: Path, url: str | None, encoding: str | None, as_json: bool) ->
 @command.command()
 @click.argument("name")
 @_password_option
-@url_option
+@_url_option
 @json_option
 def reset(name: str, asks: bool, url: str | None, as_json: bool) -> None:
     """Print a link that sets a new password, or renew an invitation.

@@ -6,13 +6,12 @@ from typing import Annotated, Any, Literal
 from mcp.server.mcpserver import Context, MCPServer
 from pydantic import Field
 
-from hardway.agents import archive as archiving
-from hardway.agents import catalog, counters, loop, reports, settings
+from hardway.agents import catalog, counters, loop, reports
 from hardway.agents.cases import agent_moves, conversations
 from hardway.agents.cases.conversations import Conversation
-from hardway.agents.fence import defuse, fenced
 from hardway.agents.recall import line_for
 from hardway.agents.recall import recall as rank
+from hardway.agents.response import defuse, fenced
 from hardway.agents.shelves import Project, find_project
 from hardway.mcp import add_tools
 
@@ -29,11 +28,7 @@ def preflight(task: str, ctx: Context, session: ConversationId = "") -> str:
     Call it with the user's words at the start of each task, but only where Hardway's reminders do
     not arrive by themselves, as in Cursor.
     """
-    project, conversation = _locate(ctx, session)
-    conversation, response = loop.respond(project, conversation, task, settings.load())
-    if conversation.has_hooks or conversation.case:  # otherwise conversations cannot be told apart
-        conversations.save(conversation)
-    return response.context or "Nothing applies."
+    return loop.preflight(*_locate(ctx, session), task).context or "Nothing applies."
 
 
 def recall(text: str, ctx: Context, limit: int = 5, session: ConversationId = "") -> str:
@@ -85,8 +80,8 @@ def archive(entry: dict[str, Any], ctx: Context, session: ConversationId = "") -
     prompts, replies, counts and proposed guards.
     """
     project, conversation = _locate(ctx, session)
-    result = archiving.archive(project, entry, conversation.session, by_hand=False)
-    return json.dumps(reports.archived(result), ensure_ascii=False)
+    result = reports.archive(project, entry, conversation.session, by_hand=False)
+    return json.dumps(result, ensure_ascii=False)
 
 
 def feedback(

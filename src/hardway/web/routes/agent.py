@@ -3,15 +3,18 @@
 An entry's id is whatever its file says, slashes included, so it travels in the query or the body.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_type_hints
 
 from fastapi import APIRouter, Query, Response
+from pydantic import create_model
 
-from hardway.agents import catalog, entry_file
-from hardway.agents.guards import review
+from hardway.agents import entry_file, payload, reports
+from hardway.agents.counters import Counts
+from hardway.agents.entry import Entry
+from hardway.app import agent_memory
 from hardway.app.reuse import promotion
 from hardway.app.today.agent import unapproved_paths
-from hardway.web.api import Body, Json, api_router, once
+from hardway.web.api import Body, api_router, once
 from hardway.web.context import OPERATOR_ONLY, CurrentSession
 from hardway.web.pagination import PageNumber, Paging
 from hardway.web.renderer import Page
@@ -28,45 +31,37 @@ def memory_page(
     page: Page,
     words: str = "",
     place: str = "",
-    order: Literal["", "hits", "repeats", "blocks"] = "",
+    order: agent_memory.Order = "",
     retired: bool = False,
     number: PageNumber = 1,
 ) -> Response:
-    found = catalog.entries(words=words, retired=retired)
-    shelves = {listed.place: listed for listed in found}
-    shown = [listed for listed in found if place in ("", listed.place)]
-    if order:
-        shown.sort(key=lambda listed: -getattr(listed.counts, order))
-    paging = Paging(number, len(shown))
+    found = agent_memory.overview(page.session, words, place, order, retired=retired)
+    paging = Paging(number, len(found.entries))
     return page.render(
         "agent/memory.html",
         words=words,
         place=place,
         order=order,
         retired=retired,
-        shelves=shelves,
+        shelves=found.shelves,
         unapproved=unapproved_paths(),
-        totals={
-            name: sum(getattr(listed.counts, name) for listed in shown)
-            for name in ("retrievals", "hits", "repeats", "blocks")
-        },
-        shown=paging.of(shown),
+        totals=found.totals,
+        shown=paging.of(found.entries),
         paging=paging,
     )
 
 
 @pages.get("/agent/{place}")
 def entry_page(place: str, entry_id: EntryId, page: Page) -> Response:
-    project = catalog.project_for(place)
-    found = catalog.find(project, entry_id)
-    guards = {each.hash: each for each in review.guards(project) if each.entry.id == entry_id}
+    found = agent_memory.find(page.session, place, entry_id)
+    guards = agent_memory.guards_of(page.session, place, entry_id)
     promoted = promotion.lesson_of(page.session, found.entry)
-    return page.render("agent/entry.html", found=found, guards=guards.values(), promoted=promoted)
+    return page.render("agent/entry.html", found=found, guards=guards, promoted=promoted)
 
 
 @pages.get("/agent/{place}/edit")
 def edit_page(place: str, entry_id: EntryId, page: Page) -> Response:
-    return page.render("agent/edit.html", found=catalog.find(catalog.project_for(place), entry_id))
+    return page.render("agent/edit.html", found=agent_memory.find(page.session, place, entry_id))
 
 
 class Changes(Body):
@@ -82,14 +77,26 @@ class Changes(Body):
     keywords: str | None = None
 
 
-@api.patch("/agent/{place}")
+def _entry_keys() -> dict[str, Any]:
+    """Those of `reports.in_full`, which follow MistakebookSkill, with their types."""
+    types = get_type_hints(Entry) | {"guards": list[dict[str, str | list[str]]]}
+    keys = {key: (types[name], ...) for key, name in payload.FIELDS.items()}
+    keys |= dict.fromkeys(payload.of_counts(Counts()), (int, ...))
+    keys |= {"scope": (str, ...), "path": (str, ...), "trusted": (bool, ...)}
+    return keys | dict.fromkeys(["redacted", "hidden"], (list[str], ()))
+
+
+@api.patch(
+    "/agent/{place}",
+    response_model=create_model("AgentEntry", **_entry_keys()),
+    response_model_exclude_unset=True,
+)
 @once
-def edit_entry(place: str, body: Changes, session: CurrentSession) -> Json:
-    project = catalog.project_for(place)
-    changes: Json = body.model_dump(exclude={"id", "version"}, exclude_none=True)
+def edit_entry(place: str, body: Changes, session: CurrentSession) -> dict[str, Any]:
+    changes = body.model_dump(exclude={"id", "version"}, exclude_none=True)
     for name in changes.keys() & {"rules", "applies_when", "keywords"}:
         changes[name] = entry_file.items_in(changes[name])
-    return catalog.edit(project, body.id, changes, body.version).as_json()
+    return reports.in_full(agent_memory.edit(session, place, body.id, changes, body.version))
 
 
 class Decision(Body):
@@ -99,8 +106,6 @@ class Decision(Body):
 
 @api.post("/agent/{place}/guards")
 @once
-def decide_guard(place: str, body: Decision, session: CurrentSession) -> Json:
+def decide_guard(place: str, body: Decision, session: CurrentSession) -> agent_memory.GuardState:
     """Approve a guard by its content hash, or turn it off on this machine."""
-    chosen = review.named(catalog.project_for(place), [body.hash])
-    (review.approve if body.status == "on" else review.turn_off)(chosen)
-    return body.model_dump()
+    return agent_memory.decide_guard(session, place, body.hash, body.status)

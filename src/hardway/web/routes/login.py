@@ -65,7 +65,7 @@ def _open_page(request: Request, db: Connection, name: str, **values: Any) -> Re
             return RedirectResponse("/", 303)
         if name != "pair":
             name, values["url"] = "private", request.app.state.reach.url
-    template = templates(browser_language(request)).get_template(f"door/{name}.html")
+    template = templates(browser_language(request)).get_template(f"login/{name}.html")
     return HTMLResponse(template.render(**values))
 
 

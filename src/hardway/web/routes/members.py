@@ -1,16 +1,18 @@
-"""A book's members, and invitations."""
+"""A book's members, invitations, and the audit log."""
+
+from functools import partial
 
 from fastapi import APIRouter, Response
 
-from hardway.accounts import invitations, members
+from hardway.accounts import audit_log, invitations, members
 from hardway.accounts.access import Role, RoleWord
 from hardway.accounts.members import Member
 from hardway.app.today import invitations as received
 from hardway.app.today.invitations import Invitation
 from hardway.collection.books import Library
-from hardway.web.api import Body, api_router, once
+from hardway.web.api import Body, IdField, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.pagination import PagedIfAsked
+from hardway.web.pagination import Paged, PagedIfAsked, PageNumber, Paging
 from hardway.web.renderer import Page
 
 pages = APIRouter()
@@ -27,6 +29,20 @@ def members_page(book_id: Id, page: Page, session: CurrentSession) -> Response:
 def sharing_page(page: Page, session: CurrentSession) -> Response:
     waiting, books = received.waiting(session), Library(session).children(None)
     return page.render("sharing/overview.html", invitations=waiting, books=books)
+
+
+@pages.get("/audit")
+def audit_page(
+    page: Page, session: CurrentSession, book: IdField | None = None, number: PageNumber = 1
+) -> Response:
+    paging, library = Paging(number, audit_log.count(session, book)), Library(session)
+    return page.render(
+        "sharing/audit.html",
+        book=library[book] if book is not None and book in library else None,
+        records=audit_log.read(session, book, paging.size, paging.offset),
+        paging=paging,
+        words=session.words,
+    )
 
 
 @api.get("/invitations")
@@ -101,3 +117,11 @@ def change_role(book_id: Id, user_id: Id, body: NewRole, session: CurrentSession
 def remove_member(book_id: Id, user_id: Id, session: CurrentSession) -> Member:
     """With your own id, you leave the book. It also withdraws an invitation."""
     return members.remove(session, book_id, user_id)
+
+
+@api.get("/audit")
+def read_audit_log(
+    session: CurrentSession, window: Paged, book: IdField | None = None
+) -> list[audit_log.Record]:
+    """Latest first. One book's log is for its owners, and the whole log for the operator."""
+    return window.fetch(partial(audit_log.read, session, book))

@@ -5,9 +5,9 @@ from pydantic import SecretStr
 
 from hardway.accounts import access
 from hardway.assistant import settings, trial
-from hardway.assistant.settings import Model
+from hardway.assistant.settings import Model, ModelStatus, Status
 from hardway.base.errors import HardwayError
-from hardway.web.api import Body, Json, api_router, once
+from hardway.web.api import Body, api_router, once
 from hardway.web.context import CurrentSession
 from hardway.web.model_requests import Asking, ask
 from hardway.web.renderer import Page
@@ -20,19 +20,14 @@ api = api_router("model")
 def model_page(page: Page, session: CurrentSession) -> Response:
     access.require_operator(session)
     try:
-        model, fault = settings.current(), ""
+        status, fault = settings.status(session), ""
     except HardwayError as error:
-        model, fault = None, session.words.error(error)
-    return page.render(
-        "model/settings.html",
-        shown=(model or Model("", "")).as_json(),
-        fault=fault,
-        from_environment=settings.from_environment(),
-    )
+        status, fault = Status(False, settings.from_environment()), session.words.error(error)
+    return page.render("model/settings.html", status=status, blank=Model("", ""), fault=fault)
 
 
 @api.get("/model")
-def read_model(session: CurrentSession) -> Json:
+def read_model(session: CurrentSession) -> ModelStatus | Status:
     """The key is never returned."""
     return settings.status(session)
 
@@ -50,17 +45,15 @@ class Chosen(Body):
 
 
 @api.patch("/model")
-def change_model(body: Chosen, session: CurrentSession) -> Json:
+def change_model(body: Chosen, session: CurrentSession) -> ModelStatus | Status:
     key = None if body.key is None else body.key.get_secret_value()
-    settings.change(session, **body.model_dump() | {"key": key})
-    return settings.status(session)
+    return settings.change(session, **body.model_dump() | {"key": key})
 
 
 @api.delete("/model")
 @once
-def turn_off_model(session: CurrentSession) -> Json:
-    settings.turn_off(session)
-    return settings.status(session)
+def turn_off_model(session: CurrentSession) -> Status:
+    return settings.turn_off(session)
 
 
 @api.post("/model/test")

@@ -1,9 +1,11 @@
+"""Approving what an agent is told and stopped by: a shelf, and its guards."""
+
 import sys
 from typing import BinaryIO
 
 import click
 
-from hardway.agents import approvals
+from hardway.agents import approvals, reports
 from hardway.agents.guards import diffs, review
 from hardway.agents.shelves import Project
 from hardway.cli import standard_input
@@ -33,9 +35,7 @@ def approve(project: Project, names: tuple[str, ...], every: bool, as_json: bool
     """Let guards act as they now read, or turn them back on."""
     if not names and not every:
         raise click.UsageError("Name a guard by its hash, or give --all.")
-    chosen = review.waiting(project) if every else review.named(project, names)
-    review.approve(chosen)
-    _report([each.but(status=approvals.ON) for each in chosen], as_json)
+    _report(review.approve(project, None if every else names), as_json)
 
 
 @command.command("off")
@@ -47,9 +47,7 @@ def off(project: Project, names: tuple[str, ...], every: bool, as_json: bool) ->
     """Turn guards off on this machine. HASH may be an entry's id."""
     if not names and not every:
         raise click.UsageError("Name a guard by its hash, or give --all.")
-    chosen = review.guards(project) if every else review.named(project, names)
-    review.turn_off(chosen)
-    _report([each.but(status=approvals.OFF) for each in chosen], as_json)
+    _report(review.turn_off(project, None if every else names), as_json)
 
 
 @command.command("check")
@@ -68,23 +66,26 @@ def check(
     project: Project, staged: bool, base: str, file: BinaryIO | None, every: bool, as_json: bool
 ) -> None:
     """Run edit guards on a git diff. Exits 1 when a blocking guard trips."""
-    on_edits = [each for each in review.guards(project) if each.guard.on == "edit"]
-    wanted = (approvals.ON, approvals.WAITING) if every else (approvals.ON,)
-    run = [each for each in on_edits if each.status in wanted]
     if file:
         diff = standard_input.read_text(file)
     else:
         diff = diffs.git_diff(project.root, staged=staged, base=base)
-    findings = diffs.check(run, diff)
+    checked = diffs.check(project, diff, unapproved_too=every)
+    findings = checked.findings
     if as_json:
-        print_json([{"path": x.path, "line": x.line, **x.shelved.as_json()} for x in findings])
+        print_json(
+            [{"path": x.path, "line": x.line, **reports.shelved(x.shelved)} for x in findings]
+        )
     else:
         for found in findings:
             guard, entry = found.shelved.guard, found.shelved.entry
             place = f"{found.path}:{found.line}"
             say(f"{place}: {guard.action}: {entry.advice[0]} ({found.shelved.hash})")
-        say(f"{counted(len(findings), 'finding')} from {counted(len(run), 'guard')}.", dim=True)
-    if not every and any(each.status == approvals.WAITING for each in on_edits):
+        say(
+            f"{counted(len(findings), 'finding')} from {counted(checked.guards_run, 'guard')}.",
+            dim=True,
+        )
+    if checked.left_waiting:
         click.echo(
             "Guards that await approval were not run; approve them, or give --all.", err=True
         )
@@ -94,7 +95,7 @@ def check(
         )
 
 
-def print_guards(guards: list[review.Shelved]) -> None:
+def _print_guards(guards: list[review.Shelved]) -> None:
     for each in {guard.hash: guard for guard in reversed(guards)}.values():
         say(f"{each.hash}  {each.status}: {each.guard}", bold=each.status == approvals.WAITING)
         say(f"  {each.entry.title} [{each.entry.id}]", dim=True)
@@ -104,8 +105,29 @@ def print_guards(guards: list[review.Shelved]) -> None:
 
 def _report(guards: list[review.Shelved], as_json: bool) -> None:
     if as_json:
-        print_json([each.as_json() for each in guards])
+        print_json([reports.shelved(each) for each in guards])
     elif guards:
-        print_guards(guards)
+        _print_guards(guards)
     else:
         say("No guards.")
+
+
+@click.command("trust")
+@click.option("--guards", "with_guards", is_flag=True, help="Also approve the guards now on it.")
+@click.option("--revoke", is_flag=True, help="Withdraw trust, and approval of its guards.")
+@json_option
+@with_project
+def trust(project: Project, with_guards: bool, revoke: bool, as_json: bool) -> None:
+    """Let the agent use a shelf that arrived by cloning.
+
+    Read it first, with `hardway agent list`: the agent will be told what it says.
+    """
+    count, guards = reports.trust(project, with_guards=with_guards, revoke=revoke)
+    if as_json:
+        listed = [reports.shelved(each) for each in guards]
+        print_json({"trusted": not revoke, "entries": count, "guards": listed})
+        return
+    size = counted(count, "entry", "entries")
+    say(f"{'No longer trusted' if revoke else 'Trusted'}: {project.shelf.base} ({size}).")
+    if guards and not revoke:
+        _print_guards(guards)

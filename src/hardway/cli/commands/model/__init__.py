@@ -3,7 +3,7 @@ import click
 from hardway.cli import LazyGroup
 
 
-@click.group("model", cls=LazyGroup, package=__name__)
+@click.group("model", cls=LazyGroup, package=__name__, shared={"settings": "set show off"})
 def command() -> None:
     """Get drafts from a model of your choice.
 
