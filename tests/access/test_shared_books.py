@@ -103,9 +103,9 @@ def test_each_has_a_trash_and_a_leavers_goes_to_an_owner(people):
     deck = share(ann, "Spanish", bob, Role.OWNER)
     trash.delete(bob, [entry])
     trash.delete_book(bob, books.add(bob, "Spanish (Ann)::Old", Kind.CARD).id)
-    assert (trash.entry_ids(ann), trash.trashed_books(ann), empty_trash(ann)) == ([], [], 0)
+    assert (trash.entry_ids(ann), trash.trashed_books(ann), empty_trash(ann).removed) == ([], [], 0)
     members.grant(ann, deck, bob.user, Role.READER)
-    assert (trash.entry_ids(bob), trash.trashed_books(bob), empty_trash(bob)) == ([], [], 0)
+    assert (trash.entry_ids(bob), trash.trashed_books(bob), empty_trash(bob).removed) == ([], [], 0)
     assert trash.entry_ids(ann) == [entry]
     assert [book.name for book in trash.trashed_books(ann)] == ["Old"]
 
@@ -118,7 +118,7 @@ def test_an_editor_cannot_end_the_others_history_by_emptying_the_trash(people):
     share(ann, "Spanish", cy, Role.READER)
     learnt = grade(cy, card, "easy").state
     trash.delete(bob, [entry, cards.entry_of(his)])
-    assert empty_trash(bob) == 1
+    assert empty_trash(bob).removed == 1
     assert (trash.entry_ids(bob), trash.entry_ids(ann)) == ([], [entry])
     trash.restore(ann, [entry])
     assert schedule_of(cy, card).state == learnt

@@ -6,8 +6,8 @@ import pytest
 
 from hardway.accounts import audit_log, members
 from hardway.accounts.access import Role
-from hardway.app.reuse import listings
 from hardway.app.upkeep.purge import empty_trash
+from hardway.app.upkeep.trash import listed as in_trash
 from hardway.base.errors import ForbiddenError, HardwayError, NotFoundError
 from hardway.base.language import Translator
 from hardway.collection import books, cards, search, trash
@@ -135,16 +135,16 @@ def test_whatever_an_editor_deletes_is_in_the_owners_trash_and_outlasts_his(peop
     milestones.remove(bob, milestone)
     catalog.remove(bob, source.id)
 
-    held = listings.trashed(bob)
-    assert listings.trashed(ann) == held
-    assert sorted(row["kind"] for row in held) == ["book", "card", "lesson", "milestone", "source"]
+    held = in_trash(bob)
+    assert in_trash(ann) == held
+    assert sorted(row.kind for row in held) == ["book", "card", "lesson", "milestone", "source"]
     assert milestones.between(ann) == []
-    assert (empty_trash(bob), listings.trashed(bob), listings.trashed(ann)) == (0, [], held)
+    assert (empty_trash(bob).removed, in_trash(bob), in_trash(ann)) == (0, [], held)
 
     trash.restore(ann, [lesson])
     project_trash.restore(ann, "milestones", milestone)
     assert [place.pinned for place in queue.places(ann, milestones.get(ann, milestone))] == [True]
-    assert (empty_trash(ann), listings.trashed(ann)) == (2, [])
+    assert (empty_trash(ann).removed, in_trash(ann)) == (2, [])
     with pytest.raises(NotFoundError):
         project_trash.restore(ann, "sources", source.id)
 

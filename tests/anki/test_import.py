@@ -217,5 +217,5 @@ def test_emptying_the_trash_keeps_the_pictures_of_templates(on_day, anki):
     bring(on_day(0), anki.export())
     later = on_day(30)
     trash.delete(later, [1])
-    assert purge.empty_trash(later) == 1
+    assert purge.empty_trash(later).removed == 1
     assert shown(later, faces(later, stays).back) == [picture()]

@@ -96,7 +96,7 @@ def test_emptying_the_trash_removes_only_what_was_in_it(session, home):
         grade(session, card, "good")
     trash.delete(session, [cards.entry_of(deleted)])
     trash.delete_book(session, Library(session).one_named("B").id)
-    assert empty_trash(session) == 2
+    assert empty_trash(session).removed == 2
     assert session.db.column("SELECT card_id FROM events") == [kept]
     assert (stats(session).reviews, len(list(Library(session)))) == (1, 1)
     assert list((home / "backups").iterdir())

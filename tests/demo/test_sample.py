@@ -116,7 +116,7 @@ def test_after_an_undo_the_rest_can_still_be_removed(session):
     sample.load(session)
     undo(session)
     assert not any(row_counts(session).values())
-    assert sample.remove(session)
+    assert sample.remove(session).changed
     assert not is_loaded(session)
 
 

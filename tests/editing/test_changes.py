@@ -10,7 +10,6 @@ from hardway.app.upkeep import changes
 from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.undo import undo, undo_change
 from hardway.base.errors import ConflictError, NotFoundError
-from hardway.base.language import Translator
 from hardway.collection import books, cards, media, search, store, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
@@ -26,7 +25,7 @@ WORDS = "front,back\nuno,one\ndos,two\n"
 
 
 def listed(session):
-    return changes.recent(session, Translator())
+    return changes.recent(session)
 
 
 def test_each_change_says_what_it_was_about(session):

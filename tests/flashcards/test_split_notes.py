@@ -12,9 +12,10 @@ from playwright.sync_api import expect
 
 from hardway.accounts import Session, audit_log, local_session
 from hardway.accounts.access import Role
-from hardway.app.reuse import listings, views
+from hardway.app.reuse import views
 from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.purge import empty_trash
+from hardway.app.upkeep.trash import listed as in_trash
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ForbiddenError, HardwayError, NotFoundError
 from hardway.collection import books, index, media, search, store, trash
@@ -129,11 +130,11 @@ def test_deleting_for_good_keeps_the_other_decks_cards(split, deck, kept, whole_
     else:
         trash.delete(split, Selection(book_ids=(deck,)))
     assert listed(split) == [f"1-{kept}", f"2-{kept}"]
-    assert empty_trash(split) == 2
+    assert empty_trash(split).removed == 2
     capture.edit(split, 1, fields={"Back": "a cat"})  # which makes no deleted card again
     assert listed(split, Selection(tags=("pets",))) == [f"1-{kept}", f"2-{kept}"]
     assert list(history.of_cards(split, [1001, 1002])) == [1000 + int(kept[0])]
-    assert listings.trashed(split) == []
+    assert in_trash(split) == []
 
 
 def test_deleted_cards_wait_in_the_trash_and_come_back(split):
@@ -148,7 +149,7 @@ def test_deleted_cards_wait_in_the_trash_and_come_back(split):
     trash.delete(split, IN_PRODUCTION)
     trash.delete(split, IN_RECOGNITION)
     assert trash.restore(split, [1]) == 1
-    assert empty_trash(split) == 1
+    assert empty_trash(split).removed == 1
     assert listed(split) == before[:2]
 
 

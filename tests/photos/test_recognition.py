@@ -76,7 +76,7 @@ def test_the_text_outlasts_the_index_and_leaves_undo_alone(ocr, session):
     session.db.execute("DELETE FROM search")
     index.refresh(session.db, [entry.id])
     assert found(session, "hypotenuse") == [entry.id]
-    assert undo(session).label == "Log a mistake"
+    assert undo(session).undone == "Log a mistake"
 
 
 def test_others_can_write_while_a_photo_is_read(monkeypatch):

@@ -105,7 +105,7 @@ def test_looking_at_the_plan_is_not_the_last_thing_to_undo(learner, session):
     _, cards = learner.deck("Spanish", 2)
     learner.answer(cards[:1])
     plan.on(session)
-    assert undo(session).label == "Answer a card"
+    assert undo(session).undone == "Answer a card"
 
 
 def test_emptying_the_trash_leaves_past_plans_readable(learner):
@@ -115,5 +115,5 @@ def test_emptying_the_trash_leaves_past_plans_readable(learner):
     learner.answer(cards)
     trash.delete_book(learner.on(1), book.id)
     assert exams.outlooks(learner.on(1)) == []
-    assert empty_trash(learner.on(1)) == 2
+    assert empty_trash(learner.on(1)).removed == 2
     assert len(stored_week.review(learner.on(1)).week.tasks) == 1

@@ -52,7 +52,7 @@ def test_better_parameters_are_kept_once_and_can_be_undone(learner, session):
 
     [again] = fit(session)
     assert (again.loss_before, again.kept) == (first.loss_after, False)
-    assert undo(session).label == "Fit FSRS"
+    assert undo(session).undone == "Fit FSRS"
     assert answers.schedule_of(session, cards[0]) == before
 
 

@@ -167,7 +167,7 @@ def test_accepting_a_hard_week_slows_the_pace_and_adds_drills_until_undone(learn
     assert report.items_to_add == [entry_of(card) for card in cards[20:90]]
     assert next_day(1) == next_day(7) == (10, ["shadowing", "listening"])
     assert next_day(8) == (20, [])
-    assert undo(session).label == "Accept the weekly review"
+    assert undo(session).undone == "Accept the weekly review"
     assert next_day(1) == (20, ["drill"])
 
 

@@ -151,7 +151,7 @@ def test_another_members_journal_and_replies_lose_it_and_keep_the_rest(database,
     flashcards.edit(team.session(ana), going, fields={"Front": f"{WORD}!", "Back": "b"})
     trash.delete(owner, [going])
     emptied = team.client(team.operator).delete("/api/v1/trash", headers={"Idempotency-Key": "k"})
-    assert emptied.json() == {"removed": 1}
+    assert emptied.json() == {"removed": 1, "entries": 1, "cards": 0}
     assert holders(owner) == []
     assert (add("adios").json(), add(WORD).json()) == (kept, {})
     with pytest.raises(ConflictError):

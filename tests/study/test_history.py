@@ -69,7 +69,7 @@ def test_one_answer_can_be_taken_back_past_other_work(session):
     grade(session, second, "good")
     assert take_back(session, "a") == take_back(session, "a")
     assert (schedule_of(session, first).state.is_new, stats(session).reviews) == (True, 1)
-    assert [undo(session).label, undo(session).label] == ["Answer a card", "Add a card"]
+    assert [undo(session).undone, undo(session).undone] == ["Answer a card", "Add a card"]
 
 
 def test_a_study_day_rolls_over_at_four_in_the_learners_zone(session):

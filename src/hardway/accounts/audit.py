@@ -8,10 +8,11 @@ from collections.abc import Callable, Collection, Sequence
 
 from hardway.base import clock
 from hardway.base.language import Phrase
-from hardway.storage import Database, Operation
+from hardway.storage import Database, Operation, batches, marks
 
 _LONGEST_ABOUT = 200  # characters
 _MOST_NAMED = 100  # by one write in one book; the rest are counted
+_NAMED_TABLES = ("entries", "books", "milestones", "sources")
 _IMPORT = "Import a file"  # its line names the file, and not each row
 
 
@@ -65,3 +66,33 @@ def record_copying(
     would make the store differ from its copy."""
     if db.value("SELECT 1 FROM users WHERE handle IS NOT NULL LIMIT 1"):
         record(db, user_id, action, about, book_ids)
+
+
+def names_of_books(db: Database, book_ids: Collection[int]) -> set[str]:
+    """Every name under which these books are in the log."""
+    sql = "SELECT DISTINCT book FROM audit WHERE book IS NOT NULL AND book_id IN ({})"
+    return {name for ids in batches(book_ids) for name in db.column(sql.format(marks(ids)), ids)}
+
+
+def erase(db: Database, book_ids: set[int], names_one: Callable[[str], bool]) -> None:
+    """Blank the names of what was removed for good. A line keeps who did what, to whom and when.
+
+    One from format 1, or from before a restore, does not say which row it is about, so `names_one`
+    is asked about its words.
+    """
+    people = set(db.column("SELECT name FROM users"))
+    changes = []
+    for line, about, table, book_id, book in db.tuples(
+        "SELECT id, about, about_table, book_id, book FROM audit"
+    ):
+        has_gone = book_id in book_ids if book_id else names_one(book or "")
+        names_it = not table and about not in people and (has_gone or names_one(about))
+        if names_it or has_gone:
+            changes.append(("" if names_it else about, None if has_gone else book, line))
+    db.many("UPDATE audit SET about = ?, book = ? WHERE id = ?", changes)
+    for table in _NAMED_TABLES:
+        db.execute(
+            f"""UPDATE audit SET about = '' WHERE about_table = ? AND about <> ''
+                AND NOT EXISTS (SELECT 1 FROM {table} WHERE id = audit.about_id)""",
+            (table,),
+        )

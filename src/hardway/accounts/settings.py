@@ -68,3 +68,8 @@ def prefer(session: Session, name: str, value: Any, *, undoable: bool = True) ->
     with session.write(Phrase("Change settings"), undoable=undoable, personal=True) as operation:
         row = {"user_id": session.user.id, "name": name, "value": json.dumps(value)}
         operation.put("preferences", row)
+
+
+def drop_preference(session: Session, name: str) -> None:
+    with session.write(Phrase("Change settings"), personal=True) as operation:
+        operation.delete("preferences", {"user_id": session.user.id, "name": name})

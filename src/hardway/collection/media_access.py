@@ -95,3 +95,8 @@ def _is_in_a_template(session: Session, name: str, books: list[int]) -> bool:
             (name, *types, *books),
         )
     )
+
+
+def is_held_by_another(session: Session, name: str) -> bool:
+    held = "SELECT 1 FROM media_holders WHERE name = ? AND user_id <> ? LIMIT 1"
+    return bool(session.db.value(held, (name, session.user.id)))

@@ -90,12 +90,6 @@ def point(session: Session, book_id: int, preset_id: int) -> None:
             operation.delete("presets", {"id": left})
 
 
-def remove_unused(db: Database) -> None:
-    db.execute(
-        "DELETE FROM presets WHERE NOT EXISTS (SELECT 1 FROM books WHERE preset_id = presets.id)"
-    )
-
-
 def policy_of(row: Row) -> Policy:
     parameters = row["parameters"] and tuple(json.loads(row["parameters"]))
     return Policy(Scheduler(row["scheduler"]), row["retention"], parameters)

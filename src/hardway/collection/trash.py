@@ -12,7 +12,7 @@ from hardway.collection import books, cards, index, search, store
 from hardway.collection.books import Kind, Library
 from hardway.collection.entry import Entry
 from hardway.collection.search import Chosen, Selection
-from hardway.storage import Database, Operation, backups, batches, marks
+from hardway.storage import Database, Operation, backups, batches, feed, marks
 
 _TRASHED_ROWS = {
     "cards": "t.dropped = 0",
@@ -136,6 +136,7 @@ def follow_cards(db: Database, card_ids: Iterable[int]) -> None:
                 WHERE id IN ({marks(astray)})""",
             astray,
         )
+        feed.note(db, "entries", astray)
         index.refresh(db, astray)
 
 

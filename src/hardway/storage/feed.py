@@ -22,7 +22,7 @@ KEPT = 100_000  # writes in each stream, at least; a device that is further behi
 _TRIM_EVERY = 1000  # writes
 _SHARED = 0
 _RESTART = "*"  # in place of a table's name
-_HASH = re.compile(r"[0-9a-f]{16,}(?:\.\w+)?")
+_RANDOM_ID = re.compile(r"[0-9a-f]{16}")
 _CURSOR = re.compile(r"(\d{1,18})-(\d{1,18})\.(\d{1,18})-(\d{1,18})")
 
 Changed = dict[str, set[Any]]  # keys, by table
@@ -91,8 +91,8 @@ def since(db: Database, user_id: int, cursor: str) -> tuple[str, Changed | None]
 
 
 def _is_opaque(key: object) -> bool:
-    """Other keys, such as a task's name, can hold a user's words. Of those, the table is enough."""
-    return isinstance(key, int) or bool(_HASH.fullmatch(str(key)))
+    """Of other keys only the table is kept: they can be a user's words, or the hash of a photo."""
+    return isinstance(key, int) or bool(_RANDOM_ID.fullmatch(str(key)))
 
 
 def _head(db: Database, stream: int) -> tuple[int, ...]:

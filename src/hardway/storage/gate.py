@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from hardway.storage import feed
-from hardway.storage.database import Database, batches
+from hardway.storage.database import Database, batches, marks
 
 UNDO_DEPTH = 200  # undoable operations kept for each user, at least
 PRUNE_EVERY = 17  # operations; a prime, so that it comes to each of users who take turns
@@ -93,6 +93,15 @@ class Operation:
         feed.note_rows(self.db, table, self.db.primary_key(table), rows)
         self._note("delete", table, [dict(row) for row in rows])
 
+    def erase(self, table: str, column: str, values: Iterable[Any]) -> None:
+        """Delete for good, with nothing in the journal, the rows whose column has these values."""
+        key = self.db.primary_key(table)
+        for batch in batches(values):
+            sql = (
+                f"DELETE FROM {table} WHERE {column} IN ({marks(batch)}) RETURNING {', '.join(key)}"
+            )
+            feed.note_rows(self.db, table, key, self.db.all(sql, batch))
+
     def put(self, table: str, row: Values) -> None:
         """Update the row with this primary key, or insert it."""
         where = {column: row[column] for column in self.db.primary_key(table)}
@@ -128,6 +137,14 @@ def new_ids(db: Database, table: str, count: int = 1) -> range:
         (table, count),
     )
     return range(last - count + 1, last + 1)
+
+
+def last_id(db: Database, table: str) -> int:
+    return int(db.value("SELECT last FROM counters WHERE name = ?", (table,)) or 0)
+
+
+def set_last_id(db: Database, table: str, last: int) -> None:
+    db.execute("UPDATE counters SET last = ? WHERE name = ?", (last, table))
 
 
 def write_row(db: Database, table: str, where: Values, values: Values) -> None:

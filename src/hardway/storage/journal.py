@@ -13,6 +13,7 @@ from hardway.storage.gate import equal_to, read_row, write_row
 
 # For each table, the first key column of each row that changed, and the columns that did.
 Touched = dict[str, dict[Any, set[str]]]
+Keys = dict[str, set[tuple[Any, ...]]]  # whole primary keys, by table
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,13 @@ def last_operation(db: Database, user_id: int) -> PastOperation | None:
     return next(iter(operations(db, user_id)), None)
 
 
-def changed_rows(db: Database, operation_id: int) -> Iterator[tuple[str, tuple[Any, ...]]]:
-    """The table and primary key of each row that the operation added, changed or deleted."""
+def changed_keys(db: Database, operation_id: int) -> Keys:
+    """Of each row that the operation added, changed or deleted."""
+    found: Keys = defaultdict(set)
     for action, table, rows in _steps_backwards(db, operation_id):
         key = db.primary_key(table)
-        for row in rows:
-            yield table, tuple(_keyed(action, row)[column] for column in key)
+        found[table].update(tuple(_keyed(action, row)[column] for column in key) for row in rows)
+    return found
 
 
 def has_row(db: Database, table: str, key: tuple[Any, ...]) -> bool:
@@ -65,15 +67,6 @@ def inserted_ids(db: Database, operation_id: int, table: str) -> Iterator[list[A
     for action, name, rows in _steps_backwards(db, operation_id):
         if (action, name) == ("insert", table):
             yield [row["id"] for row in rows]
-
-
-def keys(db: Database, operation_id: int, columns: Mapping[str, str]) -> dict[str, set[Any]]:
-    """For each table asked about, the values of one key column in the rows that were changed."""
-    found: dict[str, set[Any]] = {table: set() for table in columns}
-    for action, table, rows in _steps_backwards(db, operation_id):
-        if column := columns.get(table):
-            found[table].update(_keyed(action, row)[column] for row in rows)
-    return found
 
 
 def revert(db: Database, operation_id: int, spared: Mapping[str, set[Any]]) -> Touched:
@@ -122,6 +115,12 @@ def erase(db: Database, has_gone: Callable[[str, dict[str, Any]], bool]) -> None
         if kept != rows:
             rewritten.append((json.dumps(kept), operation_id, step))
     db.many("UPDATE changes SET payload = ? WHERE operation_id = ? AND step = ?", rewritten)
+
+
+def erase_titles(db: Database, has_gone: Callable[[str], bool]) -> None:
+    rows = db.all("SELECT id, about FROM operations")
+    named = [(operation_id,) for operation_id, about in rows if has_gone(about)]
+    db.many("UPDATE operations SET about = '' WHERE id = ?", named)
 
 
 def depended_on() -> ConflictError:

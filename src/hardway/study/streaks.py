@@ -7,14 +7,14 @@ did, it is enough to read the cards from before the gap, or those from after it:
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from itertools import count, pairwise
 from typing import NamedTuple
 
 from hardway.accounts import Session
 from hardway.base import clock
-from hardway.storage import Row, batches, marks
+from hardway.storage import Database, Row, batches, marks
 from hardway.study import pace
 from hardway.study.events import SUSPENSION, EventKind, load_state
 
@@ -240,3 +240,8 @@ def _day_of(session: Session, millis: int | None) -> date:
 
 def _between(days: list[date], first: date, last: date) -> slice:
     return slice(bisect_left(days, first), bisect_right(days, last))
+
+
+def forget_books(db: Database, book_ids: Sequence[int]) -> None:
+    """Answers in the sample's books leave no streak behind."""
+    db.execute(f"DELETE FROM erased_totals WHERE book_id IN ({marks(book_ids)})", book_ids)

@@ -8,9 +8,11 @@ from hardway.accounts import Session
 from hardway.app.demo.parts import Made, days_on, read
 from hardway.collection import cards
 from hardway.collection.books import Kind, Library
+from hardway.plan import upkeep
 from hardway.plan.daily import records, routines, unopened
 from hardway.plan.daily.task import Mark, Task, TaskKind
-from hardway.storage import marks
+from hardway.storage import Operation
+from hardway.study import streaks
 
 _WEAK_POINT = "ser and estar"
 
@@ -48,9 +50,8 @@ def _remark(session: Session, made: Made, remark: Mapping[str, Any]) -> None:
             return
 
 
-def remove(session: Session, made: Made) -> None:
+def remove(session: Session, operation: Operation, made: Made) -> None:
     """Also from the plans of the days since, where its tasks would count as missed."""
-    db, user_id = session.db, session.user.id
     names = {f"routine-{each}" for each in made.routines}
 
     def is_sample(task: Task) -> bool:
@@ -64,7 +65,7 @@ def remove(session: Session, made: Made) -> None:
         tasks = records.assigned(session, day) or []
         ours = day.isoformat() in made.plan_days
         records.forget(session, day, [task for task in tasks if ours or is_sample(task)])
-    db.execute(f"DELETE FROM erased_totals WHERE book_id IN ({marks(made.books)})", made.books)
-    db.many("DELETE FROM routines WHERE id = ?", [(each,) for each in made.routines])
+    streaks.forget_books(session.db, made.books)
+    upkeep.remove_routines(operation, made.routines)
     if all(book.id in made.books or book.kind is Kind.LESSON for book in Library(session)):
-        db.execute("DELETE FROM accepted_reviews WHERE user_id = ?", (user_id,))
+        upkeep.remove_accepted_reviews(operation)

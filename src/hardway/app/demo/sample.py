@@ -1,8 +1,6 @@
 """Loading the sample, and removing it again."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from hardway.accounts import Session, access, settings
 from hardway.accounts.access import Role
@@ -12,65 +10,76 @@ from hardway.app.demo.presence import PREFERENCE, agent_folder, is_loaded
 from hardway.app.upkeep.purge import remove_for_good
 from hardway.base.language import Phrase
 from hardway.collection import trash
-from hardway.lessons.milestones import store as milestones
+from hardway.lessons import upkeep as lessons
 from hardway.storage import Database, marks
+from hardway.storage.gate import last_id, set_last_id
 
 
-def load(session: Session) -> bool:
-    """Return whether anything was added; nothing is when the sample is there already."""
-    added = False
+@dataclass(frozen=True)
+class Sample:
+    loaded: bool
+    changed: bool
+    agent_project: str | None = None  # the folder of its corrections, which only an operator gets
+
+
+def load(session: Session) -> Sample:
+    """Nothing is added when the sample is there already."""
+    db, added = session.db, False
     with session.write(Phrase("Load the sample")):
         if settings.preference(session, PREFERENCE) is None:
-            made, added = Made(last_label=_last_label(session.db)), True
-            with _from_the_first_label(session.db):
-                railway.load(session, made)
+            made, added = Made(last_label=last_id(db, "lessons")), True
+            if not lessons.labels(db):  # it is then L01 to L30, whatever was undone before it
+                set_last_id(db, "lessons", 0)
+            railway.load(session, made)
+            set_last_id(db, "lessons", max(made.last_label, last_id(db, "lessons")))
             learner.load(session, made)
             plans.load(session, made)
             settings.prefer(session, PREFERENCE, vars(made))
         if session.user.is_operator and not agent_folder().exists():
             agent.load(session)
             added = True
-    return added
+    return Sample(True, added, str(agent_folder()) if session.user.is_operator else None)
 
 
-def remove(session: Session) -> bool:
-    """Return whether there was a sample. A sample book stays if the user put something in it."""
+def remove(session: Session) -> Sample:
+    """A sample book stays if the user put something in it."""
     if not is_loaded(session):
-        return False
+        return Sample(loaded=False, changed=False)
     db = session.db
     trash.safety_copy(session, "before-removing-sample")
     with session.write(Phrase("Remove the sample"), undoable=False) as operation:
         made = _still_ours(session, Made(**settings.preference(session, PREFERENCE, {})))
-        milestones.forget_these(db, made.milestones)
-        remove_for_good(session, made.entries, [])
-        db.execute(
-            f"""DELETE FROM sources WHERE id IN ({marks(made.sources)})
-                AND id NOT IN (SELECT source_id FROM citations)""",
-            made.sources,
-        )
+        remove_for_good(operation, made.entries, (), made.milestones, made.sources)
         unused = _unused(db, made)
-        remove_for_good(session, [], unused)
-        plans.remove(session, replace(made, books=unused))
-        _give_back_labels(db, made)
-        operation.delete("preferences", {"user_id": session.user.id, "name": PREFERENCE})
+        remove_for_good(operation, books=unused)
+        plans.remove(session, operation, replace(made, books=unused))
+        if made.labels[-1:] == [last_id(db, "lessons")]:  # so that the next lesson is L01, not L31
+            set_last_id(db, "lessons", made.last_label)
+        settings.drop_preference(session, PREFERENCE)
     if session.user.is_operator and agent_folder().exists():
         agent.remove()
-    return True
+    return Sample(loaded=False, changed=True)
 
 
 def _still_ours(session: Session, made: Made) -> Made:
     """Without what lies in books that this user no longer owns."""
     owned = {book for book, role in access.roles(session).items() if role is Role.OWNER}
+    filed = lessons.filed(session.db)
+    entries = session.db.all(
+        f"SELECT id, book_id FROM collection_entries WHERE id IN ({marks(made.entries)})",
+        made.entries,
+    )
+    lost = {entry_id for entry_id, book_id in entries if book_id not in owned}
 
     def kept(table: str, ids: list[int]) -> list[int]:
-        rows = session.db.all(f"SELECT id, book_id FROM {table} WHERE id IN ({marks(ids)})", ids)
-        lost = {each for each, book_id in rows if book_id not in owned}
-        return [each for each in ids if each not in lost]
+        return [
+            each for each in ids if each in filed[table] and filed[table][each].book_id in owned
+        ]
 
     return replace(
         made,
         books=[book for book in made.books if book in owned],
-        entries=kept("entries", made.entries),
+        entries=[each for each in made.entries if each not in lost],
         sources=kept("sources", made.sources),
         milestones=kept("milestones", made.milestones),
     )
@@ -78,37 +87,14 @@ def _still_ours(session: Session, made: Made) -> Made:
 
 def _unused(db: Database, made: Made) -> list[int]:
     """The sample's books that hold nothing of the user's."""
+    filed = lessons.filed(db)
+    used = {row.book_id for row in filed["milestones"].values()}
+    used |= {row.book_id for each, row in filed["sources"].items() if each not in made.sources}
+    books = [book for book in made.books if book not in used]
     return db.column(
-        f"""SELECT id FROM collection_books b WHERE id IN ({marks(made.books)})
+        f"""SELECT id FROM collection_books b WHERE id IN ({marks(books)})
             AND NOT EXISTS (SELECT 1 FROM collection_entries WHERE book_id = b.id)
             AND NOT EXISTS (SELECT 1 FROM collection_cards WHERE book_id = b.id)
-            AND NOT EXISTS (SELECT 1 FROM milestones WHERE book_id = b.id)
-            AND NOT EXISTS (SELECT 1 FROM collection_books WHERE parent_id = b.id)
-            AND NOT EXISTS (SELECT 1 FROM sources WHERE book_id = b.id
-                            AND id NOT IN ({marks(made.sources)}))""",
-        (*made.books, *made.sources),
+            AND NOT EXISTS (SELECT 1 FROM collection_books WHERE parent_id = b.id)""",
+        books,
     )
-
-
-@contextmanager
-def _from_the_first_label(db: Database) -> Iterator[None]:
-    """In an empty register the sample is L01 to L30, whatever was undone before it."""
-    last = _last_label(db)
-    if not db.value("SELECT 1 FROM lessons LIMIT 1"):
-        _set_last_label(db, 0)
-    yield
-    _set_last_label(db, max(last, _last_label(db)))
-
-
-def _give_back_labels(db: Database, made: Made) -> None:
-    """If the sample took the last labels, the user's next lesson is L01 and not L31."""
-    if made.labels[-1:] == [_last_label(db)]:
-        _set_last_label(db, made.last_label)
-
-
-def _last_label(db: Database) -> int:
-    return int(db.value("SELECT last FROM counters WHERE name = 'lessons'") or 0)
-
-
-def _set_last_label(db: Database, number: int) -> None:
-    db.execute("UPDATE counters SET last = ? WHERE name = 'lessons'", (number,))

@@ -5,10 +5,8 @@ from typing import Any
 
 from hardway.accounts import Session
 from hardway.app.reuse import views
-from hardway.collection import cards, store, trash
+from hardway.collection import cards, store
 from hardway.collection.books import Kind
-from hardway.collection.text import first_line
-from hardway.lessons import trash as project_trash
 from hardway.storage import batches
 from hardway.study.due import Workload
 
@@ -36,22 +34,6 @@ def queued(session: Session, queue: Iterable[int]) -> Iterator[Json]:
                 "kind": entry.kind,
                 "title": title,
             }
-
-
-def trashed(session: Session, limit: int | None = None, offset: int = 0) -> list[Json]:
-    """Deleted books, milestones, sources and then entries, each the latest first."""
-    gone = [{"id": b.id, "kind": "book", "title": b.name} for b in trash.trashed_books(session)]
-    gone += [
-        {"id": each.id, "kind": each.table.removesuffix("s"), "title": each.title}
-        for each in project_trash.listed(session)
-    ]
-    rows = gone[offset:][:limit]
-    left = None if limit is None else limit - len(rows)
-    entry_ids = trash.entry_ids(session)[max(0, offset - len(gone)) :][:left]
-    return rows + [
-        {"id": entry.id, "kind": entry.kind, "title": first_line(entry.title)}
-        for entry in views.summaries(session, trash.load(session, entry_ids))
-    ]
 
 
 def revisions(session: Session, entry_id: int) -> list[Json]:

@@ -7,7 +7,6 @@ from datetime import datetime
 from hardway import markup
 from hardway.accounts import Session
 from hardway.base import clock
-from hardway.base.language import Translator
 from hardway.collection import cards, store, text
 from hardway.collection.books import Kind
 from hardway.storage import journal
@@ -24,13 +23,13 @@ class Change:
     about: str
 
 
-def recent(session: Session, words: Translator) -> list[Change]:
+def recent(session: Session) -> list[Change]:
     """The latest first."""
     return [
         Change(
             past.id,
             clock.from_millis(past.at).astimezone(session.user.zone),
-            words.gettext(past.label),
+            session.words.gettext(past.label),
             (_ONLY_AN_ID.fullmatch(past.about) and _first_entry(session, past)) or past.about,
         )
         for past in journal.operations(session.db, session.user.id)

@@ -1,26 +1,44 @@
-"""Emptying the trash: the one change that cannot be undone."""
+"""Removing things for good, with whatever else in the store repeats their words and pictures."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
 
 from hardway.accounts import Session, access, audit, members, withdrawals
-from hardway.app.upkeep import traces
-from hardway.base import clock
 from hardway.base.errors import StorageError
 from hardway.base.language import Phrase
-from hardway.collection import cards, index, presets, trash
+from hardway.collection import cards, headline, index, removal, text, trash
+from hardway.collection.books import SEPARATOR
+from hardway.collection.entry import Content
+from hardway.lessons import upkeep as lessons
 from hardway.lessons.milestones import store as milestones
 from hardway.lessons.sources import catalog as sources
-from hardway.storage import Database, batches, journal, marks
+from hardway.plan import upkeep as plan
+from hardway.storage import Database, Operation, feed, journal, marks, replies
 from hardway.study import replay, streaks
 
+_REFERRING = {"entry_id": "entries", "milestone_id": "milestones", "source_id": "sources"}
+_ID_IN_REPLY = re.compile(r'"(?:id|\w+_id|entry|card|source)": "?(\d+)')
 
-def empty_trash(session: Session) -> int:
-    """Remove what is in this user's trash for good, and return how many entries went,
-    in whole or in part.
+
+@dataclass(frozen=True)
+class Emptied:
+    removed: int = 0  # entries that went, in whole or in part
+    entries: int = 0  # of those, the ones that went whole
+    cards: int = 0  # cards that went from entries which remain
+
+
+def empty_trash(session: Session) -> Emptied:
+    """Remove what is in this user's trash. It is the one change that cannot be undone.
 
     What they deleted in a book that is not theirs stays in its owners' trash instead.
     """
     db = session.db
     if not any(_contents(session).values()):
-        return 0
+        return Emptied()
     trash.safety_copy(session, "before-emptying-trash")
     with session.write(Phrase("Empty the trash"), undoable=False) as operation:
         contents = _contents(session)
@@ -30,30 +48,21 @@ def empty_trash(session: Session) -> int:
             operation.update(table, passed_on)
         books = [each for book in going["books"] for each in members.with_inner(db, book)]
         homes = {row.book_id for rows in contents.values() for row in rows if row.may_purge}
-        if homes:
-            audit.record(db, session.user.id, operation.label, book_ids={*books, *homes})
-        touched = [*books, *homes]
+        if touched := [*homes.union(books)]:
+            audit.record(db, session.user.id, operation.label, book_ids=touched)
         for user_id in db.column(
             f"SELECT DISTINCT user_id FROM accounts_members WHERE book_id IN ({marks(touched)})",
             touched,
         ):
             streaks.keep_breaks(Session(db, user_id, session.now))
-        inside = f"book_id IN ({marks(books)})"
-        entry_ids = going["entries"] + db.column(
-            f"""SELECT id FROM collection_entries e WHERE {inside}
-                AND NOT EXISTS (SELECT 1 FROM collection_cards cards WHERE entry_id = e.id AND dropped = 0)""",
-            books,
-        )
-        card_ids = going["cards"]
-        card_ids += db.column(
-            f"SELECT id FROM collection_cards cards WHERE dropped = 0 AND {inside}", books
-        )
-        entry_ids += _remove_cards(session, card_ids)
-        with traces.erasing(db, entry_ids, session.now):
-            milestones.forget_these(db, going["milestones"])
-            sources.forget(db, going["sources"])
-            remove_for_good(session, entry_ids, books)
-        trash.follow_cards(db, card_ids)
+        bare, inner_cards = removal.inside(db, books)
+        emptied, single_cards = removal.split(db, going["cards"] + inner_cards)
+        entry_ids = going["entries"] + bare + emptied
+        replay.forget(db, single_cards, keep_counts=True)
+        removal.remove_cards(operation, single_cards)
+        with _erasing_traces(operation, entry_ids):
+            remove_for_good(operation, entry_ids, books, going["milestones"], going["sources"])
+        trash.follow_cards(db, single_cards)
     try:
         db.scrub()
     except StorageError as error:
@@ -61,73 +70,107 @@ def empty_trash(session: Session) -> int:
             "The trash is empty, but the database file could not be rewritten without it. {cause}",
             cause=error,
         ) from error
-    return len({*entry_ids, *map(cards.entry_of, card_ids)})
+    thinned = set(map(cards.entry_of, single_cards))
+    return Emptied(len(entry_ids) + len(thinned), len(entry_ids), len(single_cards))
 
 
 def _contents(session: Session) -> dict[str, list[access.Deleted]]:
     return trash.contents(session) | {"books": access.in_trash(session, "books")}
 
 
-def remove_for_good(session: Session, entry_ids: list[int], books: list[int]) -> None:
-    """Remove entries, then books that hold no others' cards. It ends this user's undo history."""
-    db, among = session.db, marks(books)
+def remove_for_good(
+    operation: Operation,
+    entry_ids: Sequence[int] = (),
+    books: Sequence[int] = (),
+    milestone_ids: Sequence[int] = (),
+    source_ids: Sequence[int] = (),
+) -> None:
+    """The books must hold no cards but those entries'. It ends this user's undo history."""
+    db, before = operation.db, lessons.filed(operation.db)
+    milestones.forget_these(db, milestone_ids)
     milestones.forget(db, entry_ids, books)
-    for batch in batches(entry_ids):
-        _remove_entries(db, batch)
-    # An entry with cards elsewhere outlasts its book and joins them, and its dropped cards follow.
-    outlasting = db.column(
-        f"SELECT id FROM collection_entries entries WHERE book_id IN ({among})", books
-    )
-    db.execute(
-        f"""UPDATE entries SET book_id = (SELECT book_id FROM collection_cards cards WHERE entry_id = entries.id
-                                          ORDER BY dropped, live DESC, id LIMIT 1)
-            WHERE book_id IN ({among})""",
-        books,
-    )
-    index.refresh(db, outlasting)
-    dropped = db.column(f"SELECT id FROM collection_cards cards WHERE book_id IN ({among})", books)
-    db.execute(
-        f"""UPDATE cards SET book_id = (SELECT book_id FROM collection_entries entries WHERE id = cards.entry_id)
-            WHERE book_id IN ({among})""",
-        books,
-    )
-    replay.rebuild(db, dropped)
+    replay.forget(db, removal.cards_of(db, entry_ids), keep_counts=True)
+    removal.remove_entries(operation, entry_ids)
+    replay.rebuild(db, removal.vacate(operation, books))
+    sources.forget(db, source_ids)
     sources.release(db, books)
     withdrawals.remove_members(db, books)
-    db.execute(f"DELETE FROM books WHERE id IN ({among})", books)
-    presets.remove_unused(db)
-    journal.forget(db, session.user.id)
+    removal.remove_books(operation, books)
+    for table, after in lessons.filed(db).items():
+        feed.note(db, table, [key for key, row in before[table].items() if after.get(key) != row])
+    journal.forget(db, operation.user_id)
 
 
-def _remove_cards(session: Session, card_ids: list[int]) -> list[int]:
-    """Remove those whose entries have other cards, and return the entries that have none."""
-    db, going, emptied = session.db, set(card_ids), []
-    for batch in batches(dict.fromkeys(map(cards.entry_of, card_ids))):
-        marked = []
-        for entry_id, rows in cards.rows_by_entry(db, batch).items():
-            if staying := [row for row in rows if row["id"] not in going]:
-                book_id = staying[0]["book_id"]
-                marked += [(row["id"], entry_id, book_id) for row in rows if row["id"] in going]
-            else:
-                emptied.append(entry_id)
-        replay.forget(db, [card for card, _, _ in marked], keep_counts=True)
-        db.many("DELETE FROM cards WHERE id = ?", [(card,) for card, _, _ in marked])
-        # An empty row stays, so that no edit of the entry makes the card again.
-        db.many(
-            """INSERT INTO cards (id, entry_id, book_id, dropped, live, trashed_at)
-               VALUES (?, ?, ?, 1, 0, ?)""",
-            [(*row, clock.to_millis(session.now)) for row in marked],
-        )
-    return emptied
+@dataclass
+class _Gone:
+    ids: dict[str, set[int]]  # by table
+    titles: set[str] = field(default_factory=set)  # as `_gist` gives them
+    labels: set[str] = field(default_factory=set)  # tags and facets, folded, that no entry has
+    books: set[str] = field(default_factory=set)  # names, folded, that no other book has
+
+    def is_named_by(self, words: str) -> bool:
+        """Whether a line of a log is a title or a path, perhaps with a remark after it."""
+        forms = {words, words.rpartition(" (")[0], words.partition(" · ")[0]} - {""}
+        return any(_gist(form) in self.titles or self._has_book(form) for form in forms)
+
+    def has_area(self, area: str) -> bool:
+        return text.fold(area) in self.labels or self._has_book(area)
+
+    def has_row(self, table: str, row: dict[str, Any]) -> bool:
+        keys = {"id": table, **_REFERRING}
+        return any(row.get(key) in self.ids.get(name, ()) for key, name in keys.items())
+
+    def is_repeated_in(self, reply: str) -> bool:
+        found = set(map(int, _ID_IN_REPLY.findall(reply)))
+        by_id = any(not ids.isdisjoint(found) for ids in self.ids.values())
+        return by_id or any(map(self.is_named_by, _texts(json.loads(reply))))
+
+    def _has_book(self, path: str) -> bool:
+        return not self.books.isdisjoint(map(text.fold, path.split(SEPARATOR)))
 
 
-def _remove_entries(db: Database, entry_ids: list[int]) -> None:
-    among = marks(entry_ids)
-    card_ids = db.column(
-        f"SELECT id FROM collection_cards cards WHERE entry_id IN ({among})", entry_ids
-    )
-    replay.forget(db, card_ids, keep_counts=True)
-    db.execute(f"DELETE FROM cards WHERE entry_id IN ({among})", entry_ids)
-    db.execute(f"DELETE FROM revisions WHERE entry_id IN ({among})", entry_ids)
-    db.execute(f"DELETE FROM entries WHERE id IN ({among})", entry_ids)
-    index.refresh(db, entry_ids)
+@contextmanager
+def _erasing_traces(operation: Operation, entry_ids: Sequence[int]) -> Iterator[None]:
+    """Around the removal of these entries, and of any books, milestones and sources."""
+    db, gone, files = operation.db, _Gone({"entries": set(entry_ids)}), set()
+    for stored in removal.versions(db, entry_ids):
+        content = Content.loads(stored)
+        first = next(filter(None, content.fields.values()), "")
+        gone.titles.update(map(_gist, (first, headline.of_content(content))))
+        gone.labels.update(text.fold(value) for _, value in index.labels_of(content))
+        files.update(removal.names_in(stored))
+    books, filed = _book_names(db), lessons.filed(db)
+    yield
+    for table, left in lessons.filed(db).items():
+        gone.ids[table] = filed[table].keys() - left.keys()
+        gone.titles.update(_gist(filed[table][each].title) for each in gone.ids[table])
+    books_left = _book_names(db)
+    gone.ids["books"] = lost = books.keys() - books_left.keys()
+    names = audit.names_of_books(db, lost).union(books[each] for each in lost)
+    gone.books = set(map(text.fold, names)) - set(map(text.fold, books_left.values()))
+    gone.labels -= set(db.column("SELECT DISTINCT folded FROM collection_labels"))
+    audit.erase(db, lost, gone.is_named_by)
+    journal.erase(db, gone.has_row)
+    journal.erase_titles(db, gone.is_named_by)
+    replies.erase(db, gone.is_repeated_in)
+    plan.erase_areas(db, gone.has_area)
+    lessons.erase_claims(db)
+    removal.remove_unused_files(operation, files)
+    index.compact(db)
+
+
+def _book_names(db: Database) -> dict[int, str]:
+    return dict(db.tuples("SELECT id, name FROM collection_books"))
+
+
+def _gist(title: str) -> str:
+    """The same for a title however it was spaced, and wherever a log cut it short."""
+    return "".join(filter(str.isprintable, "".join(title[:400].split())))[:32]
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)

@@ -2,7 +2,6 @@ import click
 
 from hardway.accounts import local_session
 from hardway.app.upkeep import changes
-from hardway.base.language import Translator
 from hardway.cli.output import json_option, print_json, print_table, say
 
 
@@ -11,9 +10,9 @@ from hardway.cli.output import json_option, print_json, print_table, say
 def command(as_json: bool) -> None:
     """List your recent changes, latest first, each with the id that `hardway undo` takes."""
     with local_session() as session:
-        found = changes.recent(session, Translator())
+        found = changes.recent(session)
     if as_json:
-        print_json([vars(change) | {"at": change.at.isoformat()} for change in found])
+        print_json(found)
     elif found:
         rows = ((each.id, f"{each.at:%Y-%m-%d %H:%M}", each.action, each.about) for each in found)
         print_table(["Id", "When", "What", "About"], rows)

@@ -15,8 +15,5 @@ def command(change: int | None, as_json: bool) -> None:
     """
     with local_session() as session:
         undone = undo(session) if change is None else undo_change(session, change)
-    print_outcome(
-        {"undone": undone.label, "about": undone.about},
-        f"Undone: {undone.label}" + (f" ({undone.about})" if undone.about else ""),
-        as_json,
-    )
+    about = f" ({undone.about})" if undone.about else ""
+    print_outcome(undone, f"Undone: {undone.undone}{about}", as_json)

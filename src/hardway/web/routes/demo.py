@@ -3,7 +3,8 @@
 from fastapi import APIRouter, Response
 
 from hardway.app.demo import sample
-from hardway.web.api import Json, api_router, once
+from hardway.app.demo.sample import Sample
+from hardway.web.api import api_router, once
 from hardway.web.context import CurrentSession
 from hardway.web.renderer import Page
 
@@ -18,12 +19,12 @@ def demo_page(page: Page) -> Response:
 
 @api.put("/demo")
 @once
-def load_sample(session: CurrentSession) -> Json:
-    return {"loaded": True, "changed": sample.load(session)}
+def load_sample(session: CurrentSession) -> Sample:
+    return sample.load(session)
 
 
 @api.delete("/demo")
 @once
-def remove_sample(session: CurrentSession) -> Json:
+def remove_sample(session: CurrentSession) -> Sample:
     """Remove the sample for good. The user's own data stays."""
-    return {"loaded": False, "changed": sample.remove(session)}
+    return sample.remove(session)

@@ -4,12 +4,13 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from hardway.app.reuse import listings, views
-from hardway.app.upkeep.purge import empty_trash
-from hardway.app.upkeep.undo import undo
+from hardway.app.reuse import views
+from hardway.app.upkeep.purge import Emptied, empty_trash
+from hardway.app.upkeep.trash import BroughtBack, Trashed, listed, restore
+from hardway.app.upkeep.undo import Undone, undo
 from hardway.collection import trash
 from hardway.lessons import trash as project_trash
-from hardway.web.api import Body, IdField, Json, api_router, once
+from hardway.web.api import Body, IdField, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import Paged, PageNumber, Paging
 from hardway.web.renderer import Page
@@ -38,47 +39,43 @@ class Undo(Body):
 
 @api.post("/undo")
 @once
-def undo_last(session: CurrentSession, body: Undo | None = None) -> Json:
+def undo_last(session: CurrentSession, body: Undo | None = None) -> Undone:
     """Undo the last operation. Given one, as `Hardway-Operation` named it, undo only that."""
-    undone = undo(session, body.operation if body else None)
-    return {"undone": session.words.gettext(undone.label), "about": undone.about}
+    return undo(session, body.operation if body else None)
 
 
 @api.post("/entries/{entry_id}/restore")
 @once
-def restore_entry(entry_id: Id, session: CurrentSession) -> Json:
-    return {"restored": trash.restore(session, [entry_id])}
+def restore_entry(entry_id: Id, session: CurrentSession) -> BroughtBack:
+    return restore(session, "entries", [entry_id], missing_ok=True)
 
 
 @api.post("/books/{book_id}/restore")
 @once
-def restore_book(book_id: Id, session: CurrentSession) -> Json:
-    trash.restore_book(session, book_id)
-    return {"restored": 1}
+def restore_book(book_id: Id, session: CurrentSession) -> BroughtBack:
+    return restore(session, "books", [book_id])
 
 
 @api.post("/milestones/{milestone_id}/restore")
 @once
-def restore_milestone(milestone_id: Id, session: CurrentSession) -> Json:
-    project_trash.restore(session, "milestones", milestone_id)
-    return {"restored": 1}
+def restore_milestone(milestone_id: Id, session: CurrentSession) -> BroughtBack:
+    return restore(session, "milestones", [milestone_id])
 
 
 @api.post("/sources/{source_id}/restore")
 @once
-def restore_source(source_id: Id, session: CurrentSession) -> Json:
-    project_trash.restore(session, "sources", source_id)
-    return {"restored": 1}
+def restore_source(source_id: Id, session: CurrentSession) -> BroughtBack:
+    return restore(session, "sources", [source_id])
 
 
 @api.get("/trash")
-def list_trash(session: CurrentSession, window: Paged) -> list[Json]:
+def list_trash(session: CurrentSession, window: Paged) -> list[Trashed]:
     """Those whose `kind` is `book`, `milestone` or `source`, and then deleted entries."""
-    return window.fetch(partial(listings.trashed, session))
+    return window.fetch(partial(listed, session))
 
 
 @api.delete("/trash")
 @once
-def remove_for_good(session: CurrentSession) -> Json:
+def remove_for_good(session: CurrentSession) -> Emptied:
     """Remove it all for good. What you deleted as an editor stays in the owners' trash."""
-    return {"removed": empty_trash(session)}
+    return empty_trash(session)
