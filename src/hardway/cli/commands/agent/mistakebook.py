@@ -3,7 +3,6 @@
 import functools
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
@@ -14,7 +13,6 @@ from hardway.agents.loop import empty_outbox
 from hardway.agents.memory import ACTIVE_ENTRIES, STALE_DAYS
 from hardway.agents.reports import View
 from hardway.agents.shelves import Project
-from hardway.cli import standard_input
 from hardway.cli.commands.agent._options import Command, with_project
 from hardway.cli.output import print_json
 
@@ -68,7 +66,7 @@ def reporting(function: Callable[..., dict[str, Any]]) -> Command:
 
 
 @click.command
-@click.option("--payload-file", type=click.Path(path_type=Path), help="A JSON file.")
+@click.option("--payload-file", type=click.Path(), help="A JSON file.")
 @click.option("--payload", "inline", metavar="JSON", help="The JSON itself.")
 @click.option("--payload-stdin", is_flag=True, help="Read the JSON from standard input.")
 @click.option(
@@ -80,7 +78,7 @@ def reporting(function: Callable[..., dict[str, Any]]) -> Command:
 @reporting
 def archive(
     view: View,
-    payload_file: Path | None,
+    payload_file: str | None,
     inline: str | None,
     payload_stdin: bool,
     entry_type: str | None,
@@ -93,7 +91,11 @@ def archive(
     if (payload_file is not None) + (inline is not None) + payload_stdin != 1:
         raise click.UsageError("Give one of --payload-file, --payload and --payload-stdin.")
     if inline is None:
-        inline = standard_input.read_text(payload_file or sys.stdin.buffer)
+        from pathlib import Path  # a tenth of the other commands' time
+
+        from hardway.cli.standard_input import read_text
+
+        inline = read_text(sys.stdin.buffer if payload_file is None else Path(payload_file))
     given = payload.loads(inline)
     # "both" is the flag's default in MistakebookSkill, where the payload then decides.
     scope = view.only if view.only != "both" or not given.get("scopeDecision") else ""
