@@ -1,14 +1,21 @@
 """The derived tables that find entries: `labels` for tags and facets, `search` for words."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from hardway import markup
+from hardway.base.errors import DamagedError, DiskFullError
 from hardway.collection import text
 from hardway.collection.entry import Content, Entry
+from hardway.matching import tokens
 from hardway.matching.tokens import index_terms, query_terms
 from hardway.storage import Database, batches, marks
+from hardway.storage.damage import UNREADABLE
+from hardway.storage.store import ON_OPENING
 
 TAG = "tag"
+# The first number is raised when `terms_of` takes other text from an entry.
+VERSION = f"1 {tokens.VERSION} {tokens.stemmer_version()}"
 
 # Every mistake has one, so a search for "mid", on the way to "midpoint", would find them all.
 _NOT_SEARCHED = ("importance", "pinned_importance")
@@ -26,10 +33,11 @@ def add(db: Database, entries: Sequence[Entry]) -> None:
         for name, value in labels_of(entry.content)
     ]
     db.load("labels", ("entry_id", "name", "folded", "value", "book_id"), labels)
-    rows = [(entry.id, " ".join(terms_of(db, entry.content))) for entry in entries]
-    if (
-        db.dialect == "sqlite"
-    ):  # a statement of many rows would make FTS5 flush what it has gathered
+    _add_terms(db, [(entry.id, " ".join(terms_of(db, entry.content))) for entry in entries])
+
+
+def _add_terms(db: Database, rows: list[tuple[int, str]]) -> None:
+    if db.dialect == "sqlite":  # one statement of many rows would make FTS5 flush its buffer
         db.many("INSERT INTO search (rowid, terms) VALUES (?, ?)", rows)
     else:  # terms hold no punctuation, so they read as a tsvector just as they are
         db.load("search", ("rowid", "terms"), rows)
@@ -43,6 +51,37 @@ def refresh(db: Database, entry_ids: Iterable[int]) -> None:
         db.execute(f"DELETE FROM search WHERE rowid IN ({among})", batch)
         rows = db.all(f"SELECT * FROM entries WHERE id IN ({among}) AND trashed_at IS NULL", batch)
         add(db, [Entry.from_row(row) for row in rows])
+
+
+def keep_current(db: Database) -> None:
+    """Index every entry's words again, if another tokeniser or stemmer made the stored ones."""
+
+    def is_current() -> bool:
+        return bool(db.value("SELECT version FROM search_version") == VERSION)
+
+    # A store that is full or damaged must still open, for reading and for `check`.
+    with suppress(DamagedError, DiskFullError):
+        if is_current():
+            return
+        with db.in_bulk(), db.transaction():
+            if not is_current():  # asked under the lock: another process may have done it
+                _index_words_again(db)
+                db.execute("UPDATE search_version SET version = ?", (VERSION,))
+
+
+ON_OPENING.append(keep_current)
+
+
+def _index_words_again(db: Database) -> None:
+    db.execute("DELETE FROM search")
+    for ids in batches(db.column("SELECT id FROM entries WHERE trashed_at IS NULL ORDER BY id")):
+        rows = []
+        for entry_id, stored in db.all(
+            f"SELECT id, content FROM entries WHERE id IN ({marks(ids)}) ORDER BY id", ids
+        ):
+            with suppress(*UNREADABLE):  # `check` names it
+                rows.append((entry_id, " ".join(terms_of(db, Content.loads(stored)))))
+        _add_terms(db, rows)
 
 
 def compact(db: Database) -> None:

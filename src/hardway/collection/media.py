@@ -1,7 +1,12 @@
-"""Images and sounds, stored once each under the hash of their content."""
+"""Files of any kind, stored once each under the hash of their content.
+
+Only the images and sounds listed here are given to a browser as what they are. Anything else, such
+as a deck's font or script, can only be downloaded.
+"""
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from hardway.accounts import Session
@@ -11,61 +16,99 @@ from hardway.base.limits import MAX_MEDIA_BYTES
 from hardway.collection import media_access
 from hardway.storage import Database
 
-# Extension: content type, and how the file starts. The name that a file came with is not trusted.
-_FORMATS = {
-    "jpg": ("image/jpeg", rb"\xff\xd8\xff"),
-    "png": ("image/png", rb"\x89PNG"),
-    "gif": ("image/gif", rb"GIF8[79]a"),
-    "webp": ("image/webp", rb"RIFF....WEBP"),
-    "avif": ("image/avif", rb"....ftypavi[fs]"),
-    "bmp": ("image/bmp", rb"BM....\0\0\0\0"),
-    "svg": ("image/svg+xml", rb"(?:\xef\xbb\xbf)?\s*(?:<[?!].*?)?<svg[\s>]"),
-    "wav": ("audio/wav", rb"RIFF....WAVE"),
-    "ogg": ("audio/ogg", rb"OggS"),
-    "flac": ("audio/flac", rb"fLaC"),
-    "m4a": ("audio/mp4", rb"....ftyp(?:M4A |mp4[12]|iso[m2-6]|dash|3gp)"),
-    "webm": ("audio/webm", rb"\x1a\x45\xdf\xa3"),
-    "mp3": ("audio/mpeg", rb"ID3|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]"),
+DOWNLOAD = "application/octet-stream"
+_SHOWN = {
+    "jpg": "image/jpeg",
+    "png": "image/png",
+    "gif": "image/gif",
+    "webp": "image/webp",
+    "avif": "image/avif",
+    "bmp": "image/bmp",
+    "svg": "image/svg+xml",
+    "wav": "audio/wav",
+    "ogg": "audio/ogg",
+    "flac": "audio/flac",
+    "m4a": "audio/mp4",
+    "webm": "audio/webm",
+    "mp3": "audio/mpeg",
 }
+# Stored names must not change, and these kinds have always had the extension of their container.
+_STORED_AS = {"apng": "png", "mp4": "m4a", "3gp": "m4a", "mkv": "webm"}
+_FROM_CAMERAS = ("jpg", "png", "webp", "avif", "heic")
+# Text has no signature, so the file-type library does not know it.
+_SVG = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[?!].*?)?<svg[\s>]", re.DOTALL)
+_EXTENSION = re.compile("[a-z0-9]{1,5}")
+_LONGEST_NAME = 255
 
-_HEIC = re.compile(rb"....ftyp(?:hei[cmsx]|hev[cmsx]|m[is]f1)", re.DOTALL)  # never stored as such
-_FROM_CAMERAS = ("image/jpeg", "image/png", "image/webp", "image/avif")
 
-
-def add(session: Session, data: bytes, *, undoable: bool = True) -> str:
-    """Store a file as it is, and return its name."""
-    name = name_of(data)
+def add(session: Session, data: bytes, original: str = "", *, undoable: bool = True) -> str:
+    """Store a file as it is, with the name that it came under, and return its name here."""
+    name, original = name_of(data, original), _file_name(original)
     with session.write(Phrase("Add media"), undoable=undoable) as operation:
         if not session.db.value("SELECT 1 FROM media WHERE name = ?", (name,)):
             row = {"name": name, "added_by": session.user.id, "added_at": operation.at}
             operation.insert("media", [row | {"data": data}])
         media_access.hold(operation, name)
+        if original and original != name:
+            called = {"name": name, "user_id": session.user.id, "original": original}
+            operation.put("media_names", called)
     return name
 
 
-def add_upload(session: Session, data: bytes, *, undoable: bool = True) -> str:
-    """Store a user's own file. A photo is first turned upright and loses its location."""
-    is_heic = _HEIC.match(data) and len(data) <= MAX_MEDIA_BYTES
-    if is_heic or content_type(name_of(data)) in _FROM_CAMERAS:
+def add_upload(session: Session, data: bytes, original: str = "", *, undoable: bool = True) -> str:
+    """Store a user's own image or sound. A photo is first turned upright and loses its location."""
+    extension = name_of(data, original).partition(".")[2]
+    if extension in _FROM_CAMERAS:
         from hardway.collection.photos.files import prepared
 
         data = prepared(data)
-    return add(session, data, undoable=undoable)
+    elif extension not in _SHOWN:
+        raise HardwayError("That file is not an image or a sound; try JPEG, PNG, WebP, MP3 or WAV.")
+    return add(session, data, original, undoable=undoable)
 
 
-def name_of(data: bytes) -> str:
+def name_of(data: bytes, original: str = "") -> str:
     if len(data) > MAX_MEDIA_BYTES:
         raise HardwayError(
             "An image or sound can be {limit} MB at most.", limit=MAX_MEDIA_BYTES >> 20
         )
-    for extension, (_, start) in _FORMATS.items():
-        if re.match(start, data[:2048], re.DOTALL):
-            return f"{_digest(data)}.{extension}"
-    raise HardwayError("That file is not an image or a sound; try JPEG, PNG, WebP, MP3 or WAV.")
+    return f"{_digest(data)}.{_extension(data, original)}"
+
+
+def _extension(data: bytes, original: str) -> str:
+    """By its content if that tells. A name alone never gets a file shown."""
+    import filetype
+
+    if _SVG.match(data[:2048]):
+        return "svg"
+    found = filetype.guess_extension(data[:8192]) if data else None
+    named = original.rpartition(".")[2].lower() if "." in original else ""
+    is_rare_mp3 = named == "mp3" and data[:1] == b"\xff"  # the library knows the usual frames
+    extension = _STORED_AS.get(found, found) or (
+        named if is_rare_mp3 or named not in _SHOWN else ""
+    )
+    return extension if _EXTENSION.fullmatch(extension) else "bin"
+
+
+def _file_name(path: str) -> str:
+    last = re.split(r"[/\\]", unicodedata.normalize("NFC", path))[-1]
+    return "".join(c for c in last if unicodedata.category(c) not in ("Cc", "Cs"))[-_LONGEST_NAME:]
 
 
 def content_type(name: str) -> str:
-    return _FORMATS[name.rpartition(".")[2]][0]
+    return _SHOWN.get(name.rpartition(".")[2], DOWNLOAD)
+
+
+def is_image(name: str) -> bool:
+    return content_type(name).startswith("image/")
+
+
+def original_names(session: Session, name: str) -> list[str]:
+    """What this user's copies of a file were called. Other people's names for it are theirs."""
+    return session.db.column(
+        "SELECT original FROM media_names WHERE name = ? AND user_id = ? ORDER BY original",
+        (name, session.user.id),
+    )
 
 
 def read(session: Session, name: str) -> bytes:
@@ -76,7 +119,7 @@ def read(session: Session, name: str) -> bytes:
 def require_images(session: Session, names: Iterable[str]) -> None:
     for name in names:
         _require(session, name)
-        if not content_type(name).startswith("image/"):
+        if not is_image(name):
             raise HardwayError("A photo must be an image, not a sound.")
 
 
@@ -86,7 +129,11 @@ def count(session: Session) -> int:
 
 def is_intact(name: str, data: object) -> bool:
     digest, _, extension = name.partition(".")
-    return isinstance(data, bytes) and digest == _digest(data) and extension in _FORMATS
+    return (
+        isinstance(data, bytes)
+        and digest == _digest(data)
+        and bool(_EXTENSION.fullmatch(extension))
+    )
 
 
 def damaged(db: Database) -> Iterator[str]:

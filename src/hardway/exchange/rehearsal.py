@@ -12,7 +12,7 @@ from pathlib import Path
 from hardway.accounts import Session
 from hardway.storage import Database, batches, marks, tables
 
-_NOT_NEEDED = ("audit", "deliveries", "media", "media_holders", "photo_texts")
+_NOT_NEEDED = ("audit", "deliveries", "media", "media_holders", "media_names", "photo_texts")
 _CITED = "SELECT source_id FROM citations WHERE entry_id IN ({})"
 # How a row belongs to some entries, by its table or else by a column of it.
 _OF_ENTRIES = {

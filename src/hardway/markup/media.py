@@ -13,6 +13,7 @@ _REFERENCE = re.compile(
 )
 MAYBE_NAME = re.compile(r"\.(?<=[0-9a-f]{32}\.)")  # a search that starts with a literal is quick
 _AUDIO = (".aac", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus", ".spx", ".wav", ".weba")
+_PICTURES = (".avif", ".bmp", ".gif", ".jpg", ".jpeg", ".png", ".svg", ".webp")
 _VIDEO = (".m4v", ".mkv", ".mov", ".mp4", ".ogv", ".webm")
 
 
@@ -40,6 +41,8 @@ def image(source: str, alt: str, attributes: dict[str, str] | None = None) -> st
         return _unavailable(source, alt)
     if is_played(path):
         return player(source)
+    if not path.endswith(_PICTURES):  # it can only be downloaded
+        return f"{link_tag(path)}{escape(alt or short_name(source))}</a>"
     return start_tag("img", {"src": path, "alt": alt, **(attributes or {})})
 
 

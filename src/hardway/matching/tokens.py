@@ -73,6 +73,10 @@ def stems(words: list[str]) -> list[str]:
     return list(_stemmer("english").stemWords(words))
 
 
+def stemmer_version() -> str:
+    return str(Stemmer.version())
+
+
 def _stemmer(language: str) -> Stemmer.Stemmer:
     stemmers = vars(_thread_state)
     if language not in stemmers:

@@ -1,6 +1,6 @@
 """The store that the environment names, opened and brought up to date."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol, Self
@@ -10,6 +10,9 @@ from hardway.base.folders import data_folder, database_url, keep_private, make_f
 from hardway.storage import backups, migrate, mixed_backups
 from hardway.storage.database import Database
 from hardway.storage.sqlite import DATABASE_FILE, SqliteDatabase, require_capable
+
+# Packages that derive data add a function here, which brings it up to date as a store is opened.
+ON_OPENING: list[Callable[[Database], None]] = []
 
 
 class _Pool(Protocol):
@@ -30,6 +33,8 @@ class Store:
         try:
             with self._pool.connect_to_migrate() as db:
                 _upgrade(db)
+                for bring_up_to_date in ON_OPENING:
+                    bring_up_to_date(db)
                 self.dialect = db.dialect
         except BaseException:
             self.close()

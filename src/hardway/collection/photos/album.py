@@ -41,7 +41,7 @@ def add_file(session: Session, path: Path, *, undoable: bool = True) -> str:
     with path.open("rb") as file:
         data = file.read(MAX_MEDIA_BYTES + 1)
     try:
-        return media.add_upload(session, data, undoable=undoable)
+        return media.add_upload(session, data, path.name, undoable=undoable)
     except HardwayError as error:
         raise HardwayError("{path}: {cause}", path=path, cause=error) from error
 

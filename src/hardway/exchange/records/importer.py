@@ -122,7 +122,7 @@ class Restorer:
             if self.job.has_media(name):
                 present.append(name)
             elif data := self.find_media(name):
-                present.append(media.add(session, data))
+                present.append(media.add(session, data, name))
         self.job.report.note(
             Phrase("Images and sounds that did not come with the file: {n}."),
             len(names) - len(present),

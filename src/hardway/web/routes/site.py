@@ -4,6 +4,7 @@ import json
 import re
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response, UploadFile
 from fastapi.responses import FileResponse
@@ -43,6 +44,9 @@ def media_file(name: str, request: Request, session: CurrentSession) -> Response
     # An SVG opened by itself is a document; the sandbox keeps any script in it from running.
     policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
     headers, kind = _FOREVER | policy | {"Accept-Ranges": "bytes"}, media.content_type(name)
+    if kind == media.DOWNLOAD:
+        called = quote(min(media.original_names(session, name), default=name), safe="")
+        headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{called}"
     # Safari plays a sound only from a server that honours ranges. Other forms may be ignored.
     wanted = _RANGE.fullmatch(request.headers.get("range", ""))
     first = int(wanted[1]) if wanted else 0
@@ -56,7 +60,9 @@ def media_file(name: str, request: Request, session: CurrentSession) -> Response
 @once
 def upload_media(file: UploadFile, session: CurrentSession) -> Json:
     """Store an image or a sound, for an entry to name."""
-    name = media.add_upload(session, file.file.read(MAX_MEDIA_BYTES + 1), undoable=False)
+    name = media.add_upload(
+        session, file.file.read(MAX_MEDIA_BYTES + 1), file.filename or "", undoable=False
+    )
     return {"name": name, "content_type": media.content_type(name)}
 
 
