@@ -37,7 +37,6 @@ def counts(folder: Path) -> Iterator:
 
 def queue(folder: Path) -> Iterator:
     """With the first card and its four intervals, which Anki's call also gives."""
-    from hardway.base.language import Translator
     from hardway.collection.books import Library
     from hardway.study.answers import schedule_of
     from hardway.study.sitting import outcomes, prompts
@@ -45,7 +44,7 @@ def queue(folder: Path) -> Iterator:
 
     def work() -> int:
         session = Session(db)
-        due = plan(session, Choice(book_ids=(root.id,)), Translator()).cards
+        due = plan(session, Choice(book_ids=(root.id,))).cards
         [first] = prompts.load(session, due[:1])
         state = schedule_of(session, first.card).state
         outcomes.outcomes(first.book.policy, state, session.today, "seed")

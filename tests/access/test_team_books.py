@@ -9,7 +9,6 @@ from hardway.accounts.access import Role
 from hardway.app.upkeep.purge import empty_trash
 from hardway.app.upkeep.trash import listed as in_trash
 from hardway.base.errors import ForbiddenError, HardwayError, NotFoundError
-from hardway.base.language import Translator
 from hardway.collection import books, cards, search, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
@@ -95,7 +94,7 @@ def test_missed_cards_of_a_shared_deck_go_to_ones_own_mistakes(people):
     card = add_card(ann)
     shared(ann, "Spanish", Kind.CARD, bob, Role.READER)
     shared(ann, "Spanish", Kind.MISTAKE, bob)
-    missed.add_to_mistake_book(bob, {card: "goodbye"}, Translator())
+    missed.add_to_mistake_book(bob, {card: "goodbye"})
     assert [search.count(each, Selection(kind=Kind.MISTAKE)) for each in (ann, bob)] == [0, 1]
 
 

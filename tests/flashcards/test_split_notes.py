@@ -199,7 +199,7 @@ def test_a_reader_of_one_deck_studies_it_and_learns_nothing_of_the_other(split):
     reader = member(split, Role.READER)
     assert [line[:3] for line in listed(reader)] == ["1-2", "2-2"]
     assert "Recognition" not in str(saved.get(reader, 1))
-    assert [card["id"] for card in card_pages.deal(reader, [1001, 1002], Mode.STUDY)] == ["1-2"]
+    assert [card.id for card in card_pages.deal(reader, [1001, 1002], Mode.STUDY)] == ["1-2"]
     assert store.get_card(reader, "1") == 1002
     assert media.read(reader, name)
     with pytest.raises(NotFoundError):

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardway.base.language import Translator
 from hardway.collection import cards, trash
 from hardway.collection.books import Library
 from hardway.collection.note_types import REVERSED
@@ -21,7 +20,7 @@ from hardway.study.sitting.plan import Choice, next_due, plan
 
 
 def planned(session, **choice):
-    return plan(session, Choice(**choice), Translator())
+    return plan(session, Choice(**choice))
 
 
 @given(
@@ -47,9 +46,9 @@ def test_a_button_keeps_its_promise_even_after_an_undo(on_day, make):
     session = on_day(40)
     [dealt] = deal(session, [card], Mode.STUDY)
     for attempt in range(5):
-        answer_id = f"{dealt['seed']}~{attempt}"
-        after = answers.answer(session, Answer(card, Grade.EASY, answer_id, seen=dealt["seen"]))
-        assert (after.state.due - session.today).days == dealt["turns"][0]["easy"] > 40
+        answer_id = f"{dealt.seed}~{attempt}"
+        after = answers.answer(session, Answer(card, Grade.EASY, answer_id, seen=dealt.seen))
+        assert (after.state.due - session.today).days == dealt.turns[0]["easy"] > 40
         answers.take_back(session, answer_id)
 
 
@@ -60,8 +59,8 @@ def test_the_ladder_shows_the_gap_that_is_left_before_the_due_day_and_mastery_at
     for day in (1, 4, 11, 26):
         answers.answer(on_day(day), Answer(card, Grade.GOOD))
     [early], [due] = (deal(on_day(day), [card], Mode.STUDY) for day in (50, 56))
-    assert (early["is_due"], early["turns"][0]["good"]) == (False, 6)
-    assert (due["is_due"], due["turns"][0]["good"], due["turns"][0]["again"]) == (True, None, 1)
+    assert (early.is_due, early.turns[0]["good"]) == (False, 6)
+    assert (due.is_due, due.turns[0]["good"], due.turns[0]["again"]) == (True, None, 1)
 
 
 def test_a_review_on_demand_takes_mistakes_that_are_not_due(session, make):

@@ -7,7 +7,6 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from hardway import markup
-from hardway.base.language import Translator
 from hardway.collection import media, note_types
 from hardway.collection.note_types import NoteType, Template
 from hardway.markup import TextFormat
@@ -47,7 +46,7 @@ def masked(session, make):
 
 
 def missed(session, card):
-    add_to_mistake_book(session, {card: ""}, Translator())
+    add_to_mistake_book(session, {card: ""})
     return saved.get(session, session.db.value("SELECT max(id) FROM entries"))
 
 
@@ -80,10 +79,8 @@ def test_maths_is_set_in_the_options_and_in_the_mistake(session):
     card = imported(session, r"Derive \(x^3\)", r"\(3x^2\)")
     imported(session, r"Derive \(\ln x\)", r"\(\frac{1}{x}\)")
     [dealt] = card_pages.deal(session, [card], Mode.TEST)
-    assert len(dealt["options"]) > 1
-    assert all(
-        "<math" in each for each in [dealt["answer"], *(o["html"] for o in dealt["options"])]
-    )
+    assert len(dealt.options) > 1
+    assert all("<math" in each for each in [dealt.answer, *(o.html for o in dealt.options)])
     mistake = missed(session, card)
     assert (mistake.title, mistake.answer) == (r"Derive \(x^3\)", r"\(3x^2\)")
 
@@ -101,7 +98,7 @@ def test_no_option_is_blank_or_holds_an_address(session, make):
         masked(session, make),
     ]
     offered = [
-        sorted(option["html"] for option in card["options"])
+        sorted(option.html for option in card.options)
         for card in card_pages.deal(session, cards, Mode.TEST)
     ]
     assert offered == [["<p>blue</p>", "<p>green</p>"]] * 2 + [[], []]

@@ -5,7 +5,6 @@ from random import Random
 import pytest
 
 from hardway.app.upkeep import undo
-from hardway.base.language import Translator
 from hardway.collection import search
 from hardway.collection.books import Kind
 from hardway.collection.note_types import REVERSED
@@ -13,7 +12,7 @@ from hardway.collection.search import Selection
 from hardway.markup import TextFormat
 from hardway.study.mistakes import saved
 from hardway.study.sitting import options, prompts
-from hardway.study.sitting.missed import add_to_mistake_book
+from hardway.study.sitting.missed import Added, add_to_mistake_book
 
 
 @pytest.fixture
@@ -94,7 +93,7 @@ def test_missed_questions_become_mistakes_with_their_pictures(session, make):
     html = make.card(
         session, f'<b>Where?</b><img src="{picture}">', "Cusco", text_format=TextFormat.HTML
     )
-    added = add_to_mistake_book(session, {plain: "Chile", cloze: "", html: "Quito"}, Translator())
+    added = add_to_mistake_book(session, {plain: "Chile", cloze: "", html: "Quito"})
     assert added == (3, 0)
     assert [
         (m.subject, m.chapter, m.title, m.mistake, m.answer) for m in reversed(mistakes(session))
@@ -108,9 +107,9 @@ def test_missed_questions_become_mistakes_with_their_pictures(session, make):
 def test_missing_a_question_again_counts_a_repeat_and_one_undo_takes_it_all_back(session, make):
     dog, cat = make.deck(session, {"perro": "dog", "gato": "cat"})
     equation = make.mistake(session)
-    add_to_mistake_book(session, {dog: "cat"}, Translator())
+    add_to_mistake_book(session, {dog: "cat"})
     given = {dog: "fox", cat: "dog", equation: "x = 16"}
-    assert add_to_mistake_book(session, given, Translator()) == (1, 2)
+    assert add_to_mistake_book(session, given) == Added(1, 2)
     wrong = [each.wrong_answers for each in mistakes(session)]
     assert wrong == [["dog"], ["cat", "fox"], ["x = 4", "x = 16"]]
     undo.undo(session)

@@ -93,6 +93,11 @@ def revert(db: Database, operation_id: int, spared: Mapping[str, set[Any]]) -> T
     return touched
 
 
+def retire(db: Database, operation_id: int) -> None:
+    """Stop offering to undo an operation whose work has been reversed in another way."""
+    db.execute("UPDATE operations SET undoable = 0 WHERE id = ?", (operation_id,))
+
+
 def forget(db: Database, user_id: int) -> None:
     """End a user's undo history, after a change that it cannot be undone across.
 

@@ -1,22 +1,27 @@
 """Answering a card: once, however often the request is sent."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Any
 
 from hardway.accounts import Session
 from hardway.base import clock
 from hardway.base.errors import ConflictError, NotFoundError
 from hardway.base.language import Phrase
-from hardway.collection import cards, text
+from hardway.collection import cards, store, text
 from hardway.scheduling import Grade, State
+from hardway.storage import journal
 from hardway.study import history, misdated, schedules
-from hardway.study.events import EventKind, Mode, Schedule, new_event_id
+from hardway.study.events import EventKind, Mode, Schedule, ShownSchedule, new_event_id
 
 GRADES = {grade.name.lower(): grade for grade in Grade} | {
     "wrong": Grade.AGAIN,
     "correct": Grade.GOOD,
 }
 LONGEST_ANSWER_MS = 10 * 60 * 1000  # past this the learner walked away
+# An answer younger than this was given now, and the rest of its age is the network's.
+_JUST_NOW = timedelta(seconds=5)
+_TEN_YEARS_MS = 3650 * 24 * 3600 * 1000
 _TURNS_APART = 1000  # room for the events made here at the same instant
 
 
@@ -32,6 +37,32 @@ class Answer:
     duration_ms: int | None = None
     typed: str = ""
     result: tuple[State, State] | None = None  # from another app: its card before and after
+
+
+@dataclass(frozen=True)
+class Answered(ShownSchedule):
+    id: str  # of the answer
+    card: str  # such as 12-1
+    entry: int
+
+
+def submit(
+    session: Session, card: str, grade: str, ago_ms: int = 0, waited: bool = False, **details: Any
+) -> Answered:
+    """`answer` by a card's name and one of `GRADES`. `details` are other fields of `Answer`.
+
+    A device says how long ago it took the answer, so its clock does not matter. One that `waited`
+    for a connection is late, however young.
+    """
+    ago = timedelta(milliseconds=min(ago_ms, _TEN_YEARS_MS))
+    at = session.now - ago if waited or ago > _JUST_NOW else None
+    given = Answer(store.get_card(session, card), GRADES[grade], at=at, **details)
+    return Answered(
+        **vars(answer(session, given).shown(session.today)),
+        id=given.id,
+        card=cards.card_name(given.card),
+        entry=cards.entry_of(given.card),
+    )
 
 
 def answer(session: Session, given: Answer) -> Schedule:
@@ -70,7 +101,7 @@ def answer(session: Session, given: Answer) -> Schedule:
         return history.append(operation, [event], places, {card: before})[card]
 
 
-def take_back(session: Session, answer_id: str) -> Schedule:
+def take_back(session: Session, answer_id: str) -> ShownSchedule:
     """Reverse one answer, whatever the user has done to other cards since. Safe to repeat."""
     db = session.db
     with session.write(Phrase("Take back an answer"), undoable=False, personal=True):
@@ -93,8 +124,8 @@ def take_back(session: Session, answer_id: str) -> Schedule:
             if not db.value(
                 "SELECT 1 FROM standing_events WHERE operation_id = ?", (operation_id,)
             ):
-                db.execute("UPDATE operations SET undoable = 0 WHERE id = ?", (operation_id,))
-        return schedule_of(session, card)
+                journal.retire(db, operation_id)
+        return schedule_of(session, card).shown(session.today)
 
 
 def schedule_of(session: Session, card: int) -> Schedule:

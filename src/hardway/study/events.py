@@ -156,16 +156,25 @@ class Schedule:
         due = self.due(today)
         return due is not None and due <= today and not self.suspended
 
-    def as_json(self, today: date) -> dict[str, object]:
-        return {
-            "due": self.due(today),
-            "mastered": self.state.mastered,
-            "new": self.state.is_new,
-            "suspended": self.suspended,
-            "interval": self.state.interval,
-            "correct_in_a_row": self.state.streak,
-            "lapses": self.state.lapses,
-        }
+    def shown(self, today: date) -> "ShownSchedule":
+        state = self.state
+        return ShownSchedule(
+            *(self.due(today), state.mastered, state.is_new, self.suspended),
+            *(state.interval, state.streak, state.lapses),
+        )
+
+
+@dataclass(frozen=True)
+class ShownSchedule:
+    """A card's schedule, as programs get it."""
+
+    due: date | None  # a study day; None once a mistake is mastered
+    mastered: bool
+    new: bool
+    suspended: bool
+    interval: int  # days
+    correct_in_a_row: int
+    lapses: int
 
 
 class Tally(NamedTuple):

@@ -1,9 +1,10 @@
+from dataclasses import replace
+
 import click
 
 from hardway.accounts import local_session
-from hardway.cli.output import json_option, print_json, say
-from hardway.collection import cards, store
-from hardway.study.answers import GRADES, Answer, answer
+from hardway.cli.output import json_option, print_outcome
+from hardway.study.answers import GRADES, submit
 
 
 @click.command("answer")
@@ -14,11 +15,6 @@ from hardway.study.answers import GRADES, Answer, answer
 def command(name: str, grade: str, typed: str, as_json: bool) -> None:
     """Record an answer to a card, or to an entry with one card."""
     with local_session() as session:
-        card = store.get_card(session, name)
-        schedule = answer(session, Answer(card, GRADES[grade], typed=typed))
-    due = schedule.due(session.today)
-    if as_json:
-        ids = {"id": cards.card_name(card), "entry": cards.entry_of(card)}
-        print_json(ids | schedule.as_json(session.today))
-    else:
-        say(f"Next due on {due}." if due else "Mastered.")
+        answered = submit(session, name, grade, typed=typed)
+    sentence = f"Next due on {answered.due}." if answered.due else "Mastered."
+    print_outcome(replace(answered, id=answered.card), sentence, as_json)  # `id` as it was given

@@ -3,7 +3,6 @@ from typing import Any
 import click
 
 from hardway.accounts import local_session
-from hardway.base.language import Translator
 from hardway.cli import options
 from hardway.cli.output import say
 from hardway.cli.sitting import Sitting
@@ -40,7 +39,7 @@ def command(
             review=Filter(**filters) if review or any(filters.values()) else None,
             limit=limit,
         )
-        planned = plan(session, choice, Translator())
+        planned = plan(session, choice)
         if planned.cards:
             Sitting(session, choice.mode, planned).run()
         elif choice.is_due_queue:

@@ -22,10 +22,5 @@ _WORDS = {
 def command(name: str, typed: str, as_json: bool) -> None:
     """Judge a typed answer as right, wrong or unsure. Records nothing."""
     with local_session() as session:
-        prompt = prompts.get(session, name)
-    verdict = prompt.judge(typed)
-    print_outcome(
-        {"id": prompt.name, "verdict": verdict},
-        _WORDS[verdict].format(entry=prompt.entry.id),
-        as_json,
-    )
+        tried = prompts.try_answer(session, name, typed)
+    print_outcome(tried, _WORDS[tried.verdict].format(entry=tried.entry), as_json)

@@ -10,7 +10,6 @@ from random import Random
 from hardway.accounts import Session
 from hardway.assistant.settings import offered
 from hardway.base.errors import ConflictError, HardwayError, NotFoundError
-from hardway.base.language import Translator
 from hardway.cli.output import counted, say
 from hardway.cli.sitting import dialogue
 from hardway.cli.sitting.lines import QuitKey, UndoKey, read_line
@@ -157,5 +156,5 @@ class Sitting:
         chosen = [p.card for n, p in listed.items() if numbers & {"y", "yes", str(n)}]
         if chosen:
             given = {card: wrong[card] for card in chosen}
-            added = missed.add_to_mistake_book(self._session, given, Translator())
+            added = missed.add_to_mistake_book(self._session, given)
             say(f"Added {counted(added.new, 'mistake')} and {counted(added.repeats, 'repeat')}.")

@@ -3,27 +3,23 @@
 import inspect
 from collections.abc import Callable
 from itertools import islice
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from mcp.server.mcpserver import Image, MCPServer
 from pydantic import Field
 
-from hardway import markup
 from hardway.accounts import Session
 from hardway.agents.hosts import install
 from hardway.base.language import Translator
-from hardway.collection import cards, pictures, store, text
-from hardway.collection.books import Library
-from hardway.markup import occlusion
+from hardway.collection import pictures
 from hardway.mcp import add_tools
 from hardway.mcp.sessions import as_text, tool_session
 from hardway.plan.review import weekly
-from hardway.study import answers, queue
-from hardway.study.answers import GRADES, Answer
+from hardway.study import answers
 from hardway.study.mistakes import capture, fields
 from hardway.study.mistakes.capture import LoggedMistake
 from hardway.study.mistakes.mistake import Mistake
-from hardway.study.sitting import prompts
+from hardway.study.sitting import chat
 
 Book = Annotated[str, Field(description="A subject or deck; all of them if empty.")]
 Card = Annotated[str | int, Field(description="A card such as 12-1, or a mistake's number.")]
@@ -101,43 +97,14 @@ def _receipt(logged: LoggedMistake) -> str:
 def list_due(book: Book = "", limit: Annotated[int, Field(ge=0, le=100)] = 10) -> str:
     """How many cards are due today, and the first few in study order, without their answers."""
     with tool_session() as session:
-        due = _due(session, book)
-        # One card of an entry, since a reversed or cloze card's sibling shows its answer.
-        firsts = {cards.entry_of(card): card for card in reversed(due)}
-        shown = [card for card in due if firsts[cards.entry_of(card)] == card]
-        listed = [
-            {
-                "card": prompt.name,
-                "kind": prompt.entry.kind,
-                "book": prompt.book.path,
-                "question": text.first_line(markup.plain(prompt.question)) or "(a picture)",
-            }
-            for prompt in prompts.load(session, shown[:limit])
-        ]
-    return as_text({"due": len(due), "cards": listed})
+        return as_text(chat.due_questions(session, book, limit))
 
 
 def draw_card(book: Book = "", card: Card = "") -> list[str | Image]:
     """The next due card, or a named one: its question and pictures, and never its answer."""
     with tool_session() as session:
-        due = _due(session, book)
-        choices = [prompts.get(session, str(card))] if card else prompts.load(session, due[:100])
-        # Masks are drawn by the page, so the bare picture would give the answer away.
-        prompt = next((each for each in choices if not occlusion.is_in(each.faces.front)), None)
-        if prompt is None:
-            return [
-                "Pictures with masks must be studied in the app." if choices else "Nothing is due."
-            ]
-        drawn = {
-            "card": prompt.name,
-            "kind": prompt.entry.kind,
-            "book": prompt.book.path,
-            "question": prompt.question,
-            "is_due": prompt.card in due,
-            "due": len(due),
-        }
-        names = [*markup.media_names(prompt.question), *prompt.entry.content.photos]
-        return _illustrated(session, drawn, names)
+        drawn, names = chat.draw(session, book, str(card or ""))
+        return [drawn] if isinstance(drawn, str) else _illustrated(session, drawn, names)
 
 
 def check_answer(card: Card, attempt: str) -> list[str | Image]:
@@ -146,11 +113,7 @@ def check_answer(card: Card, attempt: str) -> list[str | Image]:
     The verdict on their attempt is right, wrong, or unsure: then judge it yourself.
     """
     with tool_session() as session:
-        prompt = prompts.get(session, str(card))
-        checked = {"verdict": prompt.judge(attempt), "answer": prompt.answer}
-        if isinstance(mistake := prompt.source, Mistake):
-            checked |= {"earlier_wrong_answer": mistake.mistake, "takeaway": mistake.takeaway}
-        return _illustrated(session, checked, markup.media_names(prompt.answer))
+        return _illustrated(session, *chat.check(session, str(card), attempt))
 
 
 def record_result(
@@ -158,16 +121,9 @@ def record_result(
 ) -> str:
     """Record, once, how the learner did unaided, and schedule the card. hard and easy are passes."""
     with tool_session() as session:
-        card_id = store.get_card(session, str(card))
-        schedule = answers.answer(session, Answer(card_id, GRADES[result], typed=attempt))
-        return as_text(
-            {
-                "card": cards.card_name(card_id),
-                "next_review": schedule.due(session.today),
-                "mastered": schedule.state.mastered,
-                "correct_in_a_row": schedule.state.streak,
-            }
-        )
+        answered = answers.submit(session, str(card), result, typed=attempt)
+    told = {"card": answered.card, "next_review": answered.due, "mastered": answered.mastered}
+    return as_text(told | {"correct_in_a_row": answered.correct_in_a_row})
 
 
 def weekly_review(weeks_ago: Annotated[int, Field(ge=0, le=2000)] = 0) -> str:
@@ -177,14 +133,9 @@ def weekly_review(weeks_ago: Annotated[int, Field(ge=0, le=2000)] = 0) -> str:
         return as_text(weekly.review(session, weeks_ago=weeks_ago))
 
 
-def _due(session: Session, book: str) -> list[int]:
-    books = Library(session).named(book) if book else []
-    return queue.due_cards(session, [each.id for each in books])
-
-
-def _illustrated(session: Session, said: dict[str, Any], names: list[str]) -> list[str | Image]:
+def _illustrated(session: Session, said: object, names: list[str]) -> list[str | Image]:
     """It counts what cannot be shown, or the model would take part of a card for the whole."""
     jpegs = list(islice(pictures.for_a_model(session, names), pictures.MOST))
     if left_out := len(set(names)) - len(jpegs):
-        said = said | {"pictures_or_sounds_only_in_the_app": left_out}
+        said = vars(said) | {"pictures_or_sounds_only_in_the_app": left_out}
     return [as_text(said), *(Image(data=jpeg, format="jpeg") for jpeg in jpegs)]

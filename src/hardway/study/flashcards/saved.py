@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from datetime import date
-from typing import Any, Literal
+from typing import Literal
 
 from hardway import markup
 from hardway.accounts import Session
@@ -14,20 +14,14 @@ from hardway.collection.note_types import BASIC, REVERSED, SOURCE
 from hardway.markup import TextFormat
 from hardway.storage import batches
 from hardway.study import schedules
+from hardway.study.events import ShownSchedule
 from hardway.study.flashcards.flashcard import Flashcard
 
 
 @dataclass(frozen=True)
-class Card:
+class Card(ShownSchedule):
     id: str  # such as 12-1
     book: str
-    due: date | None
-    mastered: bool
-    new: bool
-    suspended: bool
-    interval: int  # days
-    correct_in_a_row: int
-    lapses: int
 
     @property
     def deck_name(self) -> str:
@@ -80,10 +74,14 @@ def of_entries(session: Session, entries: Iterable[Entry]) -> Iterator[SavedFlas
     library, today = Library(session), session.today
     for batch in batches(entries):
         card_ids = (card for entry in batch for card in entry.cards)
-        current: Any = schedules.load(session.db, session.user.id, card_ids)
+        current = schedules.load(session.db, session.user.id, card_ids)
         for entry in batch:
             its_cards = [
-                Card(cards.card_name(card), library[book_id].path, **current[card].as_json(today))
+                Card(
+                    id=cards.card_name(card),
+                    book=library[book_id].path,
+                    **vars(current[card].shown(today)),
+                )
                 for card, book_id in entry.cards.items()
             ]
             flashcard = Flashcard.of(session, entry.content)

@@ -1,11 +1,10 @@
 """From the questions missed in a Test to the mistake book."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from hardway.accounts import Session
-from hardway.base.language import Phrase, Translator
+from hardway.base.language import Phrase
 from hardway.collection import books, text
 from hardway.markup.face_text import face_text
 from hardway.study.flashcards import sides
@@ -15,19 +14,20 @@ from hardway.study.sitting import prompts
 from hardway.study.sitting.prompts import Prompt
 
 
-class Added(NamedTuple):
+@dataclass(frozen=True)
+class Added:
     new: int
     repeats: int
 
 
-def add_to_mistake_book(session: Session, given: Mapping[int, str], words: Translator) -> Added:
+def add_to_mistake_book(session: Session, given: Mapping[int, str]) -> Added:
     """`given` holds each missed card's wrong answer, which may be empty. It is one operation."""
     repeats = 0
     with session.write(Phrase("Add to my mistake book")):
         missed = prompts.load(session, given)
         for prompt in missed:
             wrong = text.tidy(given[prompt.card])
-            mistake = as_mistake(prompt, wrong or words.gettext("(no answer)"))
+            mistake = as_mistake(prompt, wrong or session.words.gettext("(no answer)"))
             if prompt.is_masked:
                 mistake = _with_masks(session, prompt, mistake)
             if isinstance(prompt.source, Mistake):

@@ -1,12 +1,11 @@
 """Which cards a sitting asks, and what to say before and after them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from itertools import chain
 from random import shuffle
 
 from hardway.accounts import Session
-from hardway.base.language import Translator
 from hardway.collection import cards, store
 from hardway.collection.books import Book, Kind, Library
 from hardway.collection.search import Selection
@@ -44,7 +43,8 @@ class Plan:
     books: list[Book] = field(default_factory=list)  # those chosen by name
 
 
-def plan(session: Session, choice: Choice, words: Translator) -> Plan:
+def plan(session: Session, choice: Choice) -> Plan:
+    words = session.words
     chosen = [Library(session)[book_id] for book_id in choice.book_ids]
     if choice.cards:
         return Plan(_named(session, choice.cards)[: choice.limit], books=chosen)
@@ -65,6 +65,24 @@ def plan(session: Session, choice: Choice, words: Translator) -> Plan:
     mistakes = Selection(kind=Kind.MISTAKE, book_ids=choice.book_ids)
     due_mistakes = library.with_status(session, mistakes, Status.DUE)
     return Plan(due, advice.where_to_start(session, due_mistakes, words), chosen)
+
+
+@dataclass(frozen=True)
+class Queue:
+    cards: list[str]  # names such as 12-1, in the order in which they would be asked
+    advice: str
+    next_due: date | None
+
+
+def queue_of(session: Session, choice: Choice) -> Queue:
+    planned = plan(session, choice)
+    names = list(map(cards.card_name, planned.cards))
+    return Queue(names, planned.advice, next_due(session, choice))
+
+
+def can_cram(session: Session, choice: Choice) -> bool:
+    """Whether the books in which nothing is due have cards to practise."""
+    return choice.is_due_queue and bool(_drawn(session, replace(choice, mode=Mode.CRAM, limit=1)))
 
 
 def next_due(session: Session, choice: Choice) -> date | None:

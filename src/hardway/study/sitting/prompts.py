@@ -110,6 +110,25 @@ def get(session: Session, name: str) -> Prompt:
     return load(session, [store.get_card(session, name)])[0]
 
 
+@dataclass(frozen=True)
+class Tried:
+    id: str  # the card's name
+    entry: int
+    verdict: Verdict
+
+
+def try_answer(session: Session, name: str, typed: str) -> Tried:
+    """Records nothing."""
+    prompt = get(session, name)
+    return Tried(prompt.name, prompt.entry.id, prompt.judge(typed))
+
+
+def named(names: Iterable[str]) -> list[int]:
+    """The ids that these names stand for, if such cards exist. An entry's id is its first card."""
+    parsed = map(cards.parse_name, names)
+    return [cards.card_id(entry, 1 if ordinal is None else ordinal) for entry, ordinal in parsed]
+
+
 def without_media(markdown: str) -> str:
     return _MEDIA.sub("", markdown).strip() or markdown
 

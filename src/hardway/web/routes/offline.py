@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -16,11 +17,11 @@ from hardway.study import queue
 from hardway.study.events import Mode
 from hardway.study.sitting import card_pages
 from hardway.study.sitting.plan import Choice, Plan
-from hardway.web.api import Json, api_router
+from hardway.web.api import api_router
 from hardway.web.context import CurrentSession
 from hardway.web.query_choices import ChosenCards
 from hardway.web.renderer import Page
-from hardway.web.study_screen import sitting_setup
+from hardway.web.study_screen import blank_screen, study_screen
 
 pages = APIRouter()
 api = api_router("study")
@@ -54,10 +55,9 @@ def landing(page: Page, session: CurrentSession) -> Response:
 @pages.get("/offline/study")
 def sitting(page: Page, session: CurrentSession) -> Response:
     """The study screen, with its cards inside it."""
-    choice, planned = Choice(), Plan(_queue(session))
-    setup = sitting_setup(session, choice, planned)
-    setup["packed"] = card_pages.deal(session, planned.cards, Mode.STUDY)
-    return page.render("study/sitting.html", choice=choice, plan=planned, setup=setup)
+    due = _queue(session)
+    packed = card_pages.deal(session, due, Mode.STUDY)
+    return study_screen(page, session, Choice(), Plan(due), packed=packed)
 
 
 @pages.get("/offline/sitting")
@@ -65,21 +65,24 @@ def blank_sitting(page: Page, session: CurrentSession, choice: ChosenCards) -> R
     """The study screen with no cards. After a reload with no connection, the tab supplies its own."""
     library = Library(session)
     planned = Plan([], books=[library[book_id] for book_id in choice.book_ids])
-    setup = {"mode": choice.mode, "isBlank": True}
-    return page.render("study/sitting.html", choice=choice, plan=planned, setup=setup)
+    return blank_screen(page, choice, planned)
+
+
+@dataclass(frozen=True)
+class PackingList:
+    stamp: str
+    pages: list[str]
+    files: list[str]
 
 
 @api.get("/offline")
-def packing_list(session: CurrentSession) -> Json:
+def packing_list(session: CurrentSession) -> PackingList:
     """What a browser saves to study offline. `stamp` changes when it should do so again."""
     files = _static_files()
     last_change = journal.last_operation(session.db, session.user.id)
     state = (files, session.today, session.words.language, last_change, _queue(session))
-    return {
-        "stamp": hashlib.sha256(repr(state).encode()).hexdigest()[:16],
-        "pages": ["/offline", "/offline/study"],
-        "files": ["/messages.js", *files],
-    }
+    stamp = hashlib.sha256(repr(state).encode()).hexdigest()[:16]
+    return PackingList(stamp, ["/offline", "/offline/study"], ["/messages.js", *files])
 
 
 def _queue(session: Session) -> list[int]:
