@@ -94,7 +94,7 @@ def test_missed_questions_become_mistakes_with_their_pictures(session, make):
         session, f'<b>Where?</b><img src="{picture}">', "Cusco", text_format=TextFormat.HTML
     )
     added = add_to_mistake_book(session, {plain: "Chile", cloze: "", html: "Quito"})
-    assert added == (3, 0)
+    assert added == Added(3, 0)
     assert [
         (m.subject, m.chapter, m.title, m.mistake, m.answer) for m in reversed(mistakes(session))
     ] == [

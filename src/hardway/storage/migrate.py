@@ -16,6 +16,7 @@ from hardway.base.errors import StorageError
 from hardway.storage.database import Database
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+SECONDS_BETWEEN_LINES = 1
 
 
 def migrations() -> list[Path]:
@@ -38,7 +39,7 @@ class Progress:
         self._say(f"Backing up the data, then upgrading it to format {version}.")
 
     def show(self, step: int, steps: int, done: float) -> None:
-        if time.monotonic() - self._said_at >= 1:
+        if time.monotonic() - self._said_at >= SECONDS_BETWEEN_LINES:
             self._say(f"Step {step} of {steps}: {done:.0%}")
 
     def _say(self, line: str) -> None:

@@ -38,21 +38,6 @@ class CountedBook(Book):
     cards: int
 
 
-class Schedule(BaseModel):
-    due: dt.date | None = Field(description="A study day; null once a mistake is mastered.")
-    mastered: bool
-    new: bool
-    suspended: bool
-    interval: int = Field(description="In days.")
-    correct_in_a_row: int
-    lapses: int
-
-
-class Answered(Schedule):
-    id: str
-    card: CardName
-
-
 class DueCard(BaseModel):
     id: CardName
     entry: int
@@ -164,13 +149,11 @@ class _Like:
 
 
 ActionJson = Annotated[Json, _Like(Action)]
-AnsweredJson = Annotated[Json, _Like(Answered)]
 BookJson = Annotated[Json, _Like(Book)]
 CountedBookJson = Annotated[Json, _Like(CountedBook)]
 DueCardJson = Annotated[Json, _Like(DueCard)]
 LessonJson = Annotated[Json, _Like(Lesson)]
 MilestoneJson = Annotated[Json, _Like(Milestone)]
 QueuedLessonJson = Annotated[Json, _Like(QueuedLesson)]
-ScheduleJson = Annotated[Json, _Like(Schedule)]
 SourceJson = Annotated[Json, _Like(Source)]
 StatsJson = Annotated[Json, _Like(Stats)]

@@ -1,0 +1,76 @@
+"""The migration from format 1: its progress, a kill in the middle, and the results that it keeps."""
+
+import signal
+import sqlite3
+import subprocess
+import sys
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from hardway.accounts import local_session
+from hardway.app.upkeep.checks import check
+from hardway.scheduling import fsrs
+
+# It dies once events have been rewritten, and before they are committed.
+KILLED_HALFWAY = """
+import os, runpy, signal
+from hardway.storage import Store
+
+run_path = runpy.run_path
+def run_or_die(path):
+    return os.kill(os.getpid(), signal.SIGKILL) if "kept_results" in path else run_path(path)
+runpy.run_path = run_or_die
+Store()
+"""
+DUE_DAYS = "SELECT card_id, user_id, due FROM schedules ORDER BY 1, 2"
+
+
+@pytest.fixture
+def old(database, home, request):
+    """Reads the store without opening it as Hardway does."""
+    with zipfile.ZipFile(Path(__file__).with_name("format-1.zip")) as sample:
+        sample.extractall()
+    if database == "postgres":
+        import psycopg
+
+        url = request.getfixturevalue("postgres_url")
+        with psycopg.connect(url) as connection:
+            connection.execute(Path("postgres.sql").read_text())
+
+    def read(sql):
+        file = home / "hardway.sqlite3"
+        with closing(
+            psycopg.connect(url) if database == "postgres" else sqlite3.connect(file)
+        ) as db:
+            return db.execute(sql).fetchall()
+
+    return read
+
+
+def test_a_killed_migration_changes_nothing_and_the_next_start_finishes_it(old, hardway):
+    due_days, events = old(DUE_DAYS), old("SELECT * FROM events ORDER BY seq")
+    killed = subprocess.run(
+        [sys.executable, "-c", KILLED_HALFWAY], capture_output=True, check=False
+    )
+    assert killed.returncode == -signal.SIGKILL
+    assert old("SELECT * FROM events ORDER BY seq") == events
+
+    assert "upgrading it to format 2" in hardway("check").stderr
+    assert old(DUE_DAYS) == due_days
+    assert old("SELECT count(*) FROM events WHERE state LIKE '{%'") == [(len(events),)]
+
+
+def test_a_long_migration_tells_how_far_it_is(old, monkeypatch, capsys):
+    monkeypatch.setattr("hardway.storage.migrate.SECONDS_BETWEEN_LINES", 0)
+    with local_session():
+        assert "\nStep 2 of " in capsys.readouterr().err
+
+
+def test_migrated_schedules_stand_under_a_new_library(old, monkeypatch):
+    monkeypatch.setattr(fsrs, "predict", lambda *_: (500.0, 5.0, 500))
+    assert old("SELECT 1 FROM schedules WHERE stability IS NOT NULL")
+    with local_session() as session:
+        assert not check(session).problems
