@@ -77,14 +77,14 @@ def test_a_name_of_ones_own_comes_before_a_shared_books(people):
     hers = log(ann)
     log(cy, subject="Maths (Ann)")
     for other in (bob, cy):
-        members.grant(ann, hers.entry.book_id, other.user, Role.OWNER)
+        members.grant(ann, store.get(ann, hers.id).book_id, other.user, Role.OWNER)
     assert completion.earlier(bob).carried_over.subject == ""
     books.add(bob, "Maths", Kind.MISTAKE)
     his = log(bob)
     assert his.id != hers.id
     assert list(shelf(bob)) == ["Maths (Ann)", "Maths"]
     assert list(store.load(ann, [his.id])) == []
-    assert book_id(bob, "Maths") == his.entry.book_id
+    assert book_id(bob, "Maths") == store.get(bob, his.id).book_id
     assert log(bob, subject="Maths (Ann)").id == hers.id
     assert set(shelf(cy)) == {"Maths (Ann)", "Maths (Ann) (2)"}
 

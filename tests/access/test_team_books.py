@@ -79,7 +79,7 @@ def test_a_reader_makes_no_twin_of_a_project_but_keeps_their_own_mistakes(people
     shared(ann, "Maths", Kind.MISTAKE, bob, Role.READER)
     with pytest.raises(ForbiddenError):
         milestones.add(bob, "Depot", "Gate", DAY)
-    assert log(bob).mistake.subject == "Maths"
+    assert log(bob).subject == "Maths"
 
 
 def test_what_is_filed_under_no_name_stays_private(people):

@@ -6,7 +6,7 @@ from hardway.accounts import members
 from hardway.accounts.access import Role
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import HardwayError, NotFoundError
-from hardway.collection import media
+from hardway.collection import media, store
 from hardway.plan import tutorship
 from hardway.plan.daily import assignments, plan
 from hardway.plan.learners import Learner
@@ -17,7 +17,9 @@ def test_a_tutor_sees_the_learners_own_mistakes_until_withdrawn(people):
     ann, learner, tutor = people
     photo, not_theirs = media.add(learner, picture()), media.add(ann, picture(colour="red"))
     tutorship.grant(learner, tutor.user.name)
-    members.grant(ann, log(ann, photos=[not_theirs]).entry.book_id, learner.user, Role.EDITOR)
+    members.grant(
+        ann, store.get(ann, log(ann, photos=[not_theirs]).id).book_id, learner.user, Role.EDITOR
+    )
     assert Learner(tutor, learner.user.id).mistakes() == []
     own = log(learner, subject="Physics", photos=[photo])
     assert [each.id for each in Learner(tutor, learner.user.id).mistakes()] == [own.id]

@@ -30,7 +30,7 @@ def test_a_learners_commands(hardway, local, log, model):
     assert done.stdout.startswith("Draft by tiny")
     assert "\x1b" not in done.stdout
     hardway("model", "similar", 1, "--ask", stdin="n\ny\n")
-    assert [note.prompt for note in notes.of_mistake(local, 1)] == ["Solve x + 1 = 8"]
+    assert [note.question for note in notes.of_mistake(local, 1)] == ["Solve x + 1 = 8"]
     hardway("model", "suggest", 1, "--ask", stdin="y\n")
     assert saved.get(local, 1).tags == ("Equations",)
 

@@ -35,7 +35,7 @@ def test_the_connection(local):
 def test_an_explanation(local, log):
     draft = send(explanations.request(local, log(local), "x = 5 + 3 = 8"))
     notes.keep_explanation(local, 1, draft["model"], draft["working"], draft["explanation"])
-    assert notes.of_mistake(local, 1)[0].text.count("\n\n") >= 2
+    assert notes.of_mistake(local, 1)[0].explanation.count("\n\n") >= 2
 
 
 def test_a_type_and_tags(local, log):

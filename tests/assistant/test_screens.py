@@ -65,7 +65,7 @@ def test_a_miss_is_explained_from_what_was_just_typed(page, local, log, model):
     press(page, "Keep the explanation")
     expect(page.get_by_text("Kept with the mistake.")).to_be_visible()
     expect(page.locator("#note")).to_have_value("Subtract")
-    assert [note.prompt for note in notes.of_mistake(local, 1)] == ["x = 15"]
+    assert [note.working for note in notes.of_mistake(local, 1)] == ["x = 15"]
 
 
 def test_stopping_hangs_up_on_the_model(page, local, log, model):

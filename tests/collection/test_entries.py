@@ -105,7 +105,7 @@ def test_emptying_the_trash_removes_only_what_was_in_it(session, home):
 def test_a_stranger_sees_nothing_and_a_reader_changes_nothing(on_day):
     mistake = log(on_day(0))
     add_user(on_day(0), 2)
-    add_user(on_day(0), 3, {mistake.entry.book_id: Role.READER})
+    add_user(on_day(0), 3, {store.get(on_day(0), mistake.id).book_id: Role.READER})
     assert search.count(on_day(0, user=2), Selection()) == 0
     with pytest.raises(NotFoundError):
         grade(on_day(1, user=2), mistake.card, "good")

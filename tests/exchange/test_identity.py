@@ -14,7 +14,7 @@ from hardway.accounts import Session, local_session
 from hardway.accounts.access import Role
 from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.undo import undo
-from hardway.collection import books, search, trash
+from hardway.collection import books, search, store, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.exchange import exports, identity, lookalikes
@@ -373,7 +373,7 @@ def test_the_cost_of_decks_and_of_near_misses_grows_with_the_file(session, monke
 
 
 def test_a_mistake_that_returns_from_anki_as_text_is_not_overwritten_by_a_card(session):
-    mistake = log(session).entry
+    mistake = store.get(session, log(session).id)
     before = stored(session)
     bring(session, "anki.txt", f"#separator:tab\n#guid column:1\n{mistake.guid}\tsum\t11/12\n")
     assert stored(session)[:-1] == before

@@ -17,9 +17,7 @@ from hardway.study.queue import due_cards
 
 
 def paste(session, deck, notes, **choices):
-    planned = pasted_notes.plan(session, deck, notes, **choices)
-    pasted_notes.add(session, planned)
-    return planned
+    return pasted_notes.add(session, deck, notes, **choices)
 
 
 def answer(session, entry_id):
@@ -47,7 +45,7 @@ def test_initials(name, badge):
 
 
 def test_tiles_and_the_strip_agree_with_the_queue(session):
-    starters.add(session, starters.get("idaho"))
+    starters.add(session, "idaho")
     paste(session, "Japanese::N5", "猫: cat\n犬: dog")
     answer(session, 1)
     idaho, japanese = tiles = decks.tiles(session)
@@ -105,11 +103,11 @@ def test_a_list_narrows_to_new_due_or_suspended_entries(on_day):
 def test_pasting_twice_adds_nothing_and_one_undo_takes_it_all_back(session):
     notes = "gato: cat\ngato — cat\n{{c1::Paris}} is a city\nno separator\n{{c1000::x}}"
     first = paste(session, "Words", notes, tags="a, b", both_ways=True)
-    assert [each.type.id for each in first.flashcards] == ["reversed", "cloze"]
-    assert [line.number for line in first.repeats] == [2]
-    assert [line.number for line, _ in first.skipped] == [4, 5]
+    assert [saved.get(session, n).type for n in (1, 2)] == ["reversed", "cloze"]
+    assert first.unchanged == 1
+    assert [line.row for line in first.skipped] == [4, 5]
     assert saved.get(session, 1).tags == ("a", "b")
-    assert paste(session, "words", notes).flashcards == []
+    assert paste(session, "words", notes).cards == []
     undo(session)
     assert list(Library(session)) == []
 

@@ -98,4 +98,8 @@ def test_deleting_a_lesson_or_its_project_names_the_open_action(hardway, client)
         client.post("/api/v1/undo", json={}).raise_for_status()
     with local_session() as session:
         act(session)
-    assert client.delete("/api/v1/entries/1").json() == {"deleted": 1}
+    assert client.delete("/api/v1/entries/1").json() == {
+        "deleted": 1,
+        "open_actions": [],
+        "notice": None,
+    }

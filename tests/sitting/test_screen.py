@@ -160,7 +160,7 @@ def test_an_edit_leaves_the_card_where_it_was(open_page, on_day, make):
 
 
 def test_equal_intervals_are_explained_once(open_page, session):
-    starters.add(session, starters.get("statistics"))
+    starters.add(session, "statistics")
     page = open_page()
     page.goto("/study")
     expect(page.locator("#tied")).to_be_visible()

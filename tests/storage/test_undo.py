@@ -79,7 +79,7 @@ def test_an_id_is_not_given_out_again_after_an_undo(session):
 
 def test_undo_refuses_when_another_user_has_studied_the_card(on_day):
     mistake = log(on_day(0))
-    add_user(on_day(0), 2, {mistake.entry.book_id: Role.READER})
+    add_user(on_day(0), 2, {store.get(on_day(0), mistake.id).book_id: Role.READER})
     grade(on_day(1, user=2), mistake.card, "good")
     before = everything(on_day(1))
     with pytest.raises(ConflictError, match="later work depends on it"):
@@ -89,7 +89,7 @@ def test_undo_refuses_when_another_user_has_studied_the_card(on_day):
 
 def test_undo_refuses_when_another_user_has_edited_since(on_day):
     mistake = log(on_day(0))
-    add_user(on_day(0), 2, {mistake.entry.book_id: Role.EDITOR})
+    add_user(on_day(0), 2, {store.get(on_day(0), mistake.id).book_id: Role.EDITOR})
     capture.edit(on_day(0), mistake.id, takeaway="mine")
     capture.edit(on_day(0, user=2), mistake.id, takeaway="theirs")
     with pytest.raises(ConflictError):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 from itertools import count
-from typing import Any
+from typing import Any, Self
 
 from hardway.accounts import Session, access, audit, members
 from hardway.accounts.access import Role
@@ -44,21 +44,42 @@ class Book:
     role: Role = Role.OWNER  # this user's
     keeper: str = ""  # whose it is, if not this user's
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "name": self.path,
-            "kind": self.kind,
-            "parent": self.parent_id,
-            "description": self.description,
-            "scheduler": self.policy.scheduler,
-            "retention": self.policy.retention,
-            "new_per_day": self.new_per_day,
-            "reviews_per_day": self.reviews_per_day,
-            "strict_accents": self.strict_accents,
-            "role": self.role.word,
-            "keeper": self.keeper or None,
-        }
+
+@dataclass(frozen=True)
+class SavedBook:
+    """A book and its settings, as programs get them."""
+
+    id: int
+    name: str  # its whole path, such as Japanese::N5
+    kind: Kind
+    parent: int | None
+    description: str
+    scheduler: Scheduler
+    retention: float
+    new_per_day: int
+    reviews_per_day: int | None
+    strict_accents: bool
+    role: str  # this user's
+    keeper: str | None  # whose it is, if not this user's
+
+    @classmethod
+    def of(cls, book: Book, **more: Any) -> Self:
+        """`more` are the fields that a subclass adds."""
+        return cls(
+            id=book.id,
+            name=book.path,
+            kind=book.kind,
+            parent=book.parent_id,
+            description=book.description,
+            scheduler=book.policy.scheduler,
+            retention=book.policy.retention,
+            new_per_day=book.new_per_day,
+            reviews_per_day=book.reviews_per_day,
+            strict_accents=book.strict_accents,
+            role=book.role.word,
+            keeper=book.keeper or None,
+            **more,
+        )
 
 
 class Library:
@@ -352,7 +373,7 @@ def _with_parent_in_full(library: Library, path: str, kind: Kind) -> str:
 
 def _changes(old: Book, new: Book) -> str:
     """For the audit log. It leaves out the books around this one, which not all may see."""
-    before, after = (book.as_json() | {"name": _unsigned(book.name, book)} for book in (old, new))
+    before, after = (vars(SavedBook.of(b)) | {"name": _unsigned(b.name, b)} for b in (old, new))
     return "; ".join(
         key if key in ("description", "parent") else f"{key}: {before[key]} → {value}"
         for key, value in after.items()

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from hardway.accounts import Session
 from hardway.base.language import Phrase
-from hardway.collection import cards, search, store, text
-from hardway.collection.books import Book, Library
+from hardway.collection import books, cards, search, store, text
+from hardway.collection.books import Book, Kind, Library
 from hardway.collection.entry import Entry
-from hardway.collection.search import Chosen
+from hardway.collection.search import Chosen, Selection
 from hardway.storage import batches
 from hardway.study import history, misdated, replay, schedules
 from hardway.study.events import Event, EventKind, Schedule, new_event_id
@@ -42,6 +42,14 @@ def move(session: Session, choice: Chosen, book: Book) -> int:
             replay.rebuild(session.db, set(store.move(session, moving, book)) - same)
             total += len(moving)
     return total
+
+
+def move_to_deck(session: Session, choice: Selection, deck: str) -> int:
+    """The deck is made if it is missing, unless there is nothing to move."""
+    if not any(search.chosen(session, choice)):
+        return 0
+    with session.write(Phrase("Move entries"), deck):
+        return move(session, choice, books.ensure(session, deck, Kind.CARD))
 
 
 def reset(session: Session, choice: Chosen) -> int:

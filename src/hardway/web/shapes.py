@@ -11,38 +11,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, GetJsonSchemaHandler, TypeAdapter
 from pydantic.json_schema import JsonSchemaValue
 
-from hardway.collection.books import Kind
 from hardway.lessons.lesson import Status
-from hardway.scheduling import Scheduler
 from hardway.web.api import Json
 
 CardName = Annotated[str, Field(description="An entry's id and an ordinal.", examples=["12-1"])]
-
-
-class Book(BaseModel):
-    id: int
-    name: str = Field(description="Its whole path, such as `Japanese::N5`.")
-    kind: Kind
-    parent: int | None
-    description: str
-    scheduler: Scheduler
-    retention: float
-    new_per_day: int
-    reviews_per_day: int | None
-    strict_accents: bool
-
-
-class CountedBook(Book):
-    due: int
-    new: int
-    cards: int
-
-
-class DueCard(BaseModel):
-    id: CardName
-    entry: int
-    kind: Kind
-    title: str
 
 
 class _Entry(BaseModel):
@@ -149,9 +121,6 @@ class _Like:
 
 
 ActionJson = Annotated[Json, _Like(Action)]
-BookJson = Annotated[Json, _Like(Book)]
-CountedBookJson = Annotated[Json, _Like(CountedBook)]
-DueCardJson = Annotated[Json, _Like(DueCard)]
 LessonJson = Annotated[Json, _Like(Lesson)]
 MilestoneJson = Annotated[Json, _Like(Milestone)]
 QueuedLessonJson = Annotated[Json, _Like(QueuedLesson)]

@@ -1,52 +1,73 @@
-"""Lists and totals across the features, as both the commands and the API give them."""
+"""Lists across the features: books with their counts, queued cards, and an entry's revisions."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from hardway.accounts import Session
 from hardway.app.reuse import views
 from hardway.collection import cards, store
-from hardway.collection.books import Kind
+from hardway.collection.books import Kind, SavedBook
 from hardway.storage import batches
 from hardway.study.due import Workload
 
-Json = dict[str, Any]
+
+@dataclass(frozen=True)
+class CountedBook(SavedBook):
+    """The counts cover the books inside it."""
+
+    due: int
+    new: int
+    cards: int
 
 
-def books(session: Session, kind: Kind | None = None) -> list[Json]:
-    """Each book with what is due in it."""
+@dataclass(frozen=True)
+class DueCard:
+    """With nothing that gives its answer away."""
+
+    id: str  # such as 12-1
+    entry: int
+    kind: Kind
+    title: str
+
+
+@dataclass(frozen=True)
+class EntryRevision:
+    revision: int
+    author: int
+    at: str  # an ISO instant
+    fields: Mapping[str, str]
+    tags: tuple[str, ...]
+    facets: Mapping[str, str]
+    photos: tuple[str, ...]
+
+
+def books(session: Session, kind: Kind | None = None) -> list[CountedBook]:
     workload, rows = Workload(session), []
     for book in workload.library.of_kind(kind):
         counts = workload.counts([book.id])
-        rows.append(book.as_json() | {"due": counts.due, "new": counts.new, "cards": counts.total})
+        rows.append(CountedBook.of(book, due=counts.due, new=counts.new, cards=counts.total))
     return rows
 
 
-def queued(session: Session, queue: Iterable[int]) -> Iterator[Json]:
-    """Cards by name, with nothing that gives an answer away."""
+def queued(session: Session, queue: Iterable[int]) -> Iterator[DueCard]:
     for batch in batches(queue):
         found = list(store.load(session, map(cards.entry_of, batch)))
         titles = map(views.headline, views.without_answers(session, found))
         for card, entry, title in zip(batch, found, titles, strict=True):
-            yield {
-                "id": cards.card_name(card),
-                "entry": entry.id,
-                "kind": entry.kind,
-                "title": title,
-            }
+            yield DueCard(cards.card_name(card), entry.id, entry.kind, title)
 
 
-def revisions(session: Session, entry_id: int) -> list[Json]:
+def revisions(session: Session, entry_id: int) -> list[EntryRevision]:
     """What an entry has said, the oldest first."""
     return [
-        {
-            "revision": each.number,
-            "author": each.author_id,
-            "at": each.revised_at,
-            "fields": dict(each.content.fields),
-            "tags": list(each.content.tags),
-            "facets": dict(each.content.facets),
-            "photos": list(each.content.photos),
-        }
+        EntryRevision(
+            each.number,
+            each.author_id,
+            each.revised_at.isoformat().replace("+00:00", "Z"),
+            each.content.fields,
+            each.content.tags,
+            each.content.facets,
+            each.content.photos,
+        )
         for each in store.revisions(session, store.get(session, entry_id))
     ]

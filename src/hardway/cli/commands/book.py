@@ -5,8 +5,8 @@ import click
 from hardway.accounts import local_session
 from hardway.cli import options
 from hardway.cli.output import json_option, print_outcome, print_rows
-from hardway.collection import books, trash
-from hardway.collection.books import Book, Kind, Library
+from hardway.collection import books
+from hardway.collection.books import Kind, Library, SavedBook
 from hardway.scheduling import Scheduler
 from hardway.study import settings
 
@@ -32,7 +32,7 @@ def command() -> None:
 def add(name: str, kind: Kind, scheduler: Scheduler | None, as_json: bool) -> None:
     """Add a book. `Japanese::N5` puts one inside another."""
     with local_session() as session:
-        _print(books.add(session, name, kind, scheduler), "Added", as_json)
+        _print(SavedBook.of(books.add(session, name, kind, scheduler)), "Added", as_json)
 
 
 @command.command("list")
@@ -44,7 +44,7 @@ def list_(as_json: bool) -> None:
     with local_session() as session:
         rows = listings.books(session)
     keys = ["id", "name", "kind", "scheduler", "due", "cards"]
-    print_rows(rows, keys, "No books yet.", as_json)
+    print_rows(list(map(vars, rows)), keys, "No books yet.", as_json)
 
 
 @command.command("set")
@@ -65,7 +65,7 @@ def set_(book: str, as_json: bool, **changes: Any) -> None:
     """Change a book. A new scheduler replays its reviews."""
     with local_session() as session:
         book_id = Library(session).one_named(book).id
-        _print(settings.change(session, book_id, **changes), "Saved", as_json)
+        _print(SavedBook.of(settings.change(session, book_id, **changes)), "Saved", as_json)
 
 
 @command.command()
@@ -73,19 +73,12 @@ def set_(book: str, as_json: bool, **changes: Any) -> None:
 @json_option
 def rm(name: str, as_json: bool) -> None:
     """Move a book to the trash, with everything in it."""
-    from hardway.base.language import Translator
-    from hardway.lessons.milestones import open_actions
+    from hardway.app import deletion
 
     with local_session() as session:
-        book = Library(session).one_named(name)
-        before = open_actions.in_sight(session)
-        trash.delete_book(session, book.id)
-        lost = open_actions.lost(session, before, Translator())
-    told = f"Moved to the trash: {book.path}. {lost.get('notice', '')}"
-    print_outcome(book.as_json() | lost, told.strip(), as_json)
+        book = deletion.delete_book(session, Library(session).one_named(name).id)
+    print_outcome(book, f"Moved to the trash: {book.name}. {book.notice or ''}".strip(), as_json)
 
 
-def _print(book: Book, done: str, as_json: bool) -> None:
-    print_outcome(
-        book.as_json(), f"{done} {book.path} ({book.kind}, {book.policy.scheduler}).", as_json
-    )
+def _print(book: SavedBook, done: str, as_json: bool) -> None:
+    print_outcome(book, f"{done} {book.name} ({book.kind}, {book.scheduler}).", as_json)

@@ -1,14 +1,14 @@
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
 from hardway.accounts import Session, local_session
-from hardway.base.language import Phrase, Translator
 from hardway.cli import options, standard_input
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table, say
-from hardway.collection import books, note_types, search
+from hardway.collection import note_types, search
 from hardway.collection.books import Kind
 from hardway.collection.note_types import BACK, FRONT, SOURCE
 from hardway.collection.search import Selection
@@ -78,22 +78,20 @@ def paste(
     """
     notes = standard_input.read_text(file, encoding)
     with local_session() as session:
-        planned = pasted_notes.plan(session, book, notes, **choices)
-        if not dry_run:
-            pasted_notes.add(session, planned)
-    report = planned.as_json(Translator())
+        pasted = (pasted_notes.preview if dry_run else pasted_notes.add)(
+            session, book, notes, **choices
+        )
     if as_json:
-        sides = (flashcard.sides for flashcard in planned.flashcards)
-        print_json(report | {"cards": [{"front": front, "back": back} for front, back in sides]})
+        print_json(pasted)
         return
-    if dry_run and planned.flashcards:
-        print_table(["Front", "Back"], (flashcard.sides for flashcard in planned.flashcards))
-    added = counted(report["added"], "flashcard")
+    if dry_run and pasted.cards:
+        print_table(["Front", "Back"], ((card.front, card.back) for card in pasted.cards))
+    added = counted(pasted.added, "flashcard")
     say(f"{'Would add' if dry_run else 'Added'} {added} to {book}.", bold=True)
-    if planned.repeats:
-        say(f"{counted(len(planned.repeats), 'line')} repeated a card, and added nothing.")
-    for line in report["skipped"]:
-        say(f"Left out line {line['row']}, “{line['text']}”. {line['reason']}", fg="yellow")
+    if pasted.unchanged:
+        say(f"{counted(pasted.unchanged, 'line')} repeated a card, and added nothing.")
+    for line in pasted.skipped:
+        say(f"Left out line {line.row}, “{line.text}”. {line.reason}", fg="yellow")
 
 
 @command.command()
@@ -106,16 +104,13 @@ def starter(name: str | None, as_json: bool) -> None:
         if as_json:
             print_json(offered)
         else:
-            print_table(["Name", "Deck", "Cards"], (list(each.values()) for each in offered))
+            print_table(
+                ["Name", "Deck", "Cards"], ((each.key, each.name, each.cards) for each in offered)
+            )
         return
-    chosen = starters.get(name)
     with local_session() as session:
-        deck = starters.add(session, chosen)
-    print_outcome(
-        deck.as_json() | {"added": len(chosen.flashcards)},
-        f"Added the deck {deck.path}, with {counted(len(chosen.flashcards), 'card')}.",
-        as_json,
-    )
+        deck = starters.add(session, name)
+    print_outcome(deck, f"Added the deck {deck.name}, with {counted(deck.added, 'card')}.", as_json)
 
 
 _choosing = options.together(
@@ -154,14 +149,7 @@ def reset(**choice: Any) -> None:
 @click.option("--to", required=True, help="The deck; made if missing.")
 def move(to: str, **choice: Any) -> None:
     """Move flashcards to another deck."""
-
-    def to_deck(session: Session, chosen: Selection) -> int:
-        if not any(search.chosen(session, chosen)):
-            return 0
-        with session.write(Phrase("Move entries"), to):
-            return bulk.move(session, chosen, books.ensure(session, to, Kind.CARD))
-
-    _change("Moved", to_deck, **choice)
+    _change("Moved", partial(bulk.move_to_deck, deck=to), **choice)
 
 
 @command.command()
@@ -172,7 +160,7 @@ def tag(added: tuple[str, ...], removed: tuple[str, ...], **choice: Any) -> None
     """Add and remove tags."""
     if not (added or removed):
         raise click.UsageError("Give --add or --remove.")
-    _change("Retagged", lambda session, some: bulk.retag(session, some, added, removed), **choice)
+    _change("Retagged", partial(bulk.retag, add=added, remove=removed), **choice)
 
 
 def _change(

@@ -29,7 +29,7 @@ def command(book: str | None, kind: Kind | None, limit: int | None, as_json: boo
         if as_json:
             print_json_list(rows)
         elif queue:
-            cells = [(row["id"], row["kind"], row["title"]) for row in rows]
+            cells = [(row.id, row.kind, row.title) for row in rows]
             print_page(["Card", "Kind", "Entry"], cells, len(queue), "")
             say(f"{len(queue):,} due; `hardway study` goes through them.", dim=True)
         else:

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from hardway.accounts import Session
-from hardway.base.language import Translator
 from hardway.collection.books import Library
 from hardway.lessons.lesson import label_of
 from hardway.lessons.milestones import store
@@ -22,6 +20,14 @@ class OpenAction:
     milestone_title: str
     owner: str
     due: date
+
+
+@dataclass(frozen=True)
+class Loss:
+    """The part of a deletion's reply that tells of them."""
+
+    open_actions: list[OpenAction]
+    notice: str | None  # the same in a sentence
 
 
 def in_sight(session: Session) -> list[OpenAction]:
@@ -42,14 +48,13 @@ def in_sight(session: Session) -> list[OpenAction]:
     ]
 
 
-def lost(session: Session, before: Sequence[OpenAction], words: Translator) -> dict[str, Any]:
-    """What a deletion's reply gains, given what was in sight before it. Usually nothing."""
-    left = set(in_sight(session))
-    gone = [vars(each) for each in before if each not in left]
-    if not gone:
-        return {}
+def lost(session: Session, before: Sequence[OpenAction]) -> Loss:
+    """What has gone of those that were in sight before a deletion. Usually nothing."""
+    left, words = set(in_sight(session)), session.words
+    if not (gone := [each for each in before if each not in left]):
+        return Loss([], None)
     named = [
-        words.gettext("{lesson} for “{milestone_title}” ({owner}, due {due})", **each)
+        words.gettext("{lesson} for “{milestone_title}” ({owner}, due {due})", **vars(each))
         for each in gone[:_MOST_NAMED]
     ]
     if more := len(gone) - len(named):
@@ -60,4 +65,4 @@ def lost(session: Session, before: Sequence[OpenAction], words: Translator) -> d
         len(gone),
         actions="; ".join(named),
     )
-    return {"open_actions": gone, "notice": notice}
+    return Loss(gone, notice)

@@ -6,9 +6,9 @@ from typing import Any
 
 from hardway.accounts import Session
 from hardway.base.errors import HardwayError
-from hardway.base.language import Phrase, Translator
+from hardway.base.language import Phrase
 from hardway.collection import books, store, text
-from hardway.collection.books import Book, Kind
+from hardway.collection.books import Kind
 from hardway.collection.note_types import BACK, FRONT, REVERSED
 from hardway.storage import batches
 from hardway.study.flashcards import capture, notes
@@ -17,25 +17,50 @@ from hardway.study.flashcards.notes import Line, Separator
 
 
 @dataclass(frozen=True)
+class Sides:
+    front: str
+    back: str
+
+
+@dataclass(frozen=True)
+class SkippedLine:
+    row: int
+    text: str  # its start
+    reason: str
+
+
+@dataclass(frozen=True)
 class Paste:
-    deck: str
-    flashcards: list[Flashcard]
-    repeats: list[Line]  # in the deck already, or earlier in the notes
-    skipped: list[tuple[Line, HardwayError]]
-
-    def as_json(self, words: Translator) -> dict[str, Any]:
-        return {
-            "book": self.deck,
-            "added": len(self.flashcards),
-            "unchanged": len(self.repeats),
-            "skipped": [
-                {"row": line.number, "text": _start(line), "reason": words.error(error)}
-                for line, error in self.skipped
-            ],
-        }
+    book: str
+    added: int
+    unchanged: int  # lines that are in the deck already, or earlier in the notes
+    skipped: list[SkippedLine]
+    cards: list[Sides]
 
 
-def plan(
+@dataclass(frozen=True)
+class StoredPaste(Paste):
+    book_id: int
+
+
+def preview(session: Session, deck: str, written: str, **choices: Any) -> Paste:
+    """What `add` would do. Nothing is stored."""
+    return _plan(session, deck, written, **choices)[0]
+
+
+def add(session: Session, deck: str, written: str, **choices: Any) -> StoredPaste:
+    """The deck is made if it is missing. `choices` are those of `_plan`."""
+    paste, flashcards = _plan(session, deck, written, **choices)
+    if not (paste.added or paste.unchanged):
+        raise HardwayError("No line makes a card; put a dash, a colon or a tab between its sides.")
+    with session.write(Phrase("Paste notes"), paste.book):
+        book = books.ensure(session, paste.book, Kind.CARD)
+        for batch in batches(flashcards):
+            store.add(session, Kind.CARD, [flashcard.draft(book.id) for flashcard in batch])
+    return StoredPaste(**vars(paste), book_id=book.id)
+
+
+def _plan(
     session: Session,
     deck: str,
     written: str,
@@ -43,36 +68,21 @@ def plan(
     tags: str | Iterable[str] = (),
     both_ways: bool = False,
     separator: Separator | None = None,
-) -> Paste:
-    """What these notes would add. Nothing is stored."""
-    tags = text.tags(tags)
-    read: list[tuple[Line, Flashcard]] = []
-    skipped = []
+) -> tuple[Paste, list[Flashcard]]:
+    tags, read, skipped = text.tags(tags), [], []
     for line in notes.split(written, separator):
         try:
-            read.append((line, _flashcard(line, tags, both_ways)))
+            read.append(_flashcard(line, tags, both_ways))
         except HardwayError as error:
-            skipped.append((line, error))
-    seen = set(capture.twins(session, deck, [flashcard for _, flashcard in read]))
-    paste = Paste(text.tidy(deck), [], [], skipped)
-    for line, flashcard in read:
-        if flashcard.fingerprint in seen:
-            paste.repeats.append(line)
-        else:
+            start = text.tidy(text.first_line(line.text))
+            skipped.append(SkippedLine(line.number, start, session.words.error(error)))
+    seen, new = set(capture.twins(session, deck, read)), []
+    for flashcard in read:
+        if flashcard.fingerprint not in seen:
             seen.add(flashcard.fingerprint)
-            paste.flashcards.append(flashcard)
-    return paste
-
-
-def add(session: Session, paste: Paste) -> Book:
-    """The deck is made if it is missing."""
-    if not (paste.flashcards or paste.repeats):
-        raise HardwayError("No line makes a card; put a dash, a colon or a tab between its sides.")
-    with session.write(Phrase("Paste notes"), paste.deck):
-        book = books.ensure(session, paste.deck, Kind.CARD)
-        for batch in batches(paste.flashcards):
-            store.add(session, Kind.CARD, [flashcard.draft(book.id) for flashcard in batch])
-        return book
+            new.append(flashcard)
+    sides = [Sides(*flashcard.sides) for flashcard in new]
+    return Paste(text.tidy(deck), len(new), len(read) - len(new), skipped, sides), new
 
 
 def _flashcard(line: Line, tags: tuple[str, ...], both_ways: bool) -> Flashcard:
@@ -82,7 +92,3 @@ def _flashcard(line: Line, tags: tuple[str, ...], both_ways: bool) -> Flashcard:
     if both_ways and not flashcard.type.is_cloze:
         return Flashcard(flashcard.fields, REVERSED, tags)
     return flashcard
-
-
-def _start(line: Line) -> str:
-    return text.tidy(text.first_line(line.text))

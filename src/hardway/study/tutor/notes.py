@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from enum import StrEnum
-from typing import Any
+from typing import Literal
 
 from hardway import markup
 from hardway.accounts import Session
@@ -17,29 +16,31 @@ from hardway.grading import Verdict, judge
 from hardway.storage import Row, batches, marks
 
 
-class NoteKind(StrEnum):
-    EXPLANATION = "explanation"
-    SIMILAR = "similar"
-
-
-@dataclass(frozen=True)
-class Note:
+@dataclass(frozen=True, kw_only=True)
+class _Kept:
     id: int
-    entry_id: int
-    kind: NoteKind
-    prompt: str  # the working that is explained, or the question
-    text: str  # the explanation, or the solution
-    answer: str
+    entry: int
+    date: date
     model: str
-    day: date
+    model_written: bool = True
 
-    def as_json(self) -> dict[str, Any]:
-        if self.kind is NoteKind.SIMILAR:
-            said = {"question": self.prompt, "solution": self.text, "answer": self.answer}
-        else:
-            said = {"working": self.prompt, "explanation": self.text}
-        about = {"id": self.id, "entry": self.entry_id, "kind": self.kind, "date": self.day}
-        return about | said | {"model": self.model, "model_written": True}
+
+@dataclass(frozen=True, kw_only=True)
+class KeptExplanation(_Kept):
+    kind: Literal["explanation"] = "explanation"
+    working: str  # what is explained
+    explanation: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeptQuestion(_Kept):
+    kind: Literal["similar"] = "similar"
+    question: str
+    solution: str
+    answer: str
+
+
+Note = KeptExplanation | KeptQuestion
 
 
 def keep_explanation(
@@ -47,7 +48,7 @@ def keep_explanation(
 ) -> Note:
     if not explanation.strip():
         raise HardwayError("The explanation is empty.")
-    return _keep(session, entry_id, NoteKind.EXPLANATION, model, [(working, explanation, "")])[0]
+    return _keep(session, entry_id, "explanation", model, [(working, explanation, "")])[0]
 
 
 def keep_questions(
@@ -58,7 +59,7 @@ def keep_questions(
     if not all(each["question"].strip() and each["answer"].strip() for each in questions):
         raise HardwayError("Each question needs its text and its answer.")
     texts = [(each["question"], each["solution"], each["answer"]) for each in questions]
-    return _keep(session, entry_id, NoteKind.SIMILAR, model, texts)
+    return _keep(session, entry_id, "similar", model, texts)
 
 
 def of_mistake(session: Session, entry_id: int) -> list[Note]:
@@ -80,9 +81,9 @@ def of_mistakes(session: Session, entry_ids: Iterable[int]) -> dict[int, list[No
 def attempt(session: Session, note_id: int, typed: str) -> Verdict:
     """Practice on a similar question. Nothing is recorded, since its answer is only a model's."""
     note = _get(session, note_id)
-    if note.kind is not NoteKind.SIMILAR:
+    if not isinstance(note, KeptQuestion):
         raise HardwayError("Note {id} is an explanation, so it has no answer.", id=note_id)
-    return judge(markup.plain(note.answer), text.tidy(typed), question=markup.plain(note.prompt))
+    return judge(markup.plain(note.answer), text.tidy(typed), question=markup.plain(note.question))
 
 
 def remove(session: Session, note_id: int) -> Note:
@@ -93,20 +94,21 @@ def remove(session: Session, note_id: int) -> Note:
 
 
 def _keep(
-    session: Session, entry_id: int, kind: NoteKind, model: str, texts: Sequence[Sequence[str]]
+    session: Session, entry_id: int, kind: str, model: str, texts: Sequence[Sequence[str]]
 ) -> list[Note]:
     with session.write(Phrase("Keep a model’s draft"), f"#{entry_id}") as operation:
         store.get(session, entry_id, Kind.MISTAKE)
         if not (model := text.label(model)):
             raise HardwayError("Give the model’s name, as its server lists it.")
         ids = operation.new_ids("model_notes", len(texts))
-        tidied = (map(text.tidy, each) for each in texts)
-        kept = [
-            Note(note_id, entry_id, kind, prompt, body, answer, model, session.today)
-            for note_id, (prompt, body, answer) in zip(ids, tidied, strict=True)
+        shared = {"entry_id": entry_id, "user_id": session.user.id, "kind": kind, "model": model}
+        rows = [
+            {"id": note_id, "day": session.today, **shared}
+            | dict(zip(("prompt", "text", "answer"), map(text.tidy, each), strict=True))
+            for note_id, each in zip(ids, texts, strict=True)
         ]
-        operation.insert("model_notes", [vars(n) | {"user_id": session.user.id} for n in kept])
-        return kept
+        operation.insert("model_notes", rows)
+        return [_get(session, note_id) for note_id in ids]
 
 
 def _get(session: Session, note_id: int) -> Note:
@@ -120,6 +122,10 @@ def _get(session: Session, note_id: int) -> Note:
 
 
 def _note(row: Row) -> Note:
-    texts = {name: row[name] for name in ("prompt", "text", "answer", "model")}
+    kept = {"id": row["id"], "entry": row["entry_id"], "model": row["model"]}
     day = date.fromisoformat(row["day"])
-    return Note(row["id"], row["entry_id"], NoteKind(row["kind"]), day=day, **texts)
+    if row["kind"] == "similar":
+        return KeptQuestion(
+            **kept, date=day, question=row["prompt"], solution=row["text"], answer=row["answer"]
+        )
+    return KeptExplanation(**kept, date=day, working=row["prompt"], explanation=row["text"])

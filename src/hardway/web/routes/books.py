@@ -3,18 +3,17 @@
 from fastapi import APIRouter, Response
 
 from hardway.accounts import members
+from hardway.app import deletion
 from hardway.app.reuse import listings
-from hardway.collection import books, trash
-from hardway.collection.books import Kind, Library
-from hardway.lessons.milestones import open_actions
+from hardway.collection import books
+from hardway.collection.books import Kind, Library, SavedBook
 from hardway.plan.ahead import exams
 from hardway.scheduling import Scheduler
 from hardway.study import settings
-from hardway.web.api import Body, Json, api_router, once
+from hardway.web.api import Body, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import PagedIfAsked
 from hardway.web.renderer import Page
-from hardway.web.shapes import BookJson, CountedBookJson
 
 pages = APIRouter()
 api = api_router("books")
@@ -37,14 +36,14 @@ def book_settings(book_id: Id, page: Page, session: CurrentSession) -> Response:
 @api.get("/books")
 def list_books(
     session: CurrentSession, window: PagedIfAsked, kind: Kind | None = None
-) -> list[CountedBookJson]:
+) -> list[listings.CountedBook]:
     """By name, each before the books inside it."""
     return window.of(listings.books(session, kind))
 
 
 @api.get("/books/{book_id}")
-def read_book(book_id: Id, session: CurrentSession) -> BookJson:
-    return Library(session)[book_id].as_json()
+def read_book(book_id: Id, session: CurrentSession) -> SavedBook:
+    return SavedBook.of(Library(session)[book_id])
 
 
 class NewBook(Body):
@@ -55,8 +54,8 @@ class NewBook(Body):
 
 @api.post("/books", status_code=201)
 @once
-def add_book(body: NewBook, session: CurrentSession) -> BookJson:
-    return books.add(session, body.name, body.kind, body.scheduler).as_json()
+def add_book(body: NewBook, session: CurrentSession) -> SavedBook:
+    return SavedBook.of(books.add(session, body.name, body.kind, body.scheduler))
 
 
 class BookChanges(Body):
@@ -71,15 +70,13 @@ class BookChanges(Body):
 
 @api.patch("/books/{book_id}")
 @once
-def change_book(book_id: Id, body: BookChanges, session: CurrentSession) -> BookJson:
+def change_book(book_id: Id, body: BookChanges, session: CurrentSession) -> SavedBook:
     """A new scheduler replays the book's history. A `reviews_per_day` of 0 means no limit."""
-    return settings.change(session, book_id, **body.model_dump()).as_json()
+    return SavedBook.of(settings.change(session, book_id, **body.model_dump()))
 
 
 @api.delete("/books/{book_id}")
 @once
-def delete_book(book_id: Id, session: CurrentSession) -> Json:
-    """`open_actions` and `notice`, if present, tell of planned actions that go with it."""
-    before = open_actions.in_sight(session)
-    trash.delete_book(session, book_id)
-    return {"deleted": 1} | open_actions.lost(session, before, session.words)
+def delete_book(book_id: Id, session: CurrentSession) -> deletion.DeletedBook:
+    """`open_actions` and `notice` tell of any planned actions that go with it."""
+    return deletion.delete_book(session, book_id)

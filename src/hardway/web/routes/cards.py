@@ -72,20 +72,9 @@ class Unsaved(Body):
 
 
 @api.post("/cards/preview")
-def preview_cards(body: Unsaved, session: CurrentSession) -> Json:
+def preview_cards(body: Unsaved, session: CurrentSession) -> preview.CardsPreview:
     """Each card as safe HTML, why it cannot be saved yet, and an entry that says the same."""
-    card_type, words = note_types.get(session, body.type), session.words
-    shown = preview.of(body.fields, card_type, body.tags, body.format, body.deck)
-    return {
-        "cards": [
-            {"name": card_type.card_name(ordinal, words.gettext), **faces._asdict()}
-            for ordinal, faces in shown.cards.items()
-        ],
-        "problem": shown.problem and words.error(shown.problem),
-        "twin": capture.twins(session, body.deck, [shown.flashcard]).get(
-            shown.flashcard.fingerprint
-        ),
-    }
+    return preview.of(session, body.fields, body.type, body.tags, body.format, body.deck)
 
 
 class NewCard(Body):

@@ -1,5 +1,6 @@
 """Pasting notes, with a preview of the cards that they make."""
 
+from dataclasses import astuple, dataclass, replace
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -8,7 +9,7 @@ from hardway import markup
 from hardway.collection.books import Kind, Library
 from hardway.study.flashcards import decks, pasted_notes
 from hardway.study.flashcards.notes import Separator
-from hardway.web.api import Body, IdField, Json, api_router, once
+from hardway.web.api import Body, IdField, api_router, once
 from hardway.web.context import CurrentSession
 from hardway.web.renderer import Page
 
@@ -34,29 +35,29 @@ class Notes(Body):
     reversed: bool = False
     separator: Separator | Literal[""] = ""
 
-    def plan(self, session: CurrentSession) -> pasted_notes.Paste:
-        return pasted_notes.plan(
-            session,
-            self.deck,
-            self.text,
-            tags=self.tags,
-            both_ways=self.reversed,
-            separator=self.separator or None,
-        )
+    @property
+    def choices(self) -> dict[str, object]:
+        return {"tags": self.tags, "both_ways": self.reversed, "separator": self.separator or None}
+
+
+@dataclass(frozen=True)
+class PastePreview(pasted_notes.Paste):
+    """`cards` has only the first ones, and `sides` has the same as safe HTML."""
+
+    sides: list[list[str]]
 
 
 @api.post("/cards/paste/preview")
-def preview_notes(body: Notes, session: CurrentSession) -> Json:
-    """What pasting would report, with the sides of the first cards as safe HTML."""
-    paste = body.plan(session)
-    sides = [[*map(markup.render_inline, each.sides)] for each in paste.flashcards[:_PREVIEWED]]
-    return paste.as_json(session.words) | {"sides": sides}
+def preview_notes(body: Notes, session: CurrentSession) -> PastePreview:
+    """What pasting would report."""
+    paste = pasted_notes.preview(session, body.deck, body.text, **body.choices)
+    paste = replace(paste, cards=paste.cards[:_PREVIEWED])
+    sides = [[*map(markup.render_inline, astuple(card))] for card in paste.cards]
+    return PastePreview(**vars(paste), sides=sides)
 
 
 @api.post("/cards/paste", status_code=201)
 @once
-def paste_notes(body: Notes, session: CurrentSession) -> Json:
+def paste_notes(body: Notes, session: CurrentSession) -> pasted_notes.StoredPaste:
     """Make a card of each line. The deck is made if it is missing."""
-    paste = body.plan(session)
-    deck = pasted_notes.add(session, paste)
-    return paste.as_json(session.words) | {"book_id": deck.id}
+    return pasted_notes.add(session, body.deck, body.text, **body.choices)

@@ -1,5 +1,6 @@
 """The library of decks, one deck's list, and the starter decks."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -10,11 +11,10 @@ from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.study.flashcards import card_filters, decks, saved, starters
 from hardway.study.flashcards.card_filters import Status
-from hardway.web.api import Body, Json, api_router, once
+from hardway.web.api import Body, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import PageNumber, Paging
 from hardway.web.renderer import Page
-from hardway.web.shapes import BookJson
 
 pages = APIRouter()
 api = api_router("flashcards")
@@ -73,7 +73,7 @@ def credits_page(page: Page) -> Response:
 
 
 @api.get("/decks/starters")
-def list_starters() -> list[Json]:
+def list_starters() -> list[starters.OfferedStarter]:
     return starters.listed()
 
 
@@ -83,13 +83,18 @@ class StarterChoice(Body):
 
 @api.post("/decks/starters", status_code=201)
 @once
-def add_starter(body: StarterChoice, session: CurrentSession) -> BookJson:
+def add_starter(body: StarterChoice, session: CurrentSession) -> starters.StarterDeck:
     """`name` is `statistics` or `idaho`."""
-    return starters.add(session, starters.get(body.name)).as_json()
+    return starters.add(session, body.name)
+
+
+@dataclass(frozen=True)
+class Dismissed:
+    dismissed: bool
 
 
 @api.delete("/decks/hint")
 @once
-def dismiss_hint(session: CurrentSession) -> Json:
+def dismiss_hint(session: CurrentSession) -> Dismissed:
     settings.prefer(session, _HINT_DISMISSED, True, undoable=False)
-    return {"dismissed": True}
+    return Dismissed(True)

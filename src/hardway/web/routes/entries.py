@@ -1,21 +1,19 @@
 """Entries of any kind: search, reading, deleting, and changes to many at once."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from hardway.agents import catalog
+from hardway.app import deletion, entry_changes
 from hardway.app.reuse import listings, views
-from hardway.base.errors import HardwayError
-from hardway.collection import search, store, trash
-from hardway.collection.books import Kind, Library
+from hardway.collection import search, store
+from hardway.collection.books import Kind
 from hardway.collection.search import Selection
-from hardway.lessons.milestones import open_actions
-from hardway.study import bulk
 from hardway.study.flashcards import card_filters
-from hardway.web.api import Body, IdField, Ids, Json, api_router, once
+from hardway.web.api import Body, IdField, Ids, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import Paged, PageNumber, Paging
 from hardway.web.renderer import Page
@@ -74,22 +72,21 @@ def read_entry(
 
 
 @api.get("/entries/{entry_id}/revisions")
-def list_revisions(entry_id: Id, session: CurrentSession, window: Paged) -> list[Json]:
+def list_revisions(
+    entry_id: Id, session: CurrentSession, window: Paged
+) -> list[listings.EntryRevision]:
     """The oldest first, ending with the current one."""
     return window.of(listings.revisions(session, entry_id))
 
 
 @api.delete("/entries/{entry_id}")
 @once
-def delete_entry(entry_id: Id, session: CurrentSession, book: Ids = ()) -> Json:
+def delete_entry(entry_id: Id, session: CurrentSession, book: Ids = ()) -> deletion.Deleted:
     """With `book`, only its cards in that book.
 
-    `open_actions` and `notice`, if present, tell of planned actions that go with a lesson.
+    `open_actions` and `notice` tell of any planned actions that go with a lesson.
     """
-    before = open_actions.in_sight(session)
-    chosen = search.existing(session, Selection(book_ids=book, ids=(entry_id,)))
-    deleted = trash.delete(session, chosen)
-    return {"deleted": deleted} | open_actions.lost(session, before, session.words)
+    return deletion.delete_entries(session, Selection(book_ids=book, ids=(entry_id,)))
 
 
 CardName = Annotated[str, Field(pattern=r"^[0-9]{1,15}-[0-9]{1,3}$")]
@@ -108,7 +105,7 @@ class BulkChange(Body):
     Only the cards in the book that they match, or in the one that they are named `within`, change.
     """
 
-    action: Literal["add-tag", "remove-tag", "move", "reset", "suspend", "resume", "delete"]
+    action: entry_changes.Action
     ids: tuple[IdField | CardName, ...] = ()
     within: IdField | None = None
     matching: Matching | None = None
@@ -118,25 +115,9 @@ class BulkChange(Body):
 
 @api.post("/entries/bulk")
 @once
-def change_entries(body: BulkChange, session: CurrentSession) -> Json:
+def change_entries(body: BulkChange, session: CurrentSession) -> entry_changes.Changed:
     chosen = Selection(book_ids=(body.within,) if body.within else ()).named(map(str, body.ids))
     if found := body.matching:
         selection = Selection(found.words, None, (found.book,), found.tags)
         chosen = card_filters.narrowed(session, selection, found.status)
-    match body.action:
-        case "add-tag":
-            changed = bulk.retag(session, chosen, add=[body.tags])
-        case "remove-tag":
-            changed = bulk.retag(session, chosen, remove=[body.tags])
-        case "move":
-            if body.book is None:
-                raise HardwayError("Choose the book to move them to.")
-            changed = bulk.move(session, chosen, Library(session)[body.book])
-        case "delete":
-            before = open_actions.in_sight(session)
-            changed = trash.delete(session, chosen)
-            return {"changed": changed} | open_actions.lost(session, before, session.words)
-        case _:
-            actions = {"reset": bulk.reset, "suspend": bulk.suspend, "resume": bulk.resume}
-            changed = actions[body.action](session, chosen)
-    return {"changed": changed}
+    return entry_changes.change(session, body.action, chosen, body.tags, body.book)

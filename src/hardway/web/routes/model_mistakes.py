@@ -1,14 +1,16 @@
 """A model's help with mistakes. A draft stores nothing; keeping it is a request of its own."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Response
 from pydantic import Field
 
 from hardway.collection import text
+from hardway.grading import Verdict
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.tutor import explanations, form_drafts, notes, similar
-from hardway.web.api import Body, Json, api_router, once
+from hardway.web.api import Body, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.model_requests import Asking, ask
 from hardway.web.pagination import PagedIfAsked
@@ -86,8 +88,8 @@ class Explanation(Body):
 
 @api.post("/mistakes/{entry_id}/explanations", status_code=201)
 @once
-def keep_explanation(entry_id: Id, body: Explanation, session: CurrentSession) -> Json:
-    return notes.keep_explanation(session, entry_id, **body.model_dump()).as_json()
+def keep_explanation(entry_id: Id, body: Explanation, session: CurrentSession) -> notes.Note:
+    return notes.keep_explanation(session, entry_id, **body.model_dump())
 
 
 class Question(Body):
@@ -101,30 +103,39 @@ class Questions(Body):
     questions: Annotated[list[Question], Field(max_length=similar.MOST)]
 
 
+@dataclass(frozen=True)
+class KeptNotes:
+    notes: list[notes.Note]
+
+
 @api.post("/mistakes/{entry_id}/similar", status_code=201)
 @once
-def keep_similar_questions(entry_id: Id, body: Questions, session: CurrentSession) -> Json:
-    kept = notes.keep_questions(session, entry_id, **body.model_dump())
-    return {"notes": [note.as_json() for note in kept]}
+def keep_similar_questions(entry_id: Id, body: Questions, session: CurrentSession) -> KeptNotes:
+    return KeptNotes(notes.keep_questions(session, entry_id, **body.model_dump()))
 
 
 @api.get("/mistakes/{entry_id}/notes")
-def list_notes(entry_id: Id, session: CurrentSession, window: PagedIfAsked) -> list[Json]:
+def list_notes(entry_id: Id, session: CurrentSession, window: PagedIfAsked) -> list[notes.Note]:
     """The explanations and similar questions that you have kept."""
-    return [note.as_json() for note in window.of(notes.of_mistake(session, entry_id))]
+    return window.of(notes.of_mistake(session, entry_id))
 
 
 class Attempt(Body):
     typed: str
 
 
+@dataclass(frozen=True)
+class Tried:
+    verdict: Verdict
+
+
 @api.post("/model/notes/{note_id}/try")
-def try_similar_question(note_id: Id, body: Attempt, session: CurrentSession) -> Json:
+def try_similar_question(note_id: Id, body: Attempt, session: CurrentSession) -> Tried:
     """Records nothing."""
-    return {"verdict": notes.attempt(session, note_id, body.typed)}
+    return Tried(notes.attempt(session, note_id, body.typed))
 
 
 @api.delete("/model/notes/{note_id}")
 @once
-def remove_note(note_id: Id, session: CurrentSession) -> Json:
-    return notes.remove(session, note_id).as_json()
+def remove_note(note_id: Id, session: CurrentSession) -> notes.Note:
+    return notes.remove(session, note_id)

@@ -1,6 +1,7 @@
 """The daily plan, and what shapes it: minutes, recurring tasks, exams, a backlog, a pause."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from fastapi import APIRouter, Response
@@ -16,12 +17,12 @@ from hardway.plan.daily.day import Day, open_day
 from hardway.plan.daily.routines import WEEKDAYS, Routine
 from hardway.plan.daily.task import ListedTask
 from hardway.plan.fit import fit
+from hardway.study.events import Mode
 from hardway.study.pace import Pause
 from hardway.web.api import Body, IdField, Json, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import Paged, PagedIfAsked
 from hardway.web.renderer import Page, link
-from hardway.web.shapes import DueCardJson
 
 pages = APIRouter()
 api = api_router("plan")
@@ -92,11 +93,19 @@ def mark_task(name: str, body: TaskMark, session: CurrentSession) -> ListedTask:
     return plan.mark(session, name, **body.model_dump())
 
 
+@dataclass(frozen=True)
+class TaskCard(listings.DueCard):
+    mode: Mode
+
+
 @api.get("/plan/tasks/{name}/cards")
-def list_task_cards(name: str, session: CurrentSession, window: Paged) -> list[DueCardJson]:
+def list_task_cards(name: str, session: CurrentSession, window: Paged) -> list[TaskCard]:
     """The cards that a task has left, each with the `mode` in which to answer it."""
     left = plan.cards_left(session, name)
-    return [card | {"mode": left.mode} for card in listings.queued(session, window.of(left.cards))]
+    return [
+        TaskCard(**vars(card), mode=left.mode)
+        for card in listings.queued(session, window.of(left.cards))
+    ]
 
 
 class NewRoutine(Body):

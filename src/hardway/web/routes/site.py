@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
@@ -13,7 +14,7 @@ from hardway import markup
 from hardway.base.language import catalog
 from hardway.base.limits import MAX_MEDIA_BYTES
 from hardway.collection import media
-from hardway.web.api import Body, Json, api_router, once
+from hardway.web.api import Body, api_router, once
 from hardway.web.context import CurrentSession
 
 pages = APIRouter()
@@ -56,21 +57,32 @@ def media_file(name: str, request: Request, session: CurrentSession) -> Response
     return Response(data, 200, headers, kind)
 
 
+@dataclass(frozen=True)
+class StoredMedia:
+    name: str
+    content_type: str
+
+
 @api.post("/media", status_code=201)
 @once
-def upload_media(file: UploadFile, session: CurrentSession) -> Json:
+def upload_media(file: UploadFile, session: CurrentSession) -> StoredMedia:
     """Store an image or a sound, for an entry to name."""
     name = media.add_upload(
         session, file.file.read(MAX_MEDIA_BYTES + 1), file.filename or "", undoable=False
     )
-    return {"name": name, "content_type": media.content_type(name)}
+    return StoredMedia(name, media.content_type(name))
 
 
 class Text(Body):
     text: str
 
 
+@dataclass(frozen=True)
+class Rendered:
+    html: str
+
+
 @api.post("/preview")
-def preview_text(body: Text) -> Json:
+def preview_text(body: Text) -> Rendered:
     """Markdown and maths as a page will show them."""
-    return {"html": markup.render(body.text)}
+    return Rendered(markup.render(body.text))

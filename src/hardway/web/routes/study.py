@@ -17,7 +17,6 @@ from hardway.web.context import CurrentSession
 from hardway.web.pagination import Paged
 from hardway.web.query_choices import ChosenCards
 from hardway.web.renderer import Page
-from hardway.web.shapes import DueCardJson
 from hardway.web.study_screen import study_screen
 
 pages = APIRouter()
@@ -46,7 +45,7 @@ def list_due(
     window: Paged,
     book: Ids = (),
     kind: Kind | None = None,
-) -> list[DueCardJson]:
+) -> list[listings.DueCard]:
     """In study order. An answered card leaves the list, so ask for its first page again."""
     return list(listings.queued(session, window.of(due_cards(session, book, kind))))
 

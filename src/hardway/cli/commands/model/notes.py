@@ -14,10 +14,14 @@ def command(mistake: str, as_json: bool) -> None:
     with local_session() as session:
         kept = notes.of_mistake(session, *entry_ids([mistake]))
     if as_json:
-        print_json([note.as_json() for note in kept])
+        print_json(kept)
         return
     for note in kept:
         say(f"Note {note.id}, {note.kind}, model-written by {note.model}", bold=True)
-        say("\n".join(filter(None, [note.prompt, note.text, note.answer])) + "\n")
+        if isinstance(note, notes.KeptQuestion):
+            texts = [note.question, note.solution, note.answer]
+        else:
+            texts = [note.working, note.explanation]
+        say("\n".join(filter(None, texts)) + "\n")
     if not kept:
         say("Nothing is kept with this mistake.")

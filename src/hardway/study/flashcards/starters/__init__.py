@@ -10,7 +10,7 @@ from hardway.accounts import Session
 from hardway.base.errors import NotFoundError
 from hardway.base.language import Phrase
 from hardway.collection import books, store
-from hardway.collection.books import Book, Kind, Library
+from hardway.collection.books import Kind, Library, SavedBook
 from hardway.collection.note_types import BACK, FRONT, SOURCE
 from hardway.scheduling import Scheduler
 from hardway.study.flashcards.flashcard import Flashcard
@@ -33,6 +33,18 @@ class Starter:
     @property
     def flashcards(self) -> list[Flashcard]:
         return [flashcard for source in self.sources for flashcard in source.flashcards]
+
+
+@dataclass(frozen=True)
+class OfferedStarter:
+    key: str
+    name: str
+    cards: int
+
+
+@dataclass(frozen=True)
+class StarterDeck(SavedBook):
+    added: int  # flashcards
 
 
 def available() -> list[Starter]:
@@ -58,16 +70,15 @@ def get(key: str) -> Starter:
     return Starter(key, _NAMES[key], sources)
 
 
-def add(session: Session, starter: Starter) -> Book:
+def add(session: Session, key: str) -> StarterDeck:
     """As a new deck on SM-2. A deck that has its name already is left alone."""
+    starter = get(key)
     with session.write(Phrase("Add a starter deck"), starter.name):
         path = Library(session).free_path(starter.name, Kind.CARD)
         deck = books.add(session, path, Kind.CARD, Scheduler.SM2)
         store.add(session, Kind.CARD, [each.draft(deck.id) for each in starter.flashcards])
-        return deck
+        return StarterDeck.of(deck, added=len(starter.flashcards))
 
 
-def listed() -> list[dict[str, object]]:
-    return [
-        {"key": each.key, "name": each.name, "cards": len(each.flashcards)} for each in available()
-    ]
+def listed() -> list[OfferedStarter]:
+    return [OfferedStarter(each.key, each.name, len(each.flashcards)) for each in available()]
