@@ -140,7 +140,7 @@ def main():
 
             def hardway(text):
                 # One more than the greatest depth, so that a tie for the last place is seen.
-                found = related.find(session, text, limit=max(DEPTHS) + 1)
+                found = related.ranked(session, text, limit=max(DEPTHS) + 1)
                 return {keys[each.entry.id]: each.score for each in found}
 
             rankers = {

@@ -13,7 +13,7 @@ from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.exchange import exports, imports
 from hardway.exchange.job import Options
-from hardway.lessons import capture, standing
+from hardway.lessons import capture, register
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.sources import catalog, documents
 from hardway.scheduling import Scheduler
@@ -176,11 +176,11 @@ def test_a_reader_who_imports_the_same_cards_gets_their_own(people, tmp_path, ex
 
 def test_a_lesson_shares_the_passage_that_it_cites_but_not_its_source(people):
     ann, bob, _ = people
-    source, _ = catalog.add_once(ann, "Private", documents.of_text("Order early.\n\nSalaries."))
+    source = catalog.add(ann, "Private", documents.of_text("Order early.\n\nSalaries."))
     written = Lesson.written(title="Order", text="Early.", citations=[f"{source.id}:1"])
     lesson = capture.capture(ann, written, "Team").id
     share(ann, "Team", bob, Role.EDITOR)
-    assert capture.revise(bob, lesson, title="Order early").quotes[0].text == "Order early."
+    assert capture.revise(bob, lesson, title="Order early").citations[0].text == "Order early."
     with pytest.raises(NotFoundError):
         catalog.read(bob, source.id)
     with pytest.raises(NotFoundError):
@@ -188,7 +188,7 @@ def test_a_lesson_shares_the_passage_that_it_cites_but_not_its_source(people):
     trash.delete_book(ann, source.book_id)
     empty_trash(ann)
     assert [passage.text for passage in catalog.read(bob, source.id).passages] == ["Order early."]
-    assert standing.get(bob, lesson).entry.author_id == bob.user.id
+    assert register.entry_of(bob, lesson).author_id == bob.user.id
 
 
 def test_a_members_sample_is_their_own_and_leaves_the_shelves_alone(team, home):

@@ -14,9 +14,10 @@ from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
 from hardway.exchange import imports
 from hardway.exchange.job import Options
-from hardway.lessons import capture, standing
+from hardway.lessons import capture, register
 from hardway.lessons import trash as project_trash
-from hardway.lessons.lesson import Lesson
+from hardway.lessons.lesson import Lesson, Status
+from hardway.lessons.milestones import catalog as milestone_catalog
 from hardway.lessons.milestones import queue
 from hardway.lessons.milestones import store as milestones
 from hardway.lessons.sources import catalog, documents
@@ -39,7 +40,7 @@ def paths(session):
 
 
 def add_lesson(session, project):
-    source, _ = catalog.add_once(session, project, documents.of_text("Order early."))
+    source = catalog.add(session, project, documents.of_text("Order early."))
     written = Lesson.written(title="Order", text="Early.", citations=[f"{source.id}:1"])
     return capture.capture(session, written, project).id
 
@@ -85,7 +86,7 @@ def test_a_reader_makes_no_twin_of_a_project_but_keeps_their_own_mistakes(people
 def test_what_is_filed_under_no_name_stays_private(people):
     ann, bob, _ = people
     shared(ann, "General", Kind.LESSON, bob)
-    catalog.add_once(bob, "", documents.of_text("Salaries."))
+    catalog.add(bob, "", documents.of_text("Salaries."))
     assert catalog.listed(ann) == []
 
 
@@ -115,7 +116,7 @@ def test_moving_something_out_takes_an_owner(people):
         with pytest.raises(ForbiddenError, match="Only an owner"):
             attempt()
     assert "Mine" not in paths(bob)
-    assert standing.get(ann, lesson).entry.book_id == project
+    assert register.get(ann, lesson).book_id == project
     assert milestones.edit(ann, milestone, project="Hers").project == "Hers"
 
 
@@ -125,7 +126,7 @@ def test_whatever_an_editor_deletes_is_in_the_owners_trash_and_outlasts_his(peop
     shared(ann, "Spanish", Kind.CARD, bob)
     lesson, milestone = add_lesson(ann, "Depot"), milestones.add(ann, "Depot", "Gate", DAY).id
     queue.pin(ann, milestone, lesson)
-    source, _ = catalog.add_once(ann, "Depot", documents.of_text("Minutes."))
+    source = catalog.add(ann, "Depot", documents.of_text("Minutes."))
     hola, adios = (cards.entry_of(add_card(ann, front)) for front in ("hola", "adiós"))
     his = books.add(bob, "Spanish::His", Kind.CARD)
     bulk.move(bob, [adios], his)
@@ -137,12 +138,14 @@ def test_whatever_an_editor_deletes_is_in_the_owners_trash_and_outlasts_his(peop
     held = in_trash(bob)
     assert in_trash(ann) == held
     assert sorted(row.kind for row in held) == ["book", "card", "lesson", "milestone", "source"]
-    assert milestones.between(ann) == []
+    assert milestone_catalog.between(ann) == []
     assert (empty_trash(bob).removed, in_trash(bob), in_trash(ann)) == (0, [], held)
 
     trash.restore(ann, [lesson])
     project_trash.restore(ann, "milestones", milestone)
-    assert [place.pinned for place in queue.places(ann, milestones.get(ann, milestone))] == [True]
+    assert [place.pinned for place in queue.places(ann, milestone_catalog.get(ann, milestone))] == [
+        True
+    ]
     assert (empty_trash(ann).removed, in_trash(ann)) == (2, [])
     with pytest.raises(NotFoundError):
         project_trash.restore(ann, "sources", source.id)
@@ -156,7 +159,7 @@ def test_the_audit_log_names_what_changed(people):
     before = audit_log.count(ann)
     flashcards.edit(bob, hola, tags="new")
     trash.delete(bob, [hola, adios])
-    capture.retire(bob, lesson, "the checklist")
+    capture.set_status(bob, lesson, Status.RETIRED, built_into="the checklist")
     milestones.remove(bob, milestone)
     settings.change(ann, deck, name="Español", new_per_day=5)
     lines = audit_log.read(ann, limit=audit_log.count(ann) - before)

@@ -1,6 +1,6 @@
 """Each command tells what it sends, and keeps only what is accepted."""
 
-from hardway.lessons import standing as lessons
+from hardway.lessons import register as lessons
 from hardway.lessons.milestones import synthesis
 from hardway.study.mistakes import saved
 from hardway.study.tutor import notes
@@ -45,9 +45,9 @@ def test_a_long_source_goes_on_after_a_failure_and_leads_to_a_synthesis(hardway,
         {"lessons": [lesson(PASSAGE, 2)]}, {"claims": [{"cites": "L01 1v1:2", "text": "Walk it."}]}
     )
     hardway("model", "lessons", 1, "--from-part", 2, "--stage", "options", "--ask", stdin="y\n")
-    assert lessons.get(local, "L01").lesson.extra == {"Model-written": "tiny"}
+    assert lessons.get(local, "L01").extra == {"Model-written": "tiny"}
     hardway("model", "synthesis", 1, "--ask", stdin="y\n")
-    recorded = synthesis.latest(local, review(local))
+    recorded = synthesis.latest(review(local))
     assert (recorded.author, recorded.model_written, len(recorded.claims)) == ("tiny", True, 1)
 
 

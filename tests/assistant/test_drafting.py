@@ -72,7 +72,7 @@ def test_only_claims_that_cite_the_queue_are_drafted(session, model):
     model.says(claims("[L01 1v1:1]", "L02 2v1:1", "L01 2v1:1"), claims("L09 9v1:1"))
     draft = send(live_synthesis.request(session, 1))
     assert "Not queued" not in model.material
-    assert (draft["dropped"], synthesis.latest(session, review(session))) == (2, None)
+    assert (draft["dropped"], synthesis.latest(review(session))) == (2, None)
     recorded = record(session, draft)
     assert recorded.claims == [Claim("Walk the route.", "L01", "1v1:1")]
     assert recorded.fingerprint == draft["seen"]

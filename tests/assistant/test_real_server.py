@@ -54,7 +54,7 @@ def test_lessons_from_a_source(local):
     assert draft["lessons"]
     for each in draft["lessons"]:
         lesson = Lesson.written(text=each["text"], citations=[each["citation"]])
-        assert each["quote"] in capture.capture(local, lesson).quotes[0].text
+        assert each["quote"] in capture.capture(local, lesson).citations[0].text
 
 
 def test_a_synthesis(local):

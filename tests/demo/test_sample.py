@@ -13,9 +13,10 @@ from hardway.app.upkeep.undo import undo
 from hardway.collection import search, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
-from hardway.lessons import capture, standing
+from hardway.lessons import capture, register
 from hardway.lessons.lesson import Lesson
-from hardway.lessons.milestones import queue, store, synthesis
+from hardway.lessons.milestones import catalog as milestones
+from hardway.lessons.milestones import store, synthesis
 from hardway.plan.daily import plan
 from hardway.study.stats import stats
 from tests.milestones.register import act, add_lesson, add_milestone, review
@@ -37,16 +38,15 @@ def test_the_rail_register(on_day):
     session = on_day()
     sample.load(session)
     ids = search.ids(session, Selection(kind=Kind.LESSON), order=search.OLDEST_FIRST)
-    lessons = [each.lesson for each in standing.load(session, ids)]
+    lessons = list(register.load(session, ids))
     tags = Counter(tag for lesson in lessons for tag in lesson.tags)
 
-    assert [lesson.label for lesson in lessons] == [f"L{n:02d}" for n in range(1, 31)]
+    assert [lesson.ref for lesson in lessons] == [f"L{n:02d}" for n in range(1, 31)]
     assert [tags[theme] for theme in THEMES] == [5] * 6
-    assert len({lesson.citations for lesson in lessons}) == 30
+    assert len({tuple(lesson.citations) for lesson in lessons}) == 30
     assert session.db.value("SELECT count(*) FROM passages WHERE number > 0") == 30
-    fellbridge = review(session)
-    [near_miss, *_] = queue.may_also_apply(session, fellbridge.milestone, fellbridge.places)
-    assert near_miss.standing.lesson.label == "L21"
+    [near_miss, *_] = review(session).may_also_apply()
+    assert near_miss.ref == "L21"
     recorded = synthesis.latest(on_day(90), review(on_day(90)))
     assert recorded.model_written
     assert [claim.lesson for claim in recorded.claims] == ["L01", "L11", "L16"]
@@ -79,12 +79,12 @@ def test_removing_a_used_sample_leaves_the_store_as_it_was(on_day):
     act(session, "L02")
     card = session.db.value("SELECT max(id) FROM cards")
     grade(session, card, "good")
-    trash.delete(session, [standing.id_of(session, "L05")])
+    trash.delete(session, [register.id_of(session, "L05")])
     trash.delete_book(session, Library(session).one_named("Physics (sample)").id)
     sample.remove(session)
 
     assert (row_counts(session), stats(session)) == before
-    assert add_lesson(session).lesson.label == "L02"
+    assert add_lesson(session).ref == "L02"
 
 
 def test_plans_made_meanwhile_lose_its_tasks(on_day):
@@ -107,8 +107,8 @@ def test_what_the_user_added_to_its_books_stays(session):
         "Own",
     }
     assert stats(session).entries == 2
-    assert "car park" in standing.get(session, "L31").quotes[0].text
-    assert [milestone.title for milestone in store.between(session)] == ["Mine"]
+    assert "car park" in register.get(session, "L31").citations[0].text
+    assert [milestone.title for milestone in milestones.between(session)] == ["Mine"]
 
 
 @pytest.mark.parametrize("database", ["sqlite"], indirect=True)
@@ -127,7 +127,7 @@ def test_an_empty_register_gives_the_sample_its_own_labels_and_the_user_new_ones
     undo(session)
     sample.load(session)
     assert [place.label for place in review(session).places] == FELLBRIDGE
-    assert add_lesson(session).lesson.label == "L32"
+    assert add_lesson(session).ref == "L32"
 
 
 def test_it_is_loaded_and_removed_in_the_browser(open_page):

@@ -14,7 +14,8 @@ from hardway.collection.search import Selection
 from hardway.exchange import exports, imports
 from hardway.exchange.job import Options
 from hardway.exchange.lessons.cells import cleaned
-from hardway.lessons import capture, register, standing
+from hardway.lessons import capture, register
+from hardway.lessons.lesson import Status
 from tests.milestones.register import add_milestone, review
 
 HEADER = [
@@ -51,10 +52,10 @@ def test_each_row_is_a_lesson_that_cites_itself(session, bring):
     assert bring()["skipped"] == [
         {"row": 3, "reason": "This row has neither a lesson nor a recommendation."}
     ]
-    seals, vans = standing.get(session, "L01"), standing.get(session, "L02")
-    assert (seals.project, seals.lesson.stage, seals.lesson.extra) == ("Pump", "", {"ID": "1"})
-    assert [quote.text for quote in seals.quotes] == ["Seals age & crack.", "Replace them."]
-    assert (vans.project, vans.lesson.stage, vans.lesson.recommendation) == (
+    seals, vans = register.get(session, "L01"), register.get(session, "L02")
+    assert (seals.project, seals.stage, seals.extra) == ("Pump", None, {"ID": "1"})
+    assert [quote.text for quote in seals.citations] == ["Seals age & crack.", "Replace them."]
+    assert (vans.project, vans.stage, vans.recommendation) == (
         "register",
         "Build",
         "",
@@ -69,9 +70,9 @@ def test_a_changed_cell_makes_a_version_and_spares_edits_made_here(session, brin
     capture.revise(session, "L01", stage="design", title="Old seals")
     assert counts(bring()) == (0, 0, 2)
     assert counts(bring([[*ROWS[0][:3], "Replace them yearly.", *ROWS[0][4:]]])) == (0, 1, 0)
-    seals = standing.get(session, "L01")
-    assert (seals.version, seals.lesson.title, seals.lesson.stage) == (3, "Old seals", "design")
-    assert seals.lesson.recommendation == seals.quotes[1].text == "Replace them yearly."
+    seals = register.get(session, "L01")
+    assert (seals.revision, seals.title, seals.stage) == (3, "Old seals", "design")
+    assert seals.recommendation == seals.citations[1].text == "Replace them yearly."
 
 
 def test_another_register_with_the_same_ids_overwrites_nothing(bring):
@@ -88,34 +89,38 @@ def test_without_ids_a_row_is_known_by_its_title(bring):
 
 def test_columns_may_be_headed_in_a_workshops_own_words(session, bring):
     bring([["Vans were late.", "Book early."]], header=["What did we learn?", "What we recommend"])
-    lesson = standing.get(session, "L01").lesson
+    lesson = register.get(session, "L01")
     assert (lesson.text, lesson.recommendation) == ("Vans were late.", "Book early.")
 
 
 def test_an_archive_of_many_projects_shares_one_book(session, bring):
     bring([[n, f"Title {n}", f"Text {n}", "", f"Mission {n}", ""] for n in range(21)])
     assert [book.path for book in Library(session)] == ["register"]
-    assert standing.get(session, "L21").lesson.extra["Project"] == "Mission 20"
+    assert register.get(session, "L21").extra["Project"] == "Mission 20"
 
-    register.change_all(
+    capture.change_all(
         session, search.ids(session, Selection()), stage="options", add_tags="access"
     )
     add_milestone(session, project="mission 7")
     first, second = review(session).queued(limit=2)
-    assert (first.standing.learned_in, first.place.score, second.place.score) == ("Mission 7", 3, 2)
+    assert (register.get(session, first.id).learned_in, first.score, second.score) == (
+        "Mission 7",
+        3,
+        2,
+    )
 
 
 @pytest.mark.parametrize("name", ["out.xlsx", "out.csv", "out.json"])
 def test_an_export_comes_back_unchanged_here_and_whole_elsewhere(session, bring, name):
     def described():
         keys = ("project", "title", "text", "recommendation", "stage", "tags", "status", "extra")
-        found = sorted(register.find(session, Selection()), key=lambda each: each.lesson.title)
-        assert found[0].lesson.superseded_by == found[1].lesson.label
-        return [{key: each.as_json()[key] for key in keys} for each in found]
+        found = sorted(register.find(session, register.Filter()), key=lambda each: each.title)
+        assert found[0].superseded_by == found[1].ref
+        return [{key: getattr(each, key) for key in keys} for each in found]
 
     bring()
     capture.revise(session, "L02", text="Write <br> or &amp; as it is", stage="N/A", tags="a, b")
-    capture.supersede(session, "L01", "L02")
+    capture.set_status(session, "L01", Status.SUPERSEDED, superseded_by="L02")
     before = described()
     exports.to_file(session, Selection(), Path(name))
     assert counts(bring(None, name)) == (0, 0, 2)

@@ -4,7 +4,7 @@ from datetime import date
 
 from hardway.lessons import capture
 from hardway.lessons.lesson import Lesson
-from hardway.lessons.milestones import actions, store
+from hardway.lessons.milestones import actions, catalog, store
 from hardway.lessons.milestones.actions import Status
 from hardway.lessons.milestones.review import Review
 from hardway.lessons.sources import store as sources
@@ -18,7 +18,7 @@ def add_lesson(session, text="Ramps tilt.", project="Station", passage=PASSAGE, 
     """Each lesson cites the only passage of a source of its own: L01 cites 1:1."""
     source = sources.add(session, project, Document("Review", [Block(passage)]))
     written = {"stage": "options", "tags": "access", "citations": [f"{source.id}:1"]} | values
-    return capture.capture(session, Lesson.written(text=text, **written), project)
+    return capture.add(session, Lesson.written(text=text, **written), project)
 
 
 def add_milestone(session, title="Choose a route", project="Station", day=DAY, **values):
@@ -36,8 +36,8 @@ def act(session, label="L01", status="acted", milestone=1, reason="Walked it.", 
 
 
 def review(session, milestone=1):
-    return Review(session, store.get(session, milestone))
+    return Review(session, catalog.get(session, milestone))
 
 
 def labels(session, milestone=1):
-    return [item.standing.lesson.label for item in review(session, milestone).queued()]
+    return [item.ref for item in review(session, milestone).queued()]

@@ -8,11 +8,11 @@ import pytest
 from hardway.app.today.milestones import waiting
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ConflictError, HardwayError
-from hardway.base.language import Translator
 from hardway.collection import books
 from hardway.collection.books import Kind
 from hardway.lessons import capture
-from hardway.lessons.milestones import actions, activity, store
+from hardway.lessons.lesson import Status
+from hardway.lessons.milestones import actions, activity, store, synthesis
 from hardway.lessons.milestones.activity import Activity
 from tests.milestones.register import (
     PASSAGE,
@@ -32,23 +32,23 @@ def one_queued_lesson(session):
 
 def what_changed(session):
     [item] = review(session).decided
-    return [change.told(Translator()) for change in item.changes]
+    return [change.what for change in item.changes]
 
 
 def test_a_revision_makes_an_action_stale_until_it_is_reaffirmed(session):
-    assert not review(session).is_clear
+    assert not review(session).gate().ok
     act(session, status="planned", owner="Surveyor", due=date(2027, 3, 5))
-    assert review(session).is_clear
+    assert review(session).gate().ok
 
     capture.revise(session, "L01", recommendation="Walk the route at night.")
-    assert not review(session).is_clear
+    assert not review(session).gate().ok
     assert what_changed(session) == [
         "The lesson went from version 1 to version 2.",
         "The lesson’s recommendation changed.",
     ]
 
     actions.reaffirm(session, 1, "L01")
-    assert review(session).is_clear
+    assert review(session).gate().ok
     act(session, reason="Done.")
     [item] = review(session).decided
     assert [(a.status, a.reaffirms, a.binding.version, a.owner) for a in item.history] == [
@@ -94,18 +94,18 @@ def test_renaming_the_project_changes_nothing(session):
 
 def test_a_plan_can_be_closed_after_its_lesson_has_left_the_queue(session):
     act(session, status="planned", owner="Surveyor", due=date(2027, 3, 5))
-    capture.retire(session, "L01", "The checklist")
-    assert review(session).is_clear
-    assert [item.state for item in review(session).departed] == ["stale"]
+    capture.set_status(session, "L01", Status.RETIRED, built_into="The checklist")
+    assert review(session).gate().ok
+    assert [item.state for item in synthesis.overview(session, 1).departed] == ["stale"]
     act(session, status="dismissed")
-    assert [item.state for item in review(session).departed] == ["current"]
+    assert [item.state for item in synthesis.overview(session, 1).departed] == ["current"]
 
 
 def test_nobody_signs_for_a_version_that_they_did_not_see(session):
     [shown] = review(session).queued()
     capture.revise(session, "L01", text="Ramps slip.")
     with pytest.raises(ConflictError, match="changed while you were deciding"):
-        act(session, seen=shown.binding.fingerprint)
+        act(session, seen=shown.fingerprint)
 
 
 def test_incomplete_actions_are_refused(session):
@@ -127,7 +127,7 @@ def test_incomplete_actions_are_refused(session):
 def test_today_shows_unreviewed_milestones_then_overdue_and_stale_actions(on_day):
     def shown(days):
         found = waiting(on_day(days))
-        return len(found.coming), len(found.actions)
+        return len(found.milestones), len(found.actions)
 
     assert (shown(0), shown(9), shown(10)) == ((1, 0), (1, 0), (0, 0))
     act(on_day(), status="planned", owner="Surveyor", due=date(2027, 3, 5))

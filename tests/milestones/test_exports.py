@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from hardway.app.upkeep import undo
-from hardway.base.language import Translator
 from hardway.exchange import backup_files
 from hardway.lessons.milestones import brief, ics, queue, store, synthesis
 from hardway.lessons.milestones.brief import Block
@@ -19,11 +18,9 @@ from tests.milestones.register import (
     act,
     add_lesson,
     add_milestone,
-    review,
     rewrite_source,
 )
 
-ENGLISH = Translator()
 AWKWARD = "a;b,c: C:\\New\\n 桥\r\nEND:VEVENT\rATTENDEE:x\u2028BEGIN:VALARM\x85URL:y\x07\x1b"
 AS_READ = "a;b,c: C:\\New\\n 桥\nEND:VEVENT\nATTENDEE:x\nBEGIN:VALARM\nURL:y"
 PROPERTIES = {"uid", "dtstamp", "sequence", "dtstart", "dtend", "transp", "summary", "description"}
@@ -31,7 +28,7 @@ MARKS = [*"\\`*_[]()<>|~$#+=:-!&;.\n a1", "1. ", "    ", "&amp;", "<b>", "---", 
 
 
 def written(session):
-    return brief.markdown(brief.blocks(review(session), ENGLISH))
+    return brief.download(session, 1).text
 
 
 def test_the_brief_cites_its_passages_and_depends_on_no_clock_or_synthesis(on_day):
@@ -72,7 +69,7 @@ def test_text_stays_text_in_markdown(text, shape):
 def test_the_event_is_all_day_and_no_text_adds_a_line_or_property(session):
     add_lesson(session, title="Ramps")
     add_milestone(session, AWKWARD, day=date(2027, 12, 31), description=AWKWARD + "桥" * 80)
-    data = ics.event(review(session), ENGLISH)
+    data = ics.download(session, 1).text.encode()
 
     [event] = vobject.readOne(data.decode()).components()
     assert set(event.contents) == PROPERTIES
@@ -85,7 +82,7 @@ def test_the_event_is_all_day_and_no_text_adds_a_line_or_property(session):
 
 def test_the_feed_keeps_uids_raises_sequences_and_drops_finished_actions(session):
     def events():
-        found = vobject.readOne(ics.feed(session, ENGLISH).decode()).contents.get("vevent", [])
+        found = vobject.readOne(ics.feed(session).text).contents.get("vevent", [])
         assert all(set(each.contents) == PROPERTIES for each in found)
         return {each.uid.value: (each.dtstart.value.day, each.sequence.value) for each in found}
 
@@ -105,7 +102,7 @@ def test_the_feed_keeps_uids_raises_sequences_and_drops_finished_actions(session
 
 def test_sequence_and_stamp_rise_with_every_change_of_content_and_only_then(session):
     def edition():
-        event = vobject.readOne(ics.feed(session, ENGLISH).decode()).vevent
+        event = vobject.readOne(ics.feed(session).text).vevent
         return int(event.sequence.value), event.dtstamp.value
 
     add_lesson(session, tags="other")
@@ -128,6 +125,6 @@ def test_sequence_and_stamp_rise_with_every_change_of_content_and_only_then(sess
 
 
 def test_an_empty_feed_has_the_component_that_makes_it_valid(session):
-    calendar = vobject.readOne(ics.feed(session, ENGLISH).decode())
+    calendar = vobject.readOne(ics.feed(session).text)
     assert [each.name for each in calendar.components()] == ["VTIMEZONE"]
     assert calendar.vtimezone.tzid.value == "UTC"

@@ -7,9 +7,10 @@ from hardway.app.upkeep.purge import empty_trash
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ConflictError, HardwayError, NotFoundError
 from hardway.collection import trash
-from hardway.collection.entry import Content
 from hardway.lessons import capture, related
-from hardway.lessons.milestones import queue, store
+from hardway.lessons.lesson import Lesson, Status
+from hardway.lessons.milestones import catalog, queue, store
+from hardway.lessons.milestones.review import Counts
 from tests.milestones.register import act, add_lesson, add_milestone, labels, review
 from tests.support.samples import add_card, add_user
 
@@ -23,8 +24,8 @@ def test_the_queue_needs_the_stage_and_a_tag_and_shows_its_sum(session):
     add_lesson(session)
     add_milestone(session, tags="access, signs")
 
-    rows = [item.as_json() for item in review(session).queued()]
-    assert [(row["rank"], row["ref"], row["sum"]) for row in rows] == [
+    rows = review(session).queued()
+    assert [(row.rank, row.ref, row.sum) for row in rows] == [
         (1, "L02", "2 (access) + 2 (signs) + 1 (same project) = 5"),
         (2, "L06", "2 (access) + 1 (same project) = 3"),
         (3, "L01", "2 (access) = 2"),
@@ -47,15 +48,15 @@ def test_ties_go_by_label_in_numeric_order(session):
 
 def test_lessons_out_of_use_stay_out_even_if_pinned(session):
     *_, deleted = (add_lesson(session) for _ in range(4))
-    milestone = add_milestone(session, description="ramps")
+    add_milestone(session, description="ramps")
     for label in ("L02", "L03", "L04"):
         queue.pin(session, 1, label)
-    capture.supersede(session, "L02", by="L01")
-    capture.retire(session, "L03", "The access checklist")
+    capture.set_status(session, "L02", Status.SUPERSEDED, superseded_by="L01")
+    capture.set_status(session, "L03", Status.RETIRED, built_into="The access checklist")
     trash.delete(session, [deleted.id])
 
     assert labels(session) == ["L01"]
-    assert queue.may_also_apply(session, milestone, review(session).places) == []
+    assert review(session).may_also_apply() == []
     with pytest.raises(HardwayError, match="superseded or retired"):
         queue.pin(session, 1, "L02")
 
@@ -65,16 +66,16 @@ def test_an_untagged_lesson_is_found_by_its_words_and_can_be_pinned(session):
     add_lesson(session, "Hired lifts need a repair contract.", stage="", tags="", project="Depot")
     add_lesson(session, "Survey grids differed.", stage="", tags="")
     add_card(session, "hired lift", "ascensor alquilado")
-    milestone = add_milestone(session, description="Shall we hire a lift?")
+    add_milestone(session, description="Shall we hire a lift?")
 
-    [found] = queue.may_also_apply(session, milestone, review(session).places)
-    assert (found.standing.lesson.label, found.matched) == ("L02", ["hire", "lift"])
+    [found] = review(session).may_also_apply()
+    assert (found.ref, found.matched) == ("L02", ["hire", "lift"])
     queue.pin(session, 1, "L02")
     assert [(p.label, p.score, p.pinned) for p in review(session).places] == [
         ("L01", 3, False),
         ("L02", 0, True),
     ]
-    assert queue.may_also_apply(session, milestone, review(session).places) == []
+    assert review(session).may_also_apply() == []
     queue.unpin(session, 1, "L02")
     assert labels(session) == ["L01"]
 
@@ -86,10 +87,10 @@ def test_rare_words_find_a_lesson_among_more_than_are_read(session):
         add_lesson(session, "临时坡道太陡。The platform culvert collapsed.")
 
     for text in ("platform culvert", "坡道", "O'Neil's \"culvert\" (NEAR: a*) & \\"):
-        assert related.find(session, text)[0].entry.content.facets["label"] == "L71"
+        assert related.find(session, text)[0].ref == "L71"
     assert related.find(session, " ?! ") == []
-    again = Content({"text": "临时坡道太陡。The platform culvert had collapsed."})
-    assert [r.entry.id for r in related.near_duplicates(session, again)] == [71]
+    again = Lesson(text="临时坡道太陡。The platform culvert had collapsed.")
+    assert [r.id for r in related.near_duplicates(session, again)] == [71]
 
 
 def test_people_see_only_their_projects_and_readers_decide_nothing(on_day):
@@ -103,11 +104,11 @@ def test_people_see_only_their_projects_and_readers_decide_nothing(on_day):
     reader = on_day(user=2)
 
     assert (labels(reader), review(reader).decided) == (["L01"], [])
-    assert queue.may_also_apply(reader, milestone, review(reader).places) == []
+    assert review(reader).may_also_apply() == []
     with pytest.raises(HardwayError, match="role"):
         act(reader)
     with pytest.raises(NotFoundError):
-        store.get(on_day(user=3), 1)
+        catalog.get(on_day(user=3), 1)
 
 
 def test_an_edit_from_an_old_revision_is_refused(session):
@@ -115,7 +116,7 @@ def test_an_edit_from_an_old_revision_is_refused(session):
     store.edit(session, 1, revision=1, title="Theirs")
     with pytest.raises(ConflictError):
         store.edit(session, 1, revision=1, title="Mine")
-    assert store.get(session, 1).title == "Theirs"
+    assert catalog.get(session, 1).title == "Theirs"
 
 
 def test_undo_brings_a_deleted_milestone_back_with_its_actions(session):
@@ -124,9 +125,9 @@ def test_undo_brings_a_deleted_milestone_back_with_its_actions(session):
     queue.pin(session, 1, "L01")
     act(session)
     store.remove(session, 1)
-    assert store.between(session) == []
+    assert catalog.between(session) == []
     undo(session)
-    assert review(session).counts() == {"queued": 1, "current": 1, "stale": 0, "unreviewed": 0}
+    assert review(session).counts == Counts(queued=1, current=1, stale=0, unreviewed=0)
 
 
 def test_emptying_the_trash_takes_actions_and_milestones_with_their_lesson_and_project(session):
@@ -137,7 +138,7 @@ def test_emptying_the_trash_takes_actions_and_milestones_with_their_lesson_and_p
     act(session, "L02")
     trash.delete(session, [first.id])
     empty_trash(session)
-    assert [item.standing.lesson.label for item in review(session).decided] == ["L02"]
+    assert [item.ref for item in review(session).decided] == ["L02"]
 
     trash.delete_book(session, milestone.book_id)
     empty_trash(session)

@@ -7,6 +7,7 @@ import pytest
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import HardwayError
 from hardway.lessons import capture
+from hardway.lessons.lesson import Status
 from hardway.lessons.milestones import queue, store, synthesis
 from hardway.lessons.milestones.synthesis import Claim
 from hardway.study import settings
@@ -30,7 +31,7 @@ def one_lesson_in_and_one_out(session):
 
 
 def shown(session):
-    return synthesis.latest(session, review(session)).as_json()
+    return synthesis.latest(review(session))
 
 
 def test_time_actions_and_a_renamed_project_do_not_withhold_it(on_day):
@@ -40,7 +41,7 @@ def test_time_actions_and_a_renamed_project_do_not_withhold_it(on_day):
     capture.revise(on_day(1), "L02", text="Outside the queue.")
     settings.change(on_day(1), 1, name="Renamed")
     assert shown(on_day(400)) == recorded
-    assert recorded["claims"] == [{"text": CLAIM.text, "lesson": "L01", "passage": "1v1:1"}]
+    assert recorded.claims == [Claim(CLAIM.text, "L01", "1v1:1")]
 
 
 def test_each_part_of_the_fingerprint_withholds_it_with_the_reason(session):
@@ -48,7 +49,9 @@ def test_each_part_of_the_fingerprint_withholds_it_with_the_reason(session):
     for reason, change in {
         "Revised: L01.": lambda: capture.revise(session, "L01", text="Ramps slip."),
         "Joined the queue: L02.": lambda: queue.pin(session, 1, "L02"),
-        "Left the queue: L01.": lambda: capture.retire(session, "L01", "The checklist"),
+        "Left the queue: L01.": lambda: capture.set_status(
+            session, "L01", Status.RETIRED, built_into="The checklist"
+        ),
         "Source 1 has changed.": lambda: rewrite_source(session, 1, PASSAGE, "And more."),
         "The milestone’s title changed.": lambda: store.edit(session, 1, title="Another"),
         "The reporting date changed.": lambda: store.edit(
@@ -57,10 +60,10 @@ def test_each_part_of_the_fingerprint_withholds_it_with_the_reason(session):
     }.items():
         change()
         withheld = shown(session)
-        assert (withheld["status"], withheld["claims"]) == ("withheld", [])
-        assert [each["what"] for each in withheld["reasons"]] == [reason]
+        assert (withheld.status, withheld.claims) == ("withheld", [])
+        assert [each.what for each in withheld.reasons] == [reason]
         undo(session)
-        assert shown(session)["status"] == "recorded"
+        assert shown(session).status == "recorded"
 
 
 def test_one_claim_without_a_sound_citation_refuses_it_all(session):
@@ -77,4 +80,4 @@ def test_one_claim_without_a_sound_citation_refuses_it_all(session):
     rewrite_source(session, 1, "Nothing happened.")
     with pytest.raises(HardwayError, match="not one that L01 rests on"):
         synthesis.record(session, 1, "Sponsor", [CLAIM])
-    assert synthesis.latest(session, review(session)) is None
+    assert synthesis.latest(review(session)) is None

@@ -15,9 +15,8 @@ from hardway.agents.shelves import project_at
 from hardway.app.reuse import lesson_cards, offered_books, promotion
 from hardway.app.reuse.recall import recall
 from hardway.collection import trash
-from hardway.collection.books import Library
 from hardway.lessons import capture
-from hardway.lessons.lesson import Lesson
+from hardway.lessons.lesson import Lesson, Status
 from tests.support.samples import add_source
 from tests.support.web import check_screen
 
@@ -72,22 +71,21 @@ def agent_hears(project):
 
 
 def test_a_lesson_makes_one_card_that_can_be_brought_up_to_date(session, lesson):
-    card, is_new = lesson_cards.study(session, "L01")
-    assert is_new
-    assert Library(session)[card.book_id].path == "Lessons::Web"
+    card = lesson_cards.study(session, "L01")
+    assert (card.new, card.book) == (True, "Lessons::Web")
     revised = capture.revise(session, "L01", recommendation="Rehearse it on a copy.")
-    assert lesson_cards.is_behind(card, revised)
-    again, is_new = lesson_cards.study(session, "L01")
-    assert (again.id, is_new) == (card.id, False)
-    assert again.content.fields["Back"] == "Rehearse it on a copy."
+    assert lesson_cards.is_behind(lesson_cards.card_of(session, lesson.id), revised)
+    again = lesson_cards.study(session, "L01")
+    assert (again.id, again.new) == (card.id, False)
+    assert again.back == "Rehearse it on a copy."
 
 
 def test_recall_ranks_lessons_and_shelves_together_and_each_once(session, project, lesson, case_id):
-    offered_books.offer(session, Library(session)[lesson.entry.book_id], project)
+    offered_books.offer(session, lesson.book_id, project)
     found = recall(session, project, TASK)
     assert [(each.id, each.kind) for each in found] == [(lesson.id, "lesson"), (case_id, "mistake")]
     assert found[1].matched == ["migration"]
-    capture.retire(session, "L01", "The deploy script")
+    capture.set_status(session, "L01", Status.RETIRED, built_into="The deploy script")
     assert [each.id for each in recall(session, project, TASK, limit=1)] == [case_id]
 
 
@@ -113,29 +111,28 @@ def test_an_agent_hears_of_an_offered_lesson_as_it_now_stands(hardway, project, 
 
 
 def test_a_book_in_the_trash_offers_nothing_until_it_is_back(session, project, lesson):
-    book = Library(session)[lesson.entry.book_id]
-    offered_books.offer(session, book, project)
+    offered_books.offer(session, lesson.book_id, project)
     for change, files in [(trash.delete_book, 0), (trash.restore_book, 1)]:
-        change(session, book.id)
+        change(session, lesson.book_id)
         offered_books.refresh(session)
         assert len(project.shelves()[-1].paths()) == files
 
 
 def test_a_promoted_correction_is_cited_and_promoted_only_once(session, project, case_id):
-    promoted, is_new = promotion.promote(session, project, case_id, stage="build")
-    assert (is_new, promoted.project, promoted.lesson.stage) == (True, "shop", "build")
-    assert [quote.section for quote in promoted.quotes] == ["Summary", "Rules"]
+    promoted = promotion.promote(session, project, case_id, stage="build")
+    assert (promoted.new, promoted.project, promoted.stage) == (True, "shop", "build")
+    assert [quote.section for quote in promoted.citations] == ["Summary", "Rules"]
 
     catalog.edit(project, case_id, {"rules": ["Start its name with the ticket key."]})
-    again, is_new = promotion.promote(session, project, case_id)
-    assert (again.id, is_new) == (promoted.id, False)
-    assert [quote.state for quote in again.quotes] == ["same", "changed"]
+    again = promotion.promote(session, project, case_id)
+    assert (again.id, again.new) == (promoted.id, False)
+    assert [quote.state for quote in again.citations] == ["same", "changed"]
 
 
 def test_a_promoted_rule_keeps_its_globs_and_paths(session, project, case_id):
     rule = r"Keep **/*.py, **/*.js and C:\_tmp\*.log, then run `rm *.tmp`."
     catalog.edit(project, case_id, {"rules": [rule]})
-    lesson = promotion.promote(session, project, case_id).standing.lesson
+    lesson = promotion.promote(session, project, case_id)
     assert markup.plain(lesson.recommendation) == rule.replace("`", "")
 
 
@@ -144,8 +141,8 @@ def test_two_projects_may_use_one_id_for_different_corrections(session, project,
     blog = project_at(str(tmp_path / "blog"))
     other = {"caseId": case_id, "title": "Use tabs", "archivedAt": "2020-01-01T00:00:00Z"}
     archive(blog, CORRECTION | other)
-    promoted = [promotion.promote(session, shelf, case_id).standing for shelf in (project, blog)]
-    assert [(each.lesson.label, each.project) for each in promoted] == [
+    promoted = [promotion.promote(session, shelf, case_id) for shelf in (project, blog)]
+    assert [(each.ref, each.project) for each in promoted] == [
         ("L01", "shop"),
         ("L02", "blog"),
     ]
@@ -187,7 +184,7 @@ def test_pages_promote_and_offer_and_their_changes_reach_the_agent(
     [book] = client.get("/api/v1/books").json()
     offer = {"book": book["id"], "folder": project.root}
     assert client.put("/api/v1/lessons/offers", json=offer | {"folder": "/"}).status_code == 404
-    assert client.put("/api/v1/lessons/offers", json=offer).json() == {"lessons": 1}
+    assert client.put("/api/v1/lessons/offers", json=offer).json()["lessons"] == 1
 
     client.patch("/api/v1/lessons/L01", json=LESSON)
 

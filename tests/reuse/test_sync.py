@@ -18,7 +18,7 @@ from hardway.app.reuse.team_sync import Subscription
 from hardway.base.errors import HardwayError
 from hardway.collection import trash
 from hardway.lessons import capture
-from hardway.lessons.lesson import Lesson
+from hardway.lessons.lesson import Lesson, Status
 from tests.support.samples import add_source
 
 TASK = "write a postgres schema migration that drops the orders column"
@@ -95,7 +95,7 @@ def test_synced_lessons_reach_the_hook_until_they_are_retired(team, laptop, hard
     assert kept.is_relative_to(tmp_path / "laptop")
     assert sys.platform == "win32" or kept.stat().st_mode & 0o077 == 0
 
-    capture.retire(session, "L01", "The release checklist")
+    capture.set_status(session, "L01", Status.RETIRED, built_into="The release checklist")
     assert "Copied 0 lessons" in hardway("agent", "sync").stdout
     assert agent_hears(laptop, f"{TASK} now") == ""
 
@@ -132,7 +132,7 @@ def test_chosen_books_are_remembered_and_never_widen(team, laptop, monkeypatch):
     with pytest.raises(HardwayError, match="refused the token"):
         team_sync.sync(laptop, Subscription(team.site), "wrong")
 
-    trash.delete_book(session, web.entry.book_id)
+    trash.delete_book(session, web.book_id)
     synced = team_sync.sync(laptop, team_sync.remembered(laptop), token)
     assert (synced.lessons, synced.books_gone) == (0, 1)
 

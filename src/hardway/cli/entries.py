@@ -31,7 +31,7 @@ def print_entry(entry: Asked, as_json: bool) -> None:
         case AskedFlashcard():
             heading, lines = f"Card {entry.id}", _flashcard_lines(entry)
         case _:
-            heading, lines = f"Lesson {entry['id']}", lesson_lines(entry)
+            heading, lines = f"Lesson {entry.id}", lesson_lines(entry)
     say(heading, bold=True)
     for label, value in lines:
         if value:
@@ -58,7 +58,7 @@ def _row(entry: Asked) -> tuple[object, ...]:
             return entry.id, entry.kind, entry.subject, views.headline(entry), _due_words(entry)
         case AskedFlashcard():
             return entry.id, entry.kind, entry.book, views.headline(entry), _due_words(entry)
-    return entry["ref"], entry["kind"], entry["book"], views.headline(entry), ""
+    return entry.ref, entry.kind, entry.book, views.headline(entry), ""
 
 
 def _due_words(entry: AskedMistake | AskedFlashcard) -> str:

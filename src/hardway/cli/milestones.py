@@ -1,95 +1,87 @@
 """Milestones in the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from hardway.app.today.milestones import Waiting
-from hardway.base.language import Translator
-from hardway.cli.output import counted, print_json, print_table, say
+from hardway.cli.output import counted, print_table, say
 from hardway.collection.text import first_line
 from hardway.lessons.milestones import actions, queue
 from hardway.lessons.milestones.actions import Action
 from hardway.lessons.milestones.binding import Change
-from hardway.lessons.milestones.queue import Suggestion
-from hardway.lessons.milestones.review import Item, Review
-from hardway.lessons.milestones.synthesis import Synthesis
+from hardway.lessons.milestones.review import Gate, MilestoneDetail, QueuedLesson
+from hardway.lessons.milestones.synthesis import Overview, Synthesis
+from hardway.lessons.related import Related
 
-_ENGLISH = Translator()
 _EMPTY = "The queue is empty: no lesson has this stage and one of these tags, and none is pinned."
 
 
-def saved(review: Review, done: str, as_json: bool) -> None:
-    milestone = review.milestone
-    if as_json:
-        print_json(review.as_json())
-        return
+def saved(milestone: MilestoneDetail, done: str) -> None:
     say(f"{done} milestone {milestone.id}: {milestone.title}", bold=True)
-    stale = f", {review.stale:,} with a stale action" if review.stale else ""
-    queued_now = counted(len(review.places), "lesson")
+    stale = f", {milestone.stale:,} with a stale action" if milestone.stale else ""
+    queued_now = counted(milestone.queued, "lesson")
     say(f"{queued_now} queued{stale}. See `hardway milestone show {milestone.id}`.")
-    _unstaged(review)
+    _unstaged(milestone)
 
 
-def whole(
-    review: Review, suggestions: Sequence[Suggestion], recorded: Synthesis | None, today: date
-) -> None:
-    milestone = review.milestone
+def whole(milestone: Overview, today: date) -> None:
     say(milestone.title, bold=True)
-    facts = [milestone.project, str(milestone.day), milestone.stage, ", ".join(milestone.tags)]
+    facts = [milestone.project, str(milestone.date), milestone.stage, ", ".join(milestone.tags)]
     say(" · ".join(filter(None, facts)), dim=True)
     if milestone.description:
         say(milestone.description)
     say("\nQueue", bold=True)
-    queued(review, today)
-    if review.departed:
+    queued(milestone, milestone.queue, today)
+    if milestone.departed:
         say("\nNo longer in the queue", bold=True)
-        histories(review.departed)
+        histories(milestone.departed)
     say("\nMay also apply", bold=True)
-    suggested(suggestions)
-    if recorded:
+    suggested(milestone.may_also_apply)
+    if milestone.synthesis:
         say()
-        synthesised(recorded)
+        synthesised(milestone.synthesis)
 
 
-def queued(review: Review, today: date) -> None:
-    if not review.places:
+def queued(milestone: MilestoneDetail, items: Sequence[QueuedLesson], today: date) -> None:
+    if not items:
         say(_EMPTY)
-        _unstaged(review)
+        _unstaged(milestone)
         return
-    print_table(
-        ["Rank", "Label", "Lesson", "Score", "Action"], (_row(i, today) for i in review.queued())
+    rows = (
+        (x.rank, x.ref, x.title, f"{x.sum}{', pinned' * x.pinned}", _state(x, today)) for x in items
     )
+    print_table(["Rank", "Label", "Lesson", "Score", "Action"], rows)
     say(f"{queue.MEANING} {actions.CAVEAT}", dim=True)
-    for item in review.decided:
-        if item.place and item.changes:
-            told = " ".join(change.told(_ENGLISH) for change in item.changes)
-            say(f"{item.standing.lesson.label} is stale. {told}", fg="yellow")
+    for item in items:
+        if item.changes:
+            say(f"{item.ref} is stale. {' '.join(each.what for each in item.changes)}", fg="yellow")
 
 
-def suggested(suggestions: Sequence[Suggestion]) -> None:
-    if not suggestions:
+def suggested(found: Sequence[Related]) -> None:
+    if not found:
         say("No other lesson shares the description's words.")
         return
-    rows = ((s.standing.lesson, ", ".join(s.matched)) for s in suggestions)
-    print_table(["Label", "Lesson", "Matched"], ((x.label, x.title, words) for x, words in rows))
+    print_table(
+        ["Label", "Lesson", "Matched"], ((x.ref, x.title, ", ".join(x.matched)) for x in found)
+    )
     say("`hardway milestone pin ID LESSON` adds one to the queue.", dim=True)
 
 
-def histories(items: Sequence[Item]) -> None:
+def histories(items: Sequence[QueuedLesson]) -> None:
     for item in items:
-        say(f"{_named(item)} ({item.state})", bold=True)
+        say(f"{item.ref} {item.title} ({item.state})", bold=True)
         for each in item.history:
-            say(f"  {each.day} on version {each.binding.version}: {action(each)}")
+            say(f"  {each.recorded_on} on version {each.binding.version}: {action(each)}")
         _changes(item.changes)
     say(actions.CAVEAT if items else "No actions yet.", dim=True)
 
 
-def gate(review: Review, lacking: Sequence[Item]) -> None:
-    for item in lacking:
-        say(f"{_named(item)} ({item.state})")
+def gate(checked: Gate) -> None:
+    for item in checked.lacking:
+        say(f"{item.ref} {item.title} ({item.state})")
         _changes(item.changes)
-    if not lacking:
-        say("Every queued lesson has a current action." if review.places else _EMPTY)
+    if checked.ok:
+        say("Every queued lesson has a current action." if checked.queued else _EMPTY)
 
 
 def synthesised(recorded: Synthesis | None) -> None:
@@ -97,10 +89,10 @@ def synthesised(recorded: Synthesis | None) -> None:
         say("No synthesis is recorded.")
         return
     origin = f"{recorded.author}{' (model-written)' if recorded.model_written else ''}"
-    say(f"Synthesis recorded on {recorded.day}. Author: {origin}", bold=True)
-    if recorded.withheld:
+    say(f"Synthesis recorded on {recorded.date}. Author: {origin}", bold=True)
+    if recorded.reasons:
         say("It is withheld, because its fingerprint no longer matches.")
-        _changes(recorded.withheld)
+        _changes(recorded.reasons)
     for claim in recorded.claims:
         say(f"- {claim.text} [{claim.lesson}, passage {claim.passage}]")
     say(f"Fingerprint {recorded.fingerprint[:12]}", dim=True)
@@ -113,59 +105,38 @@ def action(each: Action) -> str:
 
 
 def awaited(waiting: Waiting, today: date) -> None:
-    if waiting.coming:
+    if waiting.milestones:
         say("\nComing milestones", bold=True)
-        print_table(
-            ["Id", "Date", "Title", "Unreviewed"],
-            (
-                (each.milestone.id, each.milestone.day, each.milestone.title, each.unreviewed)
-                for each in waiting.coming
-            ),
-        )
+        coming = ((each.id, each.date, each.title, each.unreviewed) for each in waiting.milestones)
+        print_table(["Id", "Date", "Title", "Unreviewed"], coming)
     if waiting.actions:
         say("\nActions that need attention", bold=True)
-        print_table(
-            ["Milestone", "Lesson", "Owner", "Action"],
-            (
-                (
-                    f"{x.milestone.id} {x.milestone.title}",
-                    _named(x),
-                    x.action and x.action.owner,
-                    _state(x, today),
-                )
-                for x in waiting.actions
-            ),
-        )
+        rows = (_attention_row(item, today) for item in waiting.actions)
+        print_table(["Milestone", "Lesson", "Owner", "Action"], rows)
 
 
-def _unstaged(review: Review) -> None:
-    for tag, count in review.unstaged.items():
+def _attention_row(item: QueuedLesson, today: date) -> tuple[object, ...]:
+    milestone, owner = f"{item.milestone} {item.milestone_title}", item.action and item.action.owner
+    return milestone, f"{item.ref} {item.title}", owner, _state(item, today)
+
+
+def _unstaged(milestone: MilestoneDetail) -> None:
+    for tag, count in milestone.unstaged.items():
         say(f"{counted(count, 'lesson')} tagged “{tag}” with no stage yet.", fg="yellow")
-    if review.unstaged:
+    if milestone.unstaged:
         say("`hardway lesson bulk --tag TAG --stage - --set-stage STAGE` gives them one.", dim=True)
 
 
-def _row(item: Item, today: date) -> tuple[object, ...]:
-    assert item.place
-    lesson = item.standing.lesson
-    score = item.place.working(_ENGLISH) + (", pinned" if item.place.pinned else "")
-    return item.rank, lesson.label, lesson.title, score, _state(item, today)
-
-
-def _state(item: Item, today: date) -> str:
+def _state(item: QueuedLesson, today: date) -> str:
     last = item.action
     state = [last.status if last else "unreviewed"]
     state += ["stale"] * bool(item.changes) + ["overdue"] * bool(last and last.is_overdue(today))
     return ", ".join(state)
 
 
-def _named(item: Item) -> str:
-    return f"{item.standing.lesson.label} {item.standing.lesson.title}"
-
-
-def _changes(changes: Sequence[Change]) -> None:
+def _changes(changes: Iterable[Change]) -> None:
     for change in changes:
-        say(f"  {change.told(_ENGLISH)}", fg="yellow")
+        say(f"  {change.what}", fg="yellow")
         for name, text in (("was", change.before), ("now", change.after)):
             if text:
                 say(f"    {name}: {first_line(text, 400)}")

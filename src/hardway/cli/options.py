@@ -84,6 +84,6 @@ def entry_ids(names: Sequence[str]) -> list[int]:
 
 def ids_or_labels(session: Session, names: Sequence[str]) -> list[int]:
     """As `entry_ids`, and a lesson's label stands for its entry."""
-    from hardway.lessons.standing import id_of
+    from hardway.lessons.register import id_of
 
     return [id_of(session, name) if name[:1] in "Ll" else entry_ids([name])[0] for name in names]

@@ -1,27 +1,53 @@
 """Capturing a lesson, and every way of giving it a new version."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from hardway.accounts import Session
+from hardway.accounts import Session, access
+from hardway.accounts.access import Role
 from hardway.base.errors import ConflictError, HardwayError
 from hardway.base.language import Phrase
-from hardway.collection import books, store, text
+from hardway.collection import books, search, store, text
 from hardway.collection.books import Kind, Library
 from hardway.collection.entry import Draft, Entry
-from hardway.lessons import citations, standing
+from hardway.lessons import citations, register, related
 from hardway.lessons.citations import Citation
 from hardway.lessons.lesson import Lesson, Status, label_of
+from hardway.lessons.register import Filter, SavedLesson
+from hardway.lessons.related import Duplicate
 from hardway.lessons.sources import sections
 from hardway.lessons.sources import store as sources
 from hardway.lessons.sources.sections import Hint
-from hardway.lessons.standing import Standing
-from hardway.storage import Operation
+from hardway.storage import batches
+
+_STATUS_CHANGES = {
+    Status.SUPERSEDED: Phrase("Supersede a lesson"),
+    Status.RETIRED: Phrase("Retire a lesson"),
+    Status.ACTIVE: Phrase("Make a lesson active again"),
+}
 
 
-def capture(session: Session, lesson: Lesson, project: str = "") -> Standing:
-    """Add a lesson. Without a project it joins its first source's, if the user can edit that."""
+@dataclass(frozen=True)
+class Captured(SavedLesson):
+    near_duplicates: list[Duplicate]
+
+
+@dataclass(frozen=True)
+class BulkChange:
+    changed: int
+    chosen: int
+
+
+def capture(session: Session, lesson: Lesson, project: str = "") -> Captured:
+    """Add a lesson, and tell which others say nearly the same."""
+    added = add(session, lesson, project)
+    alike = related.near_duplicates(session, replace(lesson, label=added.ref))
+    return Captured(**vars(added), near_duplicates=alike)
+
+
+def add(session: Session, lesson: Lesson, project: str = "") -> SavedLesson:
+    """Without a project a lesson joins its first source's, if the user can edit that."""
     with session.write(Phrase("Capture a lesson"), lesson.title):
         lesson = replace(
             _with_checked_citations(session, lesson),
@@ -30,7 +56,7 @@ def capture(session: Session, lesson: Lesson, project: str = "") -> Standing:
         )
         project = project.strip() or _project_of_source(session, lesson)
         [entry] = add_all(session, books.ensure(session, project, Kind.LESSON).id, [lesson])
-        return standing.get(session, entry.id)
+        return register.get(session, entry.id)
 
 
 def proposed(session: Session, cited: Iterable[Citation], words: str = "") -> tuple[str, Lesson]:
@@ -60,6 +86,15 @@ def proposed(session: Session, cited: Iterable[Citation], words: str = "") -> tu
         author=session.user.name,
         day=session.today,
     )
+
+
+def to_revise(session: Session, name: int | str, more: Iterable[Citation]) -> Lesson:
+    """A lesson that this user may change, with more passages for it to cite."""
+    entry = register.entry_of(session, name)
+    access.require(session, entry.book_id, Role.EDITOR)
+    lesson = Lesson.of(entry.content)
+    offered = replace(lesson, citations=(*lesson.citations, *more))
+    return _with_checked_citations(session, offered, lesson.citations)
 
 
 def add_all(
@@ -101,60 +136,86 @@ def revise(
     revision: int | None = None,
     project: str | None = None,
     **values: Any,
-) -> Standing:
+) -> SavedLesson:
     """Append a version with the values given. `revision` is the one that the editor began from."""
     with session.write(Phrase("Revise a lesson"), str(name)) as operation:
-        old = standing.get(session, name)
-        if revision not in (None, old.version):
+        entry = register.entry_of(session, name)
+        old = Lesson.of(entry.content)
+        if revision not in (None, entry.revision):
             raise ConflictError(
                 "{label} was revised while you were editing it; compare with version {version} first.",
-                label=old.lesson.label,
-                version=old.version,
+                label=old.label,
+                version=entry.revision,
             )
-        new = _with_checked_citations(session, old.lesson.rewritten(**values), old.lesson.citations)
-        _append(session, operation, old, new)
+        new = _with_checked_citations(session, old.rewritten(**values), old.citations)
+        store.revise(session, entry, new.content(), fingerprint=new.fingerprint, day=new.day)
+        for citation in set(new.citations) - set(old.citations):
+            operation.put("citations", _citation_row(entry.id, citation))
         if project and project.strip():
-            store.move(session, [old.entry], books.ensure(session, project, Kind.LESSON))
-        return standing.get(session, old.id)
+            store.move(session, [entry], books.ensure(session, project, Kind.LESSON))
+        return register.get(session, entry.id)
 
 
-def supersede(session: Session, name: int | str, by: int | str) -> Standing:
-    """Take a lesson out of use in favour of an active one."""
-    with session.write(Phrase("Supersede a lesson"), str(name)):
-        successor = standing.get(session, by)
-        if successor.id == standing.id_of(session, name):
-            raise HardwayError("A lesson cannot supersede itself.")
-        if successor.lesson.status is not Status.ACTIVE:
-            raise HardwayError(
-                "{label} is no longer active, so it cannot supersede another lesson.",
-                label=successor.lesson.label,
-            )
-        return _set_status(session, name, Status.SUPERSEDED, by=successor.lesson.label)
-
-
-def retire(session: Session, name: int | str, built_into: str) -> Standing:
-    """Take a lesson out of use, because a procedure now does what it recommends."""
-    with session.write(Phrase("Retire a lesson"), str(name)):
-        if not (procedure := text.tidy(built_into)):
+def set_status(
+    session: Session,
+    name: int | str,
+    status: Status,
+    superseded_by: int | str = "",
+    built_into: str = "",
+) -> SavedLesson:
+    """A lesson is superseded by an active one, or retired because a procedure does what it says."""
+    with session.write(_STATUS_CHANGES[status], str(name)):
+        label = _successor(session, name, superseded_by) if status is Status.SUPERSEDED else ""
+        procedure = text.tidy(built_into) if status is Status.RETIRED else ""
+        if status is Status.RETIRED and not procedure:
             raise HardwayError("Say which procedure the lesson is built into.")
-        return _set_status(session, name, Status.RETIRED, into=procedure)
+        return revise(session, name, status=status, superseded_by=label, built_into=procedure)
 
 
-def reactivate(session: Session, name: int | str) -> Standing:
-    with session.write(Phrase("Make a lesson active again"), str(name)):
-        return _set_status(session, name, Status.ACTIVE)
+def change_all(
+    session: Session,
+    names: Iterable[int | str] = (),
+    matching: Filter | None = None,
+    *,
+    stage: str | None = None,
+    add_tags: str | Iterable[str] = (),
+    remove_tags: str | Iterable[str] = (),
+) -> BulkChange:
+    """Give each lesson that this alters a new version. A `stage` of "" clears it.
+
+    With both names and a filter, a lesson must meet both. An id that names none is passed over,
+    since it comes from a list that may be out of date; a typed label must exist.
+    """
+    added, removed = text.tags(add_tags), {text.fold(tag) for tag in text.tags(remove_tags)}
+
+    def changed(entry: Entry) -> Entry:
+        lesson = Lesson.of(entry.content)
+        kept = [tag for tag in lesson.tags if text.fold(tag) not in removed]
+        return replace(entry, content=lesson.rewritten(stage=stage, tags=[*kept, *added]).content())
+
+    total = 0
+    with session.write(Phrase("Change stages and tags")):
+        ids = [n if isinstance(n, int) else register.entry_of(session, n).id for n in names]
+        if matching:
+            chosen = matching.selection(session)
+            ids = search.ids(session, replace(chosen, ids=tuple(ids)) if ids else chosen)
+        found = store.load(session, dict.fromkeys(ids))
+        for batch in batches(e for e in found if e.kind is Kind.LESSON and not e.trashed):
+            pairs = [(old, new) for old in batch if (new := changed(old)) != old]
+            total += len(store.revise_all(session, pairs))
+    return BulkChange(total, len(ids))
 
 
-def _set_status(
-    session: Session, name: int | str, status: Status, by: str = "", into: str = ""
-) -> Standing:
-    return revise(session, name, status=status, superseded_by=by, built_into=into)
-
-
-def _append(session: Session, operation: Operation, old: Standing, new: Lesson) -> None:
-    store.revise(session, old.entry, new.content(), fingerprint=new.fingerprint, day=new.day)
-    for citation in set(new.citations) - set(old.lesson.citations):
-        operation.put("citations", _citation_row(old.id, citation))
+def _successor(session: Session, name: int | str, by: int | str) -> str:
+    successor = register.get(session, by)
+    if successor.id == register.id_of(session, name):
+        raise HardwayError("A lesson cannot supersede itself.")
+    if successor.status is not Status.ACTIVE:
+        raise HardwayError(
+            "{label} is no longer active, so it cannot supersede another lesson.",
+            label=successor.ref,
+        )
+    return successor.ref
 
 
 def _with_checked_citations(

@@ -1,21 +1,21 @@
 """What changed from one version to the next, word by word."""
 
+import datetime as dt
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
 from difflib import SequenceMatcher
-from itertools import groupby
-from typing import Any, Literal, NamedTuple
+from itertools import groupby, pairwise
+from typing import Any, Literal
 
 from hardway.accounts import Session
+from hardway.accounts.session import read_user
 from hardway.collection import store
-from hardway.lessons import citations
+from hardway.lessons import citations, register
 from hardway.lessons.citations import Quote
 from hardway.lessons.lesson import TEXTS, Lesson
 from hardway.lessons.sources import store as sources
 from hardway.lessons.sources.passage import Shape
-from hardway.lessons.standing import Standing
 
 _PROSE = {*TEXTS, "tags", "built_into", "extra"}
 # A Chinese character counts as a word.
@@ -23,32 +23,38 @@ _WORD = re.compile(r"[^\W\u2e80-\u9fff]+\s*|.\s*", re.DOTALL)
 _EXACT_UP_TO = 2_000  # words; beyond it, common words no longer anchor a match, which is quicker
 
 
-class Piece(NamedTuple):
+@dataclass(frozen=True)
+class Piece:
     change: Literal["same", "removed", "added"]
     text: str
 
 
 @dataclass(frozen=True)
-class Version:
-    number: int
-    reviser: str
-    at: datetime
-    lesson: Lesson
-    quotes: tuple[Quote, ...]
+class LessonVersion:
+    version: int
+    by: str | None
+    at: str
+    day: dt.date  # the reader's study day at that instant
+    title: str
+    text: str
+    recommendation: str
+    background: str
+    stage: str
+    author: str
+    status: str
+    superseded_by: str
+    built_into: str
+    tags: list[str]
+    date: str
+    citations: list[Quote]
+    extra: str  # a line for each field
     changes: Mapping[str, list[Piece]]  # since the version before, by field
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "version": self.number,
-            "by": self.reviser or None,
-            "at": self.at.isoformat(),
-            **_compared(self.lesson),
-            "tags": list(self.lesson.tags),
-            "citations": [quote.as_json() for quote in self.quotes],
-            "changes": {
-                name: [piece._asdict() for piece in pieces] for name, pieces in self.changes.items()
-            },
-        }
+
+@dataclass(frozen=True)
+class PassageChange:
+    number: int
+    changes: list[Piece]
 
 
 def word_diff(old: str, new: str) -> list[Piece]:
@@ -72,45 +78,36 @@ def swapped(old: str, new: str) -> list[Piece]:
     return [piece for piece in (Piece("removed", old), Piece("added", new)) if piece.text]
 
 
-def between(old: Lesson, new: Lesson) -> dict[str, list[Piece]]:
-    before, after = _compared(old), _compared(new)
-    return {
-        name: word_diff(before[name], value) if name in _PROSE else swapped(before[name], value)
-        for name, value in after.items()
-        if value != before[name]
-    }
-
-
-def versions(session: Session, standing: Standing) -> list[Version]:
+def versions(session: Session, name: int | str) -> list[LessonVersion]:
     """Oldest first."""
-    revisions = store.revisions(session, standing.entry)
+    revisions = store.revisions(session, register.entry_of(session, name))
     lessons = [Lesson.of(revision.content) for revision in revisions]
     quotes = citations.quotes(session, (c for lesson in lessons for c in lesson.citations))
-    names = {
-        user: session.db.value("SELECT name FROM accounts_users WHERE id = ?", (user,))
-        for user in {revision.author_id for revision in revisions}
-    }
-    return [
-        Version(
-            revision.number,
-            names[revision.author_id],
-            revision.revised_at,
-            lesson,
-            tuple(quotes[citation] for citation in lesson.citations),
-            between(before, lesson),
+    authors = {user: read_user(session.db, user) for user in {r.author_id for r in revisions}}
+    found = []
+    for revision, (before, lesson) in zip(revisions, pairwise([lessons[0], *lessons]), strict=True):
+        lists: dict[str, Any] = {
+            "tags": list(lesson.tags),
+            "citations": [quotes[c] for c in lesson.citations],
+        }
+        found.append(
+            LessonVersion(
+                version=revision.number,
+                by=authors[revision.author_id].name or None,
+                at=revision.revised_at.isoformat(),
+                day=session.day_of(revision.revised_at),
+                **_as_text(lesson) | lists,
+                changes=_between(before, lesson),
+            )
         )
-        for revision, before, lesson in zip(
-            revisions, [lessons[0], *lessons], lessons, strict=False
-        )
-    ]
+    return found
 
 
-def of_source(
-    session: Session, source: sources.Source, version: int
-) -> Iterator[tuple[int, list[Piece]]]:
-    """The passages that a version added, changed or dropped, by number."""
-    if version < 2:
-        return
+def of_source(session: Session, source_id: int, version: int | None = None) -> list[PassageChange]:
+    """The passages that a version added, changed or dropped; by default, the current version."""
+    source = sources.get(session, source_id)
+    if (version := version or source.version) < 2:
+        return []
     old, new = (
         {
             p.number: p.text
@@ -119,16 +116,23 @@ def of_source(
         }
         for n in (version - 1, version)
     )
-    for number in {**new, **old}:
-        if old.get(number) != new.get(number):
-            yield number, word_diff(old.get(number, ""), new.get(number, ""))
+    return [
+        PassageChange(number, word_diff(old.get(number, ""), new.get(number, "")))
+        for number in {**new, **old}
+        if old.get(number) != new.get(number)
+    ]
 
 
-def passage_json(number: int, pieces: Iterable[Piece]) -> dict[str, Any]:
-    return {"number": number, "changes": [piece._asdict() for piece in pieces]}
+def _between(old: Lesson, new: Lesson) -> dict[str, list[Piece]]:
+    before, after = _as_text(old), _as_text(new)
+    return {
+        name: word_diff(before[name], value) if name in _PROSE else swapped(before[name], value)
+        for name, value in after.items()
+        if value != before[name]
+    }
 
 
-def _compared(lesson: Lesson) -> dict[str, str]:
+def _as_text(lesson: Lesson) -> dict[str, Any]:
     plain = (*TEXTS, "stage", "author", "status", "superseded_by", "built_into")
     return {name: str(getattr(lesson, name)) for name in plain} | {
         "tags": ", ".join(lesson.tags),

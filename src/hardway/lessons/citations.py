@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any, Self
+from typing import Self
 
 from hardway.accounts import Session
 from hardway.base.errors import HardwayError
@@ -46,27 +46,19 @@ class State(StrEnum):
 class Quote:
     """A cited passage, as it was cited and as it stands now."""
 
-    citation: Citation
+    ref: str  # such as 3v1:12
+    source: int
+    version: int
+    passage: int
     source_title: str
     section: str
     text: str
     current_text: str | None  # None: the current version of the source lacks it
+    state: State
 
     @property
-    def state(self) -> State:
-        if self.current_text is None:
-            return State.GONE
-        return State.SAME if wording(self.current_text) == wording(self.text) else State.CHANGED
-
-    def as_json(self) -> dict[str, Any]:
-        return vars(self.citation) | {
-            "ref": str(self.citation),
-            "source_title": self.source_title,
-            "section": self.section,
-            "text": self.text,
-            "state": self.state,
-            "current_text": self.current_text,
-        }
+    def citation(self) -> Citation:
+        return Citation(self.source, self.passage, self.version)
 
 
 def checked(session: Session, citation: Citation) -> Citation:
@@ -99,7 +91,15 @@ def quotes(session: Session, citations: Iterable[Citation]) -> dict[Citation, Qu
                   ON latest.source_id = s.id AND latest.version = s.version
                  AND latest.number = w.number"""
         )
-        for source, passage, version, *said in rows:
-            citation = Citation(source, passage, version)
-            found[citation] = Quote(citation, *said)
+        for source, passage, version, title, section, then, now in rows:
+            citation, state = Citation(source, passage, version), _state(then, now)
+            found[citation] = Quote(
+                str(citation), source, version, passage, title, section, then, now, state
+            )
     return found
+
+
+def _state(then: str, now: str | None) -> State:
+    if now is None:
+        return State.GONE
+    return State.SAME if now == then or wording(now) == wording(then) else State.CHANGED

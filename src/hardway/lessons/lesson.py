@@ -58,11 +58,6 @@ class Lesson:
         return replace(changed, title=title)
 
     @property
-    def number(self) -> int:
-        """The label's place in numeric order."""
-        return int(self.label[1:])
-
-    @property
     def fingerprint(self) -> str:
         return typed.fingerprint(self.title, self.text, self.recommendation)
 

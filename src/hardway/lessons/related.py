@@ -17,6 +17,8 @@ from hardway.collection import index, search, store
 from hardway.collection.books import Kind
 from hardway.collection.entry import Content, Entry
 from hardway.collection.search import Selection
+from hardway.lessons.lesson import Lesson
+from hardway.lessons.register import ACTIVE
 from hardway.matching import ranker
 from hardway.matching.query import Query
 from hardway.matching.words import PHRASE
@@ -28,23 +30,55 @@ _POSTINGS = 40_000  # read for one text, rarest words first; commoner ones only 
 _SHORTLIST = 500  # lessons whose length is looked up
 _CANDIDATES = 50  # lessons that are read
 _LENGTH_EFFECT = 0.5
+_MOST_DUPLICATES = 3
 _RANKED_CHARS = 20_000  # of each field
 
 
 @dataclass(frozen=True)
 class Related:
-    entry: Entry
-    score: float
+    """A lesson, or an entry on an agent's shelf, that a text is about."""
+
+    id: int | str
+    ref: str  # a lesson's label, or else the id
+    kind: str  # lesson, mistake or note
+    title: str
     matched: list[str]  # the text's own words
-    confident: bool  # worth showing to someone who did not ask
+    score: float
+    confident: bool  # strong enough to be shown unasked
 
 
-def find(
-    session: Session, text: str, among: Selection = EVERY_LESSON, *, limit: int = 10
-) -> list[Related]:
+@dataclass(frozen=True)
+class Duplicate:
+    id: int
+    ref: str
+    title: str
+
+
+def find(session: Session, text: str, limit: int = 10, among: Selection = ACTIVE) -> list[Related]:
     """The lessons that share most with a text, best first."""
+    found = []
+    for entry, match in ranked(session, text, among, limit):
+        lesson, evidence = Lesson.of(entry.content), (match.matched, round(match.score, 3))
+        found.append(
+            Related(entry.id, lesson.label, Kind.LESSON, lesson.title, *evidence, match.confident)
+        )
+    return found
+
+
+def near_duplicates(session: Session, lesson: Lesson) -> list[Duplicate]:
+    """The other lessons that say nearly the same, the closest first."""
+    content, alike = lesson.content(), {}
+    for entry, _ in ranked(session, "\n".join(content.fields.values()), EVERY_LESSON, limit=10):
+        other, similarity = Lesson.of(entry.content), _similarity(content, entry.content)
+        if similarity >= ranker.NEAR_DUPLICATE and other.label != lesson.label:
+            alike[Duplicate(entry.id, other.label, other.title)] = similarity
+    return heapq.nlargest(_MOST_DUPLICATES, alike, key=alike.__getitem__)
+
+
+def ranked(
+    session: Session, text: str, among: Selection, limit: int
+) -> list[tuple[Entry, ranker.Match]]:
     query = Query(text)
-    among = replace(among, kind=Kind.LESSON)
     register = _register(session, among)
     holders, overlap = _look_up(session, query, register)
     chosen = _candidates(session, overlap, among, max(_CANDIDATES, 2 * limit))
@@ -60,19 +94,7 @@ def find(
             postings[term].append((entry_id, document.weights[term], document.length))
     length = fmean(document.length for document in documents.values())
     matches = ranker.rank(query, postings, ranker.Corpus(len(register), length, holders), limit)
-    return [Related(entries[m.key], m.score, m.matched, m.confident) for m in matches]
-
-
-def near_duplicates(
-    session: Session, content: Content, among: Selection = EVERY_LESSON, *, limit: int = 3
-) -> list[Related]:
-    """The lessons that say nearly the same as this one. Their score is the similarity, 0 to 1."""
-    alike = [
-        replace(found, score=_similarity(content, found.entry.content))
-        for found in find(session, "\n".join(content.fields.values()), among)
-    ]
-    alike.sort(key=lambda found: -found.score)
-    return [found for found in alike if found.score >= ranker.NEAR_DUPLICATE][:limit]
+    return [(entries[match.key], match) for match in matches]
 
 
 def _similarity(one: Content, other: Content) -> float:

@@ -23,6 +23,11 @@ class Trashed:
     project: str
 
 
+@dataclass(frozen=True)
+class Removal:
+    deleted: int
+
+
 def put(operation: Operation, table: Table, row_id: int) -> None:
     stamp = {"trashed_at": operation.at, "trashed_by": operation.user_id}
     operation.update(table, [{"id": row_id, **stamp}])

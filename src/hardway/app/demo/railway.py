@@ -12,6 +12,7 @@ from hardway.lessons.lesson import Lesson
 from hardway.lessons.milestones import actions, store, synthesis
 from hardway.lessons.milestones.actions import Status
 from hardway.lessons.milestones.synthesis import Claim
+from hardway.lessons.register import SavedLesson
 from hardway.lessons.sources import store as sources
 from hardway.lessons.sources.passage import Block, Document, Shape
 
@@ -37,7 +38,7 @@ def load(session: Session, made: Made) -> None:
     revision = plan["revision"]
     capture.revise(
         session.on(days_on(session, revision["day"])),
-        lessons[revision["lesson"]].label,
+        lessons[revision["lesson"]].ref,
         recommendation=revision["recommendation"],
     )
     for milestone_id, event in zip(made.milestones, plan["milestones"], strict=True):
@@ -47,7 +48,7 @@ def load(session: Session, made: Made) -> None:
 
 def _capture(
     session: Session, made: Made, register: Mapping[str, Any], projects: Mapping[str, str]
-) -> Sequence[Lesson]:
+) -> Sequence[SavedLesson]:
     cited: dict[str, Citation] = {}
     written_on = {}
     for name, project in register["projects"].items():
@@ -62,18 +63,20 @@ def _capture(
     for each in register["lessons"]:
         name, citation = each.pop("project"), cited[each.pop("passage")]
         lesson = Lesson.written(**each, citations=[citation])
-        captured = capture.capture(written_on[name], lesson, projects[name])
+        captured = capture.add(written_on[name], lesson, projects[name])
         made.entries.append(captured.id)
-        made.labels.append(captured.lesson.number)
-        lessons.append(captured.lesson)
+        made.labels.append(int(captured.ref.removeprefix("L")))
+        lessons.append(captured)
     return lessons
 
 
-def _act(session: Session, milestone_id: int, lesson: Lesson, action: Mapping[str, Any]) -> None:
+def _act(
+    session: Session, milestone_id: int, lesson: SavedLesson, action: Mapping[str, Any]
+) -> None:
     actions.record(
         session.on(days_on(session, action["day"])),
         milestone_id,
-        lesson.label,
+        lesson.ref,
         Status(action["status"]),
         action["reason"],
         owner=action["owner"],
@@ -82,9 +85,12 @@ def _act(session: Session, milestone_id: int, lesson: Lesson, action: Mapping[st
 
 
 def _synthesise(
-    session: Session, milestone_id: int, lessons: Mapping[int, Lesson], written: Mapping[str, Any]
+    session: Session,
+    milestone_id: int,
+    lessons: Mapping[int, SavedLesson],
+    written: Mapping[str, Any],
 ) -> None:
     cited = [(claim["text"], lessons[claim["lesson"]]) for claim in written["claims"]]
-    claims = [Claim(text, lesson.label, str(lesson.citations[0])) for text, lesson in cited]
+    claims = [Claim(text, lesson.ref, lesson.citations[0].ref) for text, lesson in cited]
     then = session.on(days_on(session, written["day"]))
     synthesis.record(then, milestone_id, written["author"], claims, model_written=True)

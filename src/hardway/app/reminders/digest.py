@@ -9,8 +9,8 @@ from hardway.app.reminders.choices import Choices, Kind
 from hardway.base import mail
 from hardway.base.language import Translator
 from hardway.collection.text import first_line
-from hardway.lessons.milestones import activity, store
-from hardway.lessons.milestones.review import Item, Review
+from hardway.lessons.milestones import activity, catalog
+from hardway.lessons.milestones.review import QueuedLesson, Review
 from hardway.plan import skills
 from hardway.plan.daily.routines import WEEKDAYS
 from hardway.plan.review import elsewhere, stored_week
@@ -113,10 +113,10 @@ class _Writer:
         lines: list[str] = []
         topics, path = [], "/milestones"
         horizon = self.day + timedelta(self.choices.days_ahead)
-        for milestone in store.between(self.session, self.day, horizon):
-            is_eve = (milestone.day - self.day).days <= 1
-            topic = f"{'eve' if is_eve else 'milestone'}/{milestone.id}/{milestone.day}"
-            if topic in self.told or (review := Review(self.session, milestone)).is_clear:
+        for milestone in catalog.between(self.session, self.day, horizon):
+            is_eve = (milestone.date - self.day).days <= 1
+            topic = f"{'eve' if is_eve else 'milestone'}/{milestone.id}/{milestone.date}"
+            if topic in self.told or not (counts := Review(self.session, milestone).counts).open:
                 continue
             topics.append(topic)
             path = "/milestones" if lines else f"/milestones/{milestone.id}"
@@ -124,9 +124,9 @@ class _Writer:
                 self.words.gettext(
                     "{title}, {day}: {open} of {queued} lessons still to review",
                     title=_name(milestone.title),
-                    day=self.words.day(milestone.day, "MMMd"),
-                    open=review.unreviewed + review.stale,
-                    queued=len(review.places),
+                    day=self.words.day(milestone.date, "MMMd"),
+                    open=counts.open,
+                    queued=counts.queued,
                 )
             )
         if lines:
@@ -138,7 +138,7 @@ class _Writer:
     def actions(self) -> Iterator[_Section]:
         """All of them whenever one is news, with the news first."""
         items = activity.needing_attention(self.session, self.session.today)
-        by_topic = {f"action/{i.milestone.id}/{i.standing.id}/{i.state}": i for i in items}
+        by_topic = {f"action/{i.milestone}/{i.id}/{i.state}": i for i in items}
         if by_topic.keys() - self.told:
             topics = sorted(by_topic, key=lambda topic: topic in self.told)
             heading = self.words.ngettext(
@@ -147,10 +147,10 @@ class _Writer:
             lines = [self._action(by_topic[topic]) for topic in topics]
             yield _Section(heading, lines, "/", tuple(topics))
 
-    def _action(self, item: Item) -> str:
-        lesson, action = item.standing.lesson, item.action
-        about = [item.milestone.title, action.owner if action else ""]
-        name = f"{lesson.label} {_name(lesson.title)} ({', '.join(_name(a) for a in about if a)})"
+    def _action(self, item: QueuedLesson) -> str:
+        action = item.action
+        about = [item.milestone_title, action.owner if action else ""]
+        name = f"{item.ref} {_name(item.title)} ({', '.join(_name(a) for a in about if a)})"
         if action and action.due and action.is_overdue(self.session.today):
             due = self.words.day(action.due, "MMMd")
             return self.words.gettext("{action}: was due on {day}", action=name, day=due)

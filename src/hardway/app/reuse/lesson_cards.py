@@ -1,7 +1,6 @@
 """Studying a lesson as a flashcard."""
 
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from hardway.accounts import Session
 from hardway.base.language import Phrase
@@ -10,32 +9,33 @@ from hardway.collection.books import Kind, Library
 from hardway.collection.entry import Entry
 from hardway.collection.note_types import BACK, BASIC, FRONT, SOURCE
 from hardway.collection.search import Selection
-from hardway.lessons import standing
-from hardway.lessons.standing import Standing
-from hardway.study.flashcards import capture
+from hardway.lessons import register
+from hardway.lessons.register import SavedLesson
+from hardway.study.flashcards import capture, saved
 from hardway.study.flashcards.flashcard import Flashcard
+from hardway.study.flashcards.saved import SavedFlashcard
 
 DECK = "Lessons"
 _LONGEST_FRONT = 400  # characters
 
 
-class Studied(NamedTuple):
-    card: Entry
-    is_new: bool
+@dataclass(frozen=True)
+class LessonCard(SavedFlashcard):
+    new: bool  # false if the lesson had a card already
 
 
-def study(session: Session, name: int | str, deck: str = "") -> Studied:
+def study(session: Session, name: int | str, deck: str = "") -> LessonCard:
     """Make the lesson's card. Asked again, bring its text up to date and keep its schedule."""
     with session.write(Phrase("Study a lesson as a card"), str(name)):
-        found = standing.get(session, name)
-        fields = _fields(found)
-        if card := card_of(session, found.id):
-            capture.edit(session, card.id, fields=fields, deck=deck or None)
-            return Studied(store.get(session, card.id), False)
-        book = books.ensure(session, deck or f"{DECK}{books.SEPARATOR}{found.project}", Kind.CARD)
-        draft = Flashcard.written(fields, BASIC, found.lesson.tags).draft(book.id)
-        [card] = store.add(session, Kind.CARD, [replace(draft, external_id=_link(found.id))])
-        return Studied(card, True)
+        lesson = register.get(session, name)
+        fields = _fields(lesson)
+        if card := card_of(session, lesson.id):
+            edited = capture.edit(session, card.id, fields=fields, deck=deck or None)
+            return LessonCard(**vars(edited), new=False)
+        book = books.ensure(session, deck or f"{DECK}{books.SEPARATOR}{lesson.project}", Kind.CARD)
+        draft = Flashcard.written(fields, BASIC, lesson.tags).draft(book.id)
+        added = store.add(session, Kind.CARD, [replace(draft, external_id=_link(lesson.id))])
+        return LessonCard(**vars(next(saved.of_entries(session, added))), new=True)
 
 
 def card_of(session: Session, lesson_id: int) -> Entry | None:
@@ -49,17 +49,16 @@ def card_of(session: Session, lesson_id: int) -> Entry | None:
     return next((card for card in found if library.can_edit(card.book_id)), None)
 
 
-def is_behind(card: Entry, found: Standing) -> bool:
-    return any(card.content.fields.get(name) != text for name, text in _fields(found).items())
+def is_behind(card: Entry, lesson: SavedLesson) -> bool:
+    return any(card.content.fields.get(name) != text for name, text in _fields(lesson).items())
 
 
 def _link(lesson_id: int) -> str:
     return f"lesson:{lesson_id}"
 
 
-def _fields(found: Standing) -> dict[str, str]:
+def _fields(lesson: SavedLesson) -> dict[str, str]:
     """What happened is the question and what to do the answer. The title often gives that away."""
-    lesson = found.lesson
     both = lesson.text and lesson.recommendation
     front, back = (
         (lesson.text, lesson.recommendation)
@@ -68,4 +67,4 @@ def _fields(found: Standing) -> dict[str, str]:
     )
     if both and len(front) > _LONGEST_FRONT:
         front, back = lesson.title, f"{lesson.text}\n\n{lesson.recommendation}"
-    return {FRONT: front, BACK: back, SOURCE: f"{lesson.label} · {lesson.title}"}
+    return {FRONT: front, BACK: back, SOURCE: f"{lesson.ref} · {lesson.title}"}

@@ -44,11 +44,26 @@ class Offer:
         return os.path.join(offers_folder(), f"{self.book_id}-{files.digest(self.folder)}.json")
 
 
-def offer(session: Session, book: Book, project: Project) -> Offer:
+@dataclass(frozen=True)
+class OfferedBook:
+    book: int
+    book_name: str
+    folder: str
+    lessons: int  # the active ones
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    withdrawn: int
+
+
+def offer(session: Session, name: int | str, project: Project) -> OfferedBook:
     """Offer the book's active lessons, and those of the books inside it."""
+    book = _book(session, name)
     if book.kind is not Kind.LESSON:
         raise HardwayError("{name} holds another kind of entry.", name=book.path)
-    return _copy(session, Offer(book.id, project.root, session.user.id))
+    made = _copy(session, Offer(book.id, project.root, session.user.id))
+    return OfferedBook(book.id, book.path, made.folder, made.count)
 
 
 def known_project(folder: str) -> Project:
@@ -59,19 +74,24 @@ def known_project(folder: str) -> Project:
     raise NotFoundError("No agent has used Hardway in {folder}.", folder=folder)
 
 
-def withdraw(session: Session, book: Book, folder: str) -> None:
-    wanted = (book.id, folder)
-    found = next((each for each in listed(session) if (each.book_id, each.folder) == wanted), None)
+def withdraw(session: Session, name: int | str, folder: str) -> Withdrawal:
+    book = _book(session, name)
+    found = next((x for x in _kept() if (x.book_id, x.folder) == (book.id, folder)), None)
     if found is None:
         raise NotFoundError("Nothing named {name} is offered to this project.", name=book.path)
     with suppress(NotFoundError):
         offers.withdraw(shelves.project_at(folder), found.name)
     files.remove(found.path)
+    return Withdrawal(withdrawn=1)
 
 
-def listed(session: Session) -> list[Offer]:
+def listed(session: Session) -> list[OfferedBook]:
     library = Library(session)
-    return [each for each in _kept() if each.book_id in library]
+    return [
+        OfferedBook(each.book_id, library[each.book_id].path, each.folder, each.count)
+        for each in _kept()
+        if each.book_id in library
+    ]
 
 
 def refresh(session: Session) -> None:
@@ -81,6 +101,11 @@ def refresh(session: Session) -> None:
             owner = Session(session.db, each.user_id, session.now)
             if os.path.isdir(each.folder) and _stamp(owner, each) != each.stamp:
                 _copy(owner, each)
+
+
+def _book(session: Session, name: int | str) -> Book:
+    library = Library(session)
+    return library[name] if isinstance(name, int) else library.one_named(name, Kind.LESSON)
 
 
 def _kept() -> Iterator[Offer]:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any
 
 from hardway.accounts import Session
 from hardway.agents import catalog, quotes
@@ -15,19 +15,19 @@ from hardway.base.language import Phrase
 from hardway.collection import books, search
 from hardway.collection.books import Kind
 from hardway.collection.search import Selection
-from hardway.lessons import capture, standing
+from hardway.lessons import capture, register
 from hardway.lessons.citations import Citation
 from hardway.lessons.lesson import Lesson
+from hardway.lessons.register import SavedLesson
 from hardway.lessons.sources import store as sources
 from hardway.lessons.sources.passage import Block, Document, Shape
-from hardway.lessons.standing import Standing
 
 _CODE_OR_MARK = re.compile(r"(`[^`]+`)|\*|(?<=\\)[_^~$|#]")
 
 
-class Promoted(NamedTuple):
-    standing: Standing
-    is_new: bool
+@dataclass(frozen=True)
+class Promoted(SavedLesson):
+    new: bool  # false if it had been promoted before
 
 
 def promote(
@@ -43,10 +43,10 @@ def promote(
     document = Document(correction.title, list(_blocks(correction)), correction.id)
     with session.write(Phrase("Promote a correction"), correction.title):
         if earlier := lesson_of(session, correction):
-            for source_id in {citation.source for citation in earlier.lesson.citations}:
+            for source_id in {citation.source for citation in earlier.citations}:
                 if sources.get(session, source_id).origin is sources.Origin.CORRECTION:
                     sources.add_version(session, source_id, document)
-            return Promoted(standing.get(session, earlier.id), is_new=False)
+            return Promoted(**vars(register.get(session, earlier.id)), new=False)
         folder = "" if found.listed.scope == GLOBAL else PurePath(shelf_project.root).name
         book = books.ensure(session, project.strip() or folder or sources.NO_PROJECT, Kind.LESSON)
         [source] = sources.add_all(session, book.id, [document], sources.Origin.CORRECTION)
@@ -59,16 +59,16 @@ def promote(
             day=session.today,
         )
         [entry] = capture.add_all(session, book.id, [lesson], [_link(correction)])
-        return Promoted(standing.get(session, entry.id), is_new=True)
+        return Promoted(**vars(register.get(session, entry.id)), new=True)
 
 
-def lesson_of(session: Session, correction: Correction) -> Standing | None:
+def lesson_of(session: Session, correction: Correction) -> SavedLesson | None:
     """The lesson that a correction was promoted to."""
     linked = session.db.column(
         "SELECT id FROM collection_entries WHERE external_id = ?", (_link(correction),)
     )
     entries = search.find(session, Selection(kind=Kind.LESSON, ids=tuple(linked)))
-    return next(standing.of_entries(session, entries), None)
+    return next(register.of_entries(session, entries), None)
 
 
 def _link(correction: Correction) -> str:

@@ -1,47 +1,19 @@
 """One ranking over the register's lessons and the shelves of a project's agent."""
 
-from dataclasses import dataclass
-from typing import Any
-
 from hardway.accounts import Session
 from hardway.agents import offers
 from hardway.agents import recall as agent_recall
 from hardway.agents.index import ShelfIndex
 from hardway.agents.shelves import OFFERED, Project
-from hardway.collection.books import Kind
-from hardway.lessons import register, related
-from hardway.lessons.lesson import Lesson
+from hardway.lessons import related
+from hardway.lessons.related import Related
 
 
-@dataclass(frozen=True)
-class Recalled:
-    id: int | str  # of a lesson, or of an entry on a shelf
-    ref: str  # a lesson's label, or that id
-    kind: str  # lesson, mistake or note
-    title: str
-    matched: list[str]  # the text's own words
-    score: float
-    confident: bool  # strong enough to be shown unasked
-
-    def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"score": round(self.score, 3)}
-
-
-def lessons(session: Session, text: str, limit: int = 10) -> list[Recalled]:
-    """The register's active lessons alone, the best first."""
-    found = []
-    for each in related.find(session, text, register.ACTIVE, limit=limit):
-        lesson = Lesson.of(each.entry.content)
-        evidence = each.matched, each.score, each.confident
-        found.append(Recalled(each.entry.id, lesson.label, Kind.LESSON, lesson.title, *evidence))
-    return found
-
-
-def recall(session: Session, project: Project, text: str, limit: int = 10) -> list[Recalled]:
+def recall(session: Session, project: Project, text: str, limit: int = 10) -> list[Related]:
     """Best first. Both sides are scored by `hardway.matching`, so their scores compare."""
     if not limit:
         return []
-    found = lessons(session, text, limit)
+    found = related.find(session, text, limit)
     if not session.user.is_operator:
         return found
     # An offered lesson is a copy of one in the register, so those places are asked for in addition.
@@ -50,9 +22,9 @@ def recall(session: Session, project: Project, text: str, limit: int = 10) -> li
     ]
     offered = sum(len(shelf.paths()) for shelf in copies)
     for hit in agent_recall.recall(project, text, limit + offered):
-        row, evidence = hit.row, (list(hit.matched), hit.score, hit.confident)
+        row, evidence = hit.row, (list(hit.matched), round(hit.score, 3), hit.confident)
         if row.shelf not in copies:
-            found.append(Recalled(row.id, row.id, row.entry_type, row.title, *evidence))
+            found.append(Related(row.id, row.id, row.entry_type, row.title, *evidence))
     return sorted(found, key=lambda each: -each.score)[:limit]
 
 

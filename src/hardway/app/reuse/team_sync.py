@@ -17,7 +17,7 @@ from hardway.app.reuse import offered_books
 from hardway.app.reuse.team_server import TeamServer, is_unencrypted
 from hardway.base.errors import HardwayError, NotFoundError
 from hardway.collection import text
-from hardway.lessons.standing import is_label
+from hardway.lessons.register import is_label
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from hardway.collection import store
 from hardway.collection.books import Kind, Library
 from hardway.collection.entry import Entry
 from hardway.collection.headline import short_title
-from hardway.lessons import standing as lessons
+from hardway.lessons import register
+from hardway.lessons.register import SavedLesson
 from hardway.markup import TextFormat
 from hardway.storage import batches
 from hardway.study.flashcards import saved as flashcards
@@ -17,13 +18,8 @@ from hardway.study.flashcards.saved import AskedFlashcard, SavedFlashcard
 from hardway.study.mistakes import saved as mistakes
 from hardway.study.mistakes.saved import AskedMistake, SavedMistake
 
-SavedLesson = dict[str, Any]
 Saved = SavedMistake | SavedFlashcard | SavedLesson
 Asked = AskedMistake | AskedFlashcard | SavedLesson  # a lesson has no answer to hide
-
-
-def _lessons(session: Session, entries: Iterable[Entry]) -> Iterator[SavedLesson]:
-    return (each.as_json() for each in lessons.of_entries(session, entries))
 
 
 def get(session: Session, entry_id: int, *, hide_answer: bool = False) -> Saved | Asked:
@@ -46,7 +42,11 @@ _Reader = Callable[[Session, Iterable[Entry]], Iterator[Any]]
 def _by_kind(
     session: Session, entries: Iterable[Entry], of_mistakes: _Reader, of_flashcards: _Reader
 ) -> Iterator[Any]:
-    readers = {Kind.MISTAKE: of_mistakes, Kind.CARD: of_flashcards, Kind.LESSON: _lessons}
+    readers = {
+        Kind.MISTAKE: of_mistakes,
+        Kind.CARD: of_flashcards,
+        Kind.LESSON: register.of_entries,
+    }
     for batch in batches(entries):
         found = {
             kind: read(session, [entry for entry in batch if entry.kind is kind])
@@ -59,7 +59,7 @@ def headline(entry: Asked) -> str:
     """One plain line that tells it apart in a list."""
     if isinstance(entry, AskedFlashcard):
         return short_title(entry.front, entry.format)
-    return short_title(entry["title"] if isinstance(entry, dict) else entry.title)
+    return short_title(entry.title)
 
 
 @dataclass(frozen=True)

@@ -2,30 +2,23 @@
 
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 from hardway.accounts import Session
-from hardway.lessons.milestones import activity, store
-from hardway.lessons.milestones.review import Item, Review
+from hardway.lessons.milestones import activity, catalog
+from hardway.lessons.milestones.review import MilestoneSummary, QueuedLesson, Review
 
 _MILESTONES_SHOWN = 5
 
 
 @dataclass(frozen=True)
 class Waiting:
-    coming: list[Review]  # the nearest milestones with unreviewed lessons
-    actions: list[Item]  # overdue or stale
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "milestones": [review.as_json() for review in self.coming],
-            "actions": [item.as_json() | {"milestone": item.milestone.id} for item in self.actions],
-        }
+    milestones: list[MilestoneSummary]  # the nearest that have unreviewed lessons
+    actions: list[QueuedLesson]  # overdue or stale
 
 
 def waiting(session: Session) -> Waiting:
-    reviews = (Review(session, milestone) for milestone in store.between(session, session.today))
+    coming = (Review(session, each).summary() for each in catalog.between(session, session.today))
     return Waiting(
-        list(islice((review for review in reviews if review.unreviewed), _MILESTONES_SHOWN)),
+        list(islice((each for each in coming if each.unreviewed), _MILESTONES_SHOWN)),
         activity.needing_attention(session, session.today),
     )

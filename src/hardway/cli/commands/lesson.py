@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -18,13 +17,10 @@ from hardway.cli.output import (
     print_table,
     say,
 )
-from hardway.collection import search
-from hardway.collection.books import Kind, Library
 from hardway.collection.text import first_line
-from hardway.lessons import capture, changes, register, standing
+from hardway.lessons import capture, changes, register
 from hardway.lessons.lesson import Lesson, Status
-from hardway.lessons.register import Filter
-from hardway.lessons.standing import Standing
+from hardway.lessons.register import Filter, SavedLesson
 
 _lesson = click.argument("name", metavar="LESSON")
 _values = options.together(
@@ -73,16 +69,14 @@ def add(project: str | None, as_json: bool, **given: Any) -> None:
     """Capture a lesson. It must cite a passage; `hardway source show` numbers them."""
     with local_session() as session:
         added = capture.capture(session, Lesson.written(**_written(**given)), project or "")
-        alike = [each.lesson for each in register.near_duplicates(session, added.lesson)]
     if as_json:
-        similar = [{"ref": lesson.label, "title": lesson.title} for lesson in alike]
-        print_json(added.as_json() | {"near_duplicates": similar})
+        print_json(added)
         return
-    say(f"Captured {added.lesson.label} in {added.project}: {added.lesson.title}", bold=True)
-    _say_what_it_lacks(added.lesson)
-    for lesson in alike:
-        say(f"It is very like {lesson.label}, “{lesson.title}”.", fg="yellow")
-    if alike:
+    say(f"Captured {added.ref} in {added.project}: {added.title}", bold=True)
+    _say_what_it_lacks(added)
+    for lesson in added.near_duplicates:
+        say(f"It is very like {lesson.ref}, “{lesson.title}”.", fg="yellow")
+    if added.near_duplicates:
         say("Keep both, take it back with `hardway undo`, or use `hardway lesson supersede`.")
 
 
@@ -94,12 +88,12 @@ def add(project: str | None, as_json: bool, **given: Any) -> None:
 def list_(words: tuple[str, ...], limit: int | None, as_json: bool, **filters: Any) -> None:
     """List or search the register, the latest first."""
     with local_session() as session:
-        selection = Filter(" ".join(words), **filters).selection(session)
-        found = register.find(session, selection, page_size(limit, as_json))
+        chosen = Filter(" ".join(words), **filters)
+        found = register.find(session, chosen, page_size(limit, as_json))
         if as_json:
-            print_json_list(each.as_json() for each in found)
+            print_json_list(found)
             return
-        rows, total = [_row(each) for each in found], search.count(session, selection)
+        rows, total = [_row(each) for each in found], register.count(session, chosen)
     headers = ["Label", "Project", "Stage", "Lesson", "Tags"]
     print_page(headers, rows, total, "No lessons found.")
 
@@ -110,7 +104,7 @@ def list_(words: tuple[str, ...], limit: int | None, as_json: bool, **filters: A
 def show(name: str, as_json: bool) -> None:
     """Show a lesson with the passages that it cites."""
     with local_session() as session:
-        entries.print_entry(standing.get(session, name).as_json(), as_json)
+        entries.print_entry(register.get(session, name), as_json)
 
 
 @command.command()
@@ -125,7 +119,7 @@ def revise(name: str, revision: int | None, as_json: bool, **given: Any) -> None
     with local_session() as session:
         revised = capture.revise(session, name, revision, **_written(**given))
         changed = session.last_write is not None
-    _report(revised, f"is at version {revised.version}" if changed else "is unchanged", as_json)
+    _report(revised, f"is at version {revised.revision}" if changed else "is unchanged", as_json)
 
 
 @command.command()
@@ -134,17 +128,17 @@ def revise(name: str, revision: int | None, as_json: bool, **given: Any) -> None
 def history(name: str, as_json: bool) -> None:
     """Show each version, and the words that it changed."""
     with local_session() as session:
-        versions = changes.versions(session, standing.get(session, name))
-        if as_json:
-            print_json([version.as_json() for version in versions])
-            return
-        for version in versions:
-            by = f" by {version.reviser}" if version.reviser else ""
-            say(f"Version {version.number}, {session.day_of(version.at)}{by}", bold=True)
-            if version.number == 1:
-                say(f"  {version.lesson.title}")
-            for field, pieces in version.changes.items():
-                say(f"  {field.replace('_', ' ')}: {marked(pieces)}")
+        versions = changes.versions(session, name)
+    if as_json:
+        print_json(versions)
+        return
+    for each in versions:
+        by = f" by {each.by}" if each.by else ""
+        say(f"Version {each.version}, {each.day}{by}", bold=True)
+        if each.version == 1:
+            say(f"  {each.title}")
+        for field, pieces in each.changes.items():
+            say(f"  {field.replace('_', ' ')}: {marked(pieces)}")
 
 
 @command.command()
@@ -154,8 +148,8 @@ def history(name: str, as_json: bool) -> None:
 def supersede(name: str, by: str, as_json: bool) -> None:
     """Take a lesson out of use in favour of another."""
     with local_session() as session:
-        old = capture.supersede(session, name, by)
-    _report(old, f"is superseded by {old.lesson.superseded_by}", as_json)
+        old = capture.set_status(session, name, Status.SUPERSEDED, superseded_by=by)
+    _report(old, f"is superseded by {old.superseded_by}", as_json)
 
 
 @command.command()
@@ -165,7 +159,8 @@ def supersede(name: str, by: str, as_json: bool) -> None:
 def retire(name: str, into: str, as_json: bool) -> None:
     """Take a lesson out of use because it is built into procedure."""
     with local_session() as session:
-        _report(capture.retire(session, name, into), "is retired", as_json)
+        retired = capture.set_status(session, name, Status.RETIRED, built_into=into)
+    _report(retired, "is retired", as_json)
 
 
 @command.command()
@@ -174,7 +169,7 @@ def retire(name: str, into: str, as_json: bool) -> None:
 def reactivate(name: str, as_json: bool) -> None:
     """Bring a superseded or retired lesson back into use."""
     with local_session() as session:
-        _report(capture.reactivate(session, name), "is active", as_json)
+        _report(capture.set_status(session, name, Status.ACTIVE), "is active", as_json)
 
 
 @command.command()
@@ -201,15 +196,15 @@ def bulk(
     if set_stage is None and not (add_tags or remove_tags):
         raise click.UsageError("Give --set-stage, --add-tags or --remove-tags.")
     with local_session() as session:
-        named = tuple(standing.get(session, name).id for name in names)
-        selection = Filter(**filters).selection(session)
-        ids = search.ids(session, replace(selection, ids=named) if named else selection)
-        changed = register.change_all(
-            session, ids, stage=set_stage, add_tags=add_tags, remove_tags=remove_tags
+        done = capture.change_all(
+            session,
+            names,
+            Filter(**filters),
+            stage=set_stage,
+            add_tags=add_tags,
+            remove_tags=remove_tags,
         )
-    print_outcome(
-        {"changed": changed}, f"Changed {counted(changed, 'lesson')} of {len(ids):,}.", as_json
-    )
+    print_outcome(done, f"Changed {counted(done.changed, 'lesson')} of {done.chosen:,}.", as_json)
 
 
 @command.command()
@@ -218,16 +213,12 @@ def bulk(
 @json_option
 def study(name: str, deck: str, as_json: bool) -> None:
     """Make a flashcard of a lesson, or bring its card up to date."""
-    from hardway.app.reuse import lesson_cards, views
+    from hardway.app.reuse import lesson_cards
 
     with local_session() as session:
-        card, is_new = lesson_cards.study(session, name, deck)
-        described = vars(views.get(session, card.id))
-    print_outcome(
-        described | {"new": is_new},
-        f"{'Added' if is_new else 'Refreshed'} card {card.id} in {described['book']}.",
-        as_json,
-    )
+        card = lesson_cards.study(session, name, deck)
+    done = "Added" if card.new else "Refreshed"
+    print_outcome(card, f"{done} card {card.id} in {card.book}.", as_json)
 
 
 @command.command()
@@ -243,15 +234,11 @@ def offer(book: str | None, project_root: str | None, withdraw: bool, as_json: b
     if withdraw and not book:
         raise click.UsageError("Name the book to withdraw.")
     with local_session() as session:
-        library = Library(session)
-        if book:
-            chosen = library.one_named(book, Kind.LESSON)
-            project = shelves.find_project(project_root)
-            if withdraw:
-                offered_books.withdraw(session, chosen, project.root)
-            else:
-                offered_books.offer(session, chosen, project)
-        rows = [(library[o.book_id].path, o.folder, o.count) for o in offered_books.listed(session)]
+        if book and withdraw:
+            offered_books.withdraw(session, book, shelves.find_project(project_root).root)
+        elif book:
+            offered_books.offer(session, book, shelves.find_project(project_root))
+        rows = [(x.book_name, x.folder, x.lessons) for x in offered_books.listed(session)]
     if as_json:
         print_json([dict(zip(("book", "folder", "lessons"), row, strict=True)) for row in rows])
     elif rows:
@@ -278,15 +265,15 @@ def promote(
 
     with local_session() as session:
         shelf_project = shelves.find_project(project_root)
-        promoted, is_new = promotion.promote(session, shelf_project, entry_id, project, **values)
+        promoted = promotion.promote(session, shelf_project, entry_id, project, **values)
     if as_json:
-        print_json(promoted.as_json())
+        print_json(promoted)
         return
-    done = "Promoted to" if is_new else "Already promoted to"
-    say(f"{done} {promoted.lesson.label} in {promoted.project}: {promoted.lesson.title}", bold=True)
-    if redaction.MARK in repr(promoted.lesson):
+    done = "Promoted to" if promoted.new else "Already promoted to"
+    say(f"{done} {promoted.ref} in {promoted.project}: {promoted.title}", bold=True)
+    if redaction.MARK in repr(promoted):
         say("What looked like a secret was redacted in the lesson.", fg="yellow")
-    _say_what_it_lacks(promoted.lesson)
+    _say_what_it_lacks(promoted)
 
 
 def _written(tags: tuple[str, ...], cite: tuple[str, ...], **values: object) -> dict[str, Any]:
@@ -294,25 +281,18 @@ def _written(tags: tuple[str, ...], cite: tuple[str, ...], **values: object) -> 
     return values | {"tags": tags or None, "citations": cited or None}
 
 
-def _row(each: Standing) -> tuple[str, ...]:
-    lesson = each.lesson
+def _row(lesson: SavedLesson) -> tuple[object, ...]:
     status = "" if lesson.status is Status.ACTIVE else f" ({lesson.status})"
-    title = first_line(lesson.title, 60) + status
-    return (
-        lesson.label,
-        each.learned_in,
-        lesson.stage,
-        title,
-        first_line(", ".join(lesson.tags), 30),
-    )
+    title, tags = first_line(lesson.title, 60) + status, first_line(", ".join(lesson.tags), 30)
+    return lesson.ref, lesson.learned_in, lesson.stage, title, tags
 
 
-def _say_what_it_lacks(lesson: Lesson) -> None:
+def _say_what_it_lacks(lesson: SavedLesson) -> None:
     flags = ["--stage STAGE"] * (not lesson.stage) + ["--tags TAGS"] * (not lesson.tags)
     if flags:
-        revise = f"hardway lesson revise {lesson.label} {' '.join(flags)}"
+        revise = f"hardway lesson revise {lesson.ref} {' '.join(flags)}"
         say(f"`{revise}` lets milestones call it up.", dim=True)
 
 
-def _report(each: Standing, words: str, as_json: bool) -> None:
-    print_outcome(each.as_json(), f"{each.lesson.label} {words}.", as_json)
+def _report(lesson: SavedLesson, words: str, as_json: bool) -> None:
+    print_outcome(lesson, f"{lesson.ref} {words}.", as_json)

@@ -1,6 +1,5 @@
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +19,8 @@ from hardway.cli.output import (
     print_outcome,
     print_rows,
 )
-from hardway.lessons.milestones import actions, brief, queue, store, synthesis
+from hardway.lessons.milestones import actions, brief, catalog, queue, review, store, synthesis
 from hardway.lessons.milestones.actions import Status
-from hardway.lessons.milestones.review import Review
 from hardway.lessons.milestones.synthesis import Claim
 
 _ID = click.IntRange(0, LARGEST_ID)
@@ -63,7 +61,8 @@ def command() -> None:
 def add(as_json: bool, **values: Any) -> None:
     """Add a milestone."""
     with local_session() as session:
-        printing.saved(Review(session, store.add(session, **values)), "Added", as_json)
+        added = store.add(session, **values)
+    _show(added, as_json, printing.saved, "Added")
 
 
 @command.command()
@@ -74,7 +73,7 @@ def edit(milestone_id: int, tags: tuple[str, ...], as_json: bool, **values: Any)
     """Change a milestone. Actions on it go stale, unless only the reporting date changes."""
     with local_session() as session:
         milestone = store.edit(session, milestone_id, tags=tags or None, **values)
-        printing.saved(Review(session, milestone), "Saved", as_json)
+    _show(milestone, as_json, printing.saved, "Saved")
 
 
 @command.command()
@@ -84,7 +83,7 @@ def rm(milestone_id: int, as_json: bool) -> None:
     """Delete a milestone with its actions. `hardway undo` brings it back."""
     with local_session() as session:
         milestone = store.remove(session, milestone_id)
-    print_outcome(milestone.as_json(), f"Deleted {milestone.title}.", as_json)
+    print_outcome(milestone, f"Deleted {milestone.title}.", as_json)
 
 
 @command.command("list")
@@ -92,7 +91,7 @@ def rm(milestone_id: int, as_json: bool) -> None:
 def list_(as_json: bool) -> None:
     """List milestones, the earliest first."""
     with local_session() as session:
-        rows = [Review(session, m).as_json() for m in store.between(session)]
+        rows = [vars(each) for each in review.summaries(session, catalog.between(session))]
     keys = ["id", "date", "title", "project", "queued", "unreviewed", "stale"]
     print_rows(rows, keys, "No milestones yet; add one with `hardway milestone add`.", as_json)
 
@@ -102,18 +101,9 @@ def list_(as_json: bool) -> None:
 @json_option
 def show(milestone_id: int, as_json: bool) -> None:
     """Show the queue, what may also apply, and the synthesis."""
-    with _opened(milestone_id) as (session, review):
-        suggestions = queue.may_also_apply(session, review.milestone, review.places)
-        recorded = synthesis.latest(session, review)
-        if as_json:
-            parts = {
-                "queue": [item.as_json() for item in review.queued()],
-                "may_also_apply": [suggestion.as_json() for suggestion in suggestions],
-                "synthesis": recorded and recorded.as_json(),
-            }
-            print_json(review.as_json() | parts)
-        else:
-            printing.whole(review, suggestions, recorded, session.today)
+    with local_session() as session:
+        found = synthesis.overview(session, milestone_id)
+    _show(found, as_json, printing.whole, session.today)
 
 
 @command.command("queue")
@@ -121,11 +111,12 @@ def show(milestone_id: int, as_json: bool) -> None:
 @json_option
 def queue_(milestone_id: int, as_json: bool) -> None:
     """List the queued lessons. They share its stage and a tag, or are pinned."""
-    with _opened(milestone_id) as (session, review):
+    with local_session() as session:
+        found = review.of(session, milestone_id)
         if as_json:
-            print_json_list(item.as_json() for item in review.queued())
+            print_json_list(found.queued())
         else:
-            printing.queued(review, session.today)
+            printing.queued(found.detail(), list(found.queued()), session.today)
 
 
 @command.command()
@@ -136,13 +127,9 @@ def queue_(milestone_id: int, as_json: bool) -> None:
 @json_option
 def suggest(milestone_id: int, limit: int, as_json: bool) -> None:
     """List lessons that may also apply. They match the description's words."""
-    with _opened(milestone_id) as (session, review):
-        found = queue.may_also_apply(session, review.milestone, review.places, limit + 1)
-    found = best_of(found, limit)
-    if as_json:
-        print_json([suggestion.as_json() for suggestion in found])
-    else:
-        printing.suggested(found)
+    with local_session() as session:
+        found = review.of(session, milestone_id).may_also_apply(limit + 1)
+    _show(best_of(found, limit), as_json, printing.suggested)
 
 
 @command.command()
@@ -152,8 +139,8 @@ def suggest(milestone_id: int, limit: int, as_json: bool) -> None:
 def pin(milestone_id: int, lesson: str, as_json: bool) -> None:
     """Put a lesson in the queue, whatever its stage and tags."""
     with local_session() as session:
-        label = queue.pin(session, milestone_id, lesson).lesson.label
-    print_outcome({"ref": label, "pinned": True}, f"Pinned {label}.", as_json)
+        done = queue.pin(session, milestone_id, lesson)
+    print_outcome(done, f"Pinned {done.ref}.", as_json)
 
 
 @command.command()
@@ -163,8 +150,8 @@ def pin(milestone_id: int, lesson: str, as_json: bool) -> None:
 def unpin(milestone_id: int, lesson: str, as_json: bool) -> None:
     """Take a pin out."""
     with local_session() as session:
-        label = queue.unpin(session, milestone_id, lesson).lesson.label
-    print_outcome({"ref": label, "pinned": False}, f"Unpinned {label}.", as_json)
+        done = queue.unpin(session, milestone_id, lesson)
+    print_outcome(done, f"Unpinned {done.ref}.", as_json)
 
 
 @command.command()
@@ -180,7 +167,7 @@ def act(milestone_id: int, lesson: str, status: str, as_json: bool, **values: An
     """Record an action on a queued lesson."""
     with local_session() as session:
         action = actions.record(session, milestone_id, lesson, Status(status), **values)
-    print_outcome(action.as_json(), f"{lesson}: {printing.action(action)}", as_json)
+    print_outcome(action, f"{lesson}: {printing.action(action)}", as_json)
 
 
 @command.command()
@@ -191,7 +178,7 @@ def reaffirm(milestone_id: int, lesson: str, as_json: bool) -> None:
     """Stand by a stale action. It is bound to things as they are now."""
     with local_session() as session:
         action = actions.reaffirm(session, milestone_id, lesson)
-    print_outcome(action.as_json(), f"{lesson}: {printing.action(action)}", as_json)
+    print_outcome(action, f"{lesson}: {printing.action(action)}", as_json)
 
 
 @command.command("actions")
@@ -199,11 +186,8 @@ def reaffirm(milestone_id: int, lesson: str, as_json: bool) -> None:
 @json_option
 def actions_(milestone_id: int, as_json: bool) -> None:
     """List the actions with their history. A stale one says what changed."""
-    with _opened(milestone_id) as (_, review):
-        if as_json:
-            print_json([item.as_json() for item in review.decided])
-        else:
-            printing.histories(review.decided)
+    with local_session() as session:
+        _show(review.of(session, milestone_id).decided, as_json, printing.histories)
 
 
 @command.command()
@@ -211,14 +195,11 @@ def actions_(milestone_id: int, as_json: bool) -> None:
 @json_option
 def check(milestone_id: int, as_json: bool) -> None:
     """Exit 1 while a queued lesson lacks a current action."""
-    with _opened(milestone_id) as (_, review):
-        lacking = review.lacking
-        if as_json:
-            print_json(review.check())
-        else:
-            printing.gate(review, lacking)
-    if lacking:
-        sys.exit(f"No current action on {len(lacking):,} of {len(review.places):,} queued lessons.")
+    with local_session() as session:
+        gate = review.of(session, milestone_id).gate()
+    _show(gate, as_json, printing.gate)
+    if not gate.ok:
+        sys.exit(f"No current action on {len(gate.lacking):,} of {gate.queued:,} queued lessons.")
 
 
 @command.command("brief")
@@ -227,9 +208,10 @@ def check(milestone_id: int, as_json: bool) -> None:
 @json_option
 def brief_(milestone_id: int, output: Path | None, lang: str | None, as_json: bool) -> None:
     """Write the cited brief, as Markdown."""
-    with _opened(milestone_id) as (session, review):
-        written = brief.markdown(brief.blocks(review, _words(session, lang)))
-    _deliver(written, "markdown", output, as_json)
+    with local_session() as session:
+        session.words = _words(session, lang)
+        written = brief.download(session, milestone_id)
+    _deliver(written.text, "markdown", output, as_json)
 
 
 @command.command("ics")
@@ -241,12 +223,9 @@ def ics_(milestone_id: int | None, output: Path | None, lang: str | None, as_jso
     from hardway.lessons.milestones import ics
 
     with local_session() as session:
-        words = _words(session, lang)
-        if milestone_id is None:
-            written = ics.feed(session, words)
-        else:
-            written = ics.event(Review(session, store.get(session, milestone_id)), words)
-    _deliver(written.decode(), "ics", output, as_json)
+        session.words = _words(session, lang)
+        written = ics.feed(session) if milestone_id is None else ics.download(session, milestone_id)
+    _deliver(written.text, "ics", output, as_json)
 
 
 @command.command("synthesis")
@@ -270,23 +249,23 @@ def synthesis_(
     as_json: bool,
 ) -> None:
     """Show the synthesis, or record one. That takes an author and claims."""
-    with _opened(milestone_id) as (session, review):
-        if author or claims or model_written:
-            cited = [Claim(text, lesson, passage) for lesson, passage, text in claims]
+    cited = [Claim(text, lesson, passage) for lesson, passage, text in claims]
+    with local_session() as session:
+        recorded = (
             synthesis.record(
                 session, milestone_id, author or "", cited, model_written=model_written
             )
-        recorded = synthesis.latest(session, review)
+            if author or claims or model_written
+            else synthesis.latest(review.of(session, milestone_id))
+        )
+    _show(recorded, as_json, printing.synthesised)
+
+
+def _show(result: object, as_json: bool, for_people: Callable[..., None], *more: object) -> None:
     if as_json:
-        print_json(recorded and recorded.as_json())
+        print_json(result)
     else:
-        printing.synthesised(recorded)
-
-
-@contextmanager
-def _opened(milestone_id: int) -> Iterator[tuple[Session, Review]]:
-    with local_session() as session:
-        yield session, Review(session, store.get(session, milestone_id))
+        for_people(result, *more)
 
 
 def _words(session: Session, language: str | None) -> Translator:

@@ -33,7 +33,7 @@ def command(words: tuple[str, ...], limit: int, project_root: str | None, as_jso
             "which is not in use until you run `hardway agent trust`.",
         )
     if as_json:
-        print_json([each.as_json() for each in found])
+        print_json(found)
     elif found:
         rows = [
             (rank, each.ref, first_line(each.title), f"{each.score:.1f}", ", ".join(each.matched))

@@ -4,7 +4,7 @@ from hardway.accounts import local_session
 from hardway.app import deletion
 from hardway.cli.output import counted, json_option, print_outcome, say
 from hardway.collection.search import Selection
-from hardway.lessons.standing import id_of
+from hardway.lessons.register import id_of
 
 
 @click.command("rm")

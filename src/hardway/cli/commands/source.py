@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -19,7 +20,7 @@ from hardway.cli.output import (
 )
 from hardway.collection.books import Kind
 from hardway.lessons import changes
-from hardway.lessons.sources import catalog, documents, store
+from hardway.lessons.sources import catalog, documents
 from hardway.lessons.sources.passage import Document
 
 _source = click.argument("source_id", metavar="ID", type=options.COUNT)
@@ -45,17 +46,15 @@ def add(project: str, title: str, as_json: bool, **given: str | None) -> None:
     """Add a Markdown, text, DOCX or PDF file; - reads standard input."""
     document = _read(title, **given)
     with local_session() as session:
-        source, is_new = catalog.add_once(session, project, document)
-        added = catalog.read(session, source.id)
-    described = added.as_json()
+        added = catalog.add(session, project, document)
     if as_json:
-        print_json(described | {"new": is_new})
+        print_json(added)
         return
-    verb = "Added" if is_new else "Already there:"
-    say(f"{verb} source {source.id}, “{source.title}”, in {added.project}.", bold=True)
-    passages = counted(len(described["passages"]), "passage")
+    verb = "Added" if added.new else "Already there:"
+    say(f"{verb} source {added.id}, “{added.title}”, in {added.project}.", bold=True)
+    passages = counted(len(added.passages), "passage")
     say(f"{passages}, {counted(len(added.candidates), 'likely lesson')}.")
-    say(f"`hardway source show {source.id}` numbers them for citing.", dim=True)
+    say(f"`hardway source show {added.id}` numbers them for citing.", dim=True)
 
 
 @command.command()
@@ -66,12 +65,10 @@ def update(source_id: int, as_json: bool, **given: str | None) -> None:
     """Add the next version. Earlier ones stay, with their citations."""
     document = _read("", **given)
     with local_session() as session:
-        before = store.get(session, source_id)
-        source = store.add_version(session, source_id, document)
-        described = catalog.read(session, source_id).as_json()
+        source = catalog.update(session, source_id, document)
     if as_json:
-        print_json(described | {"new": source != before})
-    elif source == before:
+        print_json(source)
+    elif not source.new:
         say(f"That says the same as version {source.version}, so nothing was added.")
     else:
         say(f"Added version {source.version}; `hardway source diff {source.id}` shows the changes.")
@@ -87,12 +84,11 @@ def list_(project: str | None, limit: int | None, as_json: bool) -> None:
         book_ids = options.book_ids(session, project, Kind.LESSON)
         found = catalog.listed(session, book_ids, page_size(limit, as_json))
         total = catalog.count(session, book_ids)
-    rows = [each.as_json() for each in found]
     if as_json:
-        print_json(rows)
+        print_json(found)
         return
     keys = ["id", "project", "title", "version", "passages", "lessons"]
-    cells = [[row[key] for key in keys] for row in rows]
+    cells = [[getattr(each, key) for key in keys] for each in found]
     if_none = "No sources yet; add one with `hardway source add FILE`."
     print_page([key.capitalize() for key in keys], cells, total, if_none)
 
@@ -106,20 +102,18 @@ def show(source_id: int, version: int | None, candidates: bool, as_json: bool) -
     """Print the passages, each with the reference that cites it."""
     with local_session() as session:
         found = catalog.read(session, source_id, version)
-    described = found.as_json()
-    passages = [each for each in described["passages"] if each["candidate"] or not candidates]
+    passages = found.candidates if candidates else found.passages
     if as_json:
-        print_json(described | {"passages": passages})
+        print_json(replace(found, passages=passages))
         return
-    say(f"{found.source.title} (version {found.version} of {found.source.version})", bold=True)
-    section = found.source.title
+    say(f"{found.title} (version {found.version} of {found.latest})", bold=True)
+    section = found.title
     for passage in passages:
-        if passage["section"] not in (section, ""):
-            say("\n" + (section := passage["section"]), bold=True)
-        is_current = found.version == found.source.version
-        ref = f"{source_id}:{passage['number']}" if is_current else passage["ref"]
-        cited = f" [cited by {', '.join(passage['cited_by'])}]" if passage["cited_by"] else ""
-        say(f"{'*' if passage['candidate'] else ' '} {ref:<7} {passage['text']}{cited}")
+        if passage.section not in (section, ""):
+            say("\n" + (section := passage.section), bold=True)
+        ref = f"{source_id}:{passage.number}" if found.version == found.latest else passage.ref
+        cited = f" [cited by {', '.join(passage.cited_by)}]" if passage.cited_by else ""
+        say(f"{'*' if passage.candidate else ' '} {ref:<7} {passage.text}{cited}")
     say("\n* a likely lesson" if found.candidates else "\nNo likely lessons were found.", dim=True)
 
 
@@ -130,13 +124,12 @@ def show(source_id: int, version: int | None, candidates: bool, as_json: bool) -
 def diff(source_id: int, version: int | None, as_json: bool) -> None:
     """Show what a version changed."""
     with local_session() as session:
-        source = store.get(session, source_id)
-        found = list(changes.of_source(session, source, version or source.version))
+        found = changes.of_source(session, source_id, version)
     if as_json:
-        print_json([changes.passage_json(number, pieces) for number, pieces in found])
+        print_json(found)
         return
-    for number, pieces in found:
-        say(f"{f'{source_id}:{number}':<7} {marked(pieces)}")
+    for each in found:
+        say(f"{f'{source_id}:{each.number}':<7} {marked(each.changes)}")
     if not found:
         say("No passage changed.")
 
@@ -148,13 +141,8 @@ def diff(source_id: int, version: int | None, as_json: bool) -> None:
 def rename(source_id: int, title: str, as_json: bool) -> None:
     """Give a source another title."""
     with local_session() as session:
-        catalog.rename(session, source_id, title)
-        source = store.get(session, source_id)
-    print_outcome(
-        {"id": source.id, "title": source.title},
-        f"Source {source.id} is now “{source.title}”.",
-        as_json,
-    )
+        source = catalog.rename(session, source_id, title)
+    print_outcome(source, f"Source {source.id} is now “{source.title}”.", as_json)
 
 
 @command.command()
@@ -163,10 +151,8 @@ def rename(source_id: int, title: str, as_json: bool) -> None:
 def rm(source_id: int, as_json: bool) -> None:
     """Delete a source that no lesson cites."""
     with local_session() as session:
-        catalog.remove(session, source_id)
-    print_outcome(
-        {"deleted": 1}, f"Deleted source {source_id}; `hardway undo` reverses it.", as_json
-    )
+        removal = catalog.remove(session, source_id)
+    print_outcome(removal, f"Deleted source {source_id}; `hardway undo` reverses it.", as_json)
 
 
 def _read(title: str, file: str | None, text: str | None, encoding: str | None) -> Document:

@@ -46,9 +46,9 @@ def command(
         remembered = memory(parts)
         if as_json:
             guarded = {"guards_to_approve": [each.as_json() for each in remembered.unapproved]}
-            print_json(vars(opened) | awaited.as_json() | guarded)
+            print_json(vars(opened) | vars(awaited) | guarded)
             return
-        has_news = awaited.coming or awaited.actions or remembered.unapproved
+        has_news = awaited.milestones or awaited.actions or remembered.unapproved
         if opened.tasks or not parts or parts & {Part.MISTAKES, Part.DECKS}:
             _say_day(opened)
         elif not has_news:

@@ -12,7 +12,7 @@ from hardway.collection import note_types, search, store
 from hardway.collection.books import Book, Kind, Library
 from hardway.collection.entry import Entry
 from hardway.exchange.exports import Export
-from hardway.lessons import standing as lessons
+from hardway.lessons import register
 from hardway.storage import batches
 from hardway.study.flashcards import saved as flashcards
 from hardway.study.mistakes import saved as mistakes
@@ -56,7 +56,8 @@ def _flashcards(session: Session, entries: list[Entry]) -> Iterator[Record]:
 
 
 def _lessons(session: Session, entries: list[Entry]) -> Iterator[Record]:
-    return (each.as_json() for each in lessons.of_entries(session, entries))
+    for saved in register.of_entries(session, entries):
+        yield vars(saved) | {"citations": list(map(vars, saved.citations))}
 
 
 _RECORDS = {Kind.MISTAKE: _mistakes, Kind.CARD: _flashcards, Kind.LESSON: _lessons}

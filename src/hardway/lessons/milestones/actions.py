@@ -2,24 +2,26 @@
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass, replace
-from datetime import date, datetime
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
-from typing import Any
 
 from hardway.accounts import Session
 from hardway.base import clock
 from hardway.base.errors import ConflictError, HardwayError
 from hardway.base.language import Phrase
 from hardway.collection import text
-from hardway.lessons import standing
-from hardway.lessons.milestones import queue, store
+from hardway.lessons import register
+from hardway.lessons.milestones import catalog, queue
 from hardway.lessons.milestones.binding import Binding
-from hardway.lessons.milestones.milestone import Milestone, checked_day
-from hardway.lessons.standing import Standing
+from hardway.lessons.milestones.catalog import Milestone, checked_day
+from hardway.lessons.register import SavedLesson
 from hardway.storage import Operation, Row
 
 CAVEAT = Phrase("Actions are what people assert. Hardway does not check that the work was done.")
+
+_SELECT = "SELECT a.*, u.name AS author FROM actions a JOIN accounts_users u ON u.id = a.author_id"
 
 
 class Status(StrEnum):
@@ -39,28 +41,16 @@ STATUS_NAMES = {
 class Action:
     status: Status
     reason: str
-    owner: str
+    owner: str | None
     due: date | None
+    reaffirms: bool
+    recorded_by: str | None  # None for the local user, who has no account
+    recorded_on: date
+    recorded_at: str
     binding: Binding
-    author: str  # empty for the implicit local user
-    at: datetime
-    day: date
-    reaffirms: bool = False
 
     def is_overdue(self, day: date) -> bool:
         return self.status is Status.PLANNED and self.due is not None and self.due < day
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "status": self.status,
-            "reason": self.reason,
-            "owner": self.owner or None,
-            "due": self.due,
-            "reaffirms": self.reaffirms,
-            "recorded_by": self.author or None,
-            "recorded_on": self.day,
-            "binding": vars(self.binding),
-        }
 
 
 def record(
@@ -80,19 +70,18 @@ def record(
     `no_due` clears that date. `seen` is the fingerprint of the binding that the person was shown.
     """
     with session.write(Phrase("Record an action"), str(name)) as operation:
-        milestone = store.to_change(session, milestone_id)
-        lesson, binding, last = _at_hand(session, milestone, name, seen)
+        milestone = catalog.to_change(session, milestone_id)
+        lesson, last = _about_to_decide(session, milestone, name, seen)
         if owner is None:
-            owner = last.owner if last else session.user.name
+            owner = (last.owner or "") if last else session.user.name
         due = checked_day(due) if due else last.due if last and not no_due else None
-        stamp = (session.user.name, session.now, session.today)
-        action = Action(status, text.tidy(reason), text.label(owner), due, binding, *stamp)
-        if not action.reason:
+        owner = text.label(owner)
+        if not (reason := text.tidy(reason)):
             raise HardwayError("An action needs a reason.")
-        if status is Status.PLANNED and not (action.owner and action.due):
+        if status is Status.PLANNED and not (owner and due):
             raise HardwayError("A planned action needs an owner and a due date.")
-        _append(operation, milestone, lesson, action)
-        return action
+        decision = {"status": status, "reason": reason, "owner": owner, "due": due}
+        return _append(session, operation, milestone, lesson, decision | {"reaffirms": False})
 
 
 def reaffirm(
@@ -100,72 +89,81 @@ def reaffirm(
 ) -> Action:
     """Stand by a stale action, and bind it to things as they are now."""
     with session.write(Phrase("Reaffirm an action"), str(name)) as operation:
-        milestone = store.to_change(session, milestone_id)
-        lesson, binding, last = _at_hand(session, milestone, name, seen)
+        milestone = catalog.to_change(session, milestone_id)
+        lesson, last = _about_to_decide(session, milestone, name, seen)
         if last is None:
             raise HardwayError("{name} has no action to reaffirm; record one.", name=name)
-        if not last.binding.changes_to(binding):
+        if not any(last.binding.changes_to(Binding.of(milestone, lesson), session.words)):
             raise HardwayError("The action on {name} is current already.", name=name)
-        stamped = replace(last, author=session.user.name, at=session.now, day=session.today)
-        action = replace(stamped, binding=binding, reaffirms=True)
-        _append(operation, milestone, lesson, action)
-        return action
+        decision: dict[str, object] = {
+            "status": last.status,
+            "reason": last.reason,
+            "owner": last.owner or "",
+        }
+        decision |= {"due": last.due, "reaffirms": True}
+        return _append(session, operation, milestone, lesson, decision)
 
 
 def histories(session: Session, milestone: Milestone) -> dict[int, list[Action]]:
     """For each lesson's id, its actions from the first to the one that stands."""
     found = defaultdict(list)
     for row in session.db.all(
-        """SELECT a.*, u.name AS author FROM actions a JOIN accounts_users u ON u.id = a.author_id
-           WHERE milestone_id = ? ORDER BY entry_id, a.id""",
-        (milestone.id,),
+        f"{_SELECT} WHERE milestone_id = ? ORDER BY entry_id, a.id", (milestone.id,)
     ):
         found[row["entry_id"]].append(_action(row))
     return dict(found)
 
 
-def _at_hand(
+def _about_to_decide(
     session: Session, milestone: Milestone, name: int | str, seen: str | None
-) -> tuple[Standing, Binding, Action | None]:
-    """The lesson, what an action would bind now, and the action that stands."""
-    found = standing.get(session, name)
-    history = histories(session, milestone).get(found.id)
+) -> tuple[SavedLesson, Action | None]:
+    """The lesson and its latest action, if it is open to a decision and is as it was `seen`."""
+    lesson = register.get(session, name)
+    history = histories(session, milestone).get(lesson.id)
     # A lesson that has left the queue may still have a plan to close.
-    if not history and all(p.entry_id != found.id for p in queue.places(session, milestone)):
+    if not history and all(p.entry_id != lesson.id for p in queue.places(session, milestone)):
         raise HardwayError(
-            "{label} is not in this milestone’s queue; pin it first.", label=found.lesson.label
+            "{label} is not in this milestone’s queue; pin it first.", label=lesson.ref
         )
-    binding = Binding.of(milestone, found)
-    if seen not in (None, binding.fingerprint):
+    if seen not in (None, Binding.of(milestone, lesson).fingerprint):
         raise ConflictError(
             "{label} or the milestone changed while you were deciding; read it again first.",
-            label=found.lesson.label,
+            label=lesson.ref,
         )
-    return found, binding, history[-1] if history else None
+    return lesson, history[-1] if history else None
 
 
-def _append(operation: Operation, milestone: Milestone, lesson: Standing, action: Action) -> None:
-    row = {name: value for name, value in vars(action).items() if name != "author"} | {
+def _append(
+    session: Session,
+    operation: Operation,
+    milestone: Milestone,
+    lesson: SavedLesson,
+    decision: Mapping[str, object],
+) -> Action:
+    row = {
+        **decision,
         "id": operation.new_ids("actions")[0],
         "milestone_id": milestone.id,
         "entry_id": lesson.id,
-        "binding": json.dumps(vars(action.binding), ensure_ascii=False),
+        "binding": json.dumps(vars(Binding.of(milestone, lesson)), ensure_ascii=False),
         "author_id": operation.user_id,
-        "at": clock.to_millis(action.at),
+        "at": clock.to_millis(session.now),
+        "day": session.today,
     }
     operation.insert("actions", [row])
-    store.name_in_log(operation, milestone, lesson.lesson.label)
+    catalog.name_in_log(operation, milestone, lesson.ref)
+    return _action(session.db.all(f"{_SELECT} WHERE a.id = ?", (row["id"],))[0])
 
 
 def _action(row: Row) -> Action:
     return Action(
         status=Status(row["status"]),
         reason=row["reason"],
-        owner=row["owner"],
+        owner=row["owner"] or None,
         due=row["due"] and date.fromisoformat(row["due"]),
-        binding=Binding(**json.loads(row["binding"])),
-        author=row["author"],
-        at=clock.from_millis(row["at"]),
-        day=date.fromisoformat(row["day"]),
         reaffirms=bool(row["reaffirms"]),
+        recorded_by=row["author"] or None,
+        recorded_on=date.fromisoformat(row["day"]),
+        recorded_at=clock.from_millis(row["at"]).isoformat(),
+        binding=Binding(**json.loads(row["binding"])),
     )

@@ -7,13 +7,13 @@ from hardway.accounts import Session
 from hardway.collection import search
 from hardway.collection.books import Kind
 from hardway.collection.search import Selection
-from hardway.lessons.milestones import actions, store
+from hardway.lessons.milestones import catalog
 from hardway.lessons.milestones.actions import Status
-from hardway.lessons.milestones.review import Item, State, with_actions
-from hardway.lessons.standing import Standing
+from hardway.lessons.milestones.review import QueuedLesson, Review, State
+from hardway.lessons.register import SavedLesson
 
-# After this, a settled action is history, and a change to its lesson is no news.
-_STILL_NEWS = timedelta(days=30)
+# This long after its milestone, an acted or dismissed action is no longer reported as stale.
+_WATCHED_FOR = timedelta(days=30)
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ def between(session: Session, first: date, last: date) -> Activity:
     busy = "id IN (SELECT milestone_id FROM actions WHERE day BETWEEN ? AND ?)"
     acted_on = sum(
         _acted_on(item, first, last)
-        for milestone in store.where(session, busy, first, last)
-        for item in with_actions(session, milestone)
+        for milestone in catalog.where(session, busy, first, last)
+        for item in Review(session, milestone, ranked=False).decided
     )
     day = min(last + timedelta(days=1), session.today)
     waiting = needing_attention(session, day)
@@ -43,33 +43,33 @@ def between(session: Session, first: date, last: date) -> Activity:
     )
 
 
-def needing_attention(session: Session, day: date) -> list[Item]:
+def needing_attention(session: Session, day: date) -> list[QueuedLesson]:
     """Overdue and stale actions, those of the earliest milestone first."""
-    recent = day - _STILL_NEWS
+    recent = day - _WATCHED_FOR
     live = (
         "id IN (SELECT milestone_id FROM standing_actions WHERE status = ? OR milestones.day >= ?)"
     )
     return [
         item
-        for milestone in store.where(session, live, Status.PLANNED, recent)
-        for item in with_actions(session, milestone)
+        for milestone in catalog.where(session, live, Status.PLANNED, recent)
+        for item in Review(session, milestone, ranked=False).decided
         if (action := item.action)
-        and (action.status is Status.PLANNED or milestone.day >= recent)
+        and (action.status is Status.PLANNED or milestone.date >= recent)
         and (action.is_overdue(day) or item.state is State.STALE)
     ]
 
 
-def of_lesson(session: Session, found: Standing) -> list[Item]:
+def of_lesson(session: Session, lesson: SavedLesson) -> list[QueuedLesson]:
     """What was done about a lesson at each milestone, the latest first."""
     decided = "id IN (SELECT milestone_id FROM actions WHERE entry_id = ?)"
     return [
-        Item(milestone, found, actions.histories(session, milestone)[found.id])
-        for milestone in reversed(store.where(session, decided, found.id))
+        Review(session, milestone, ranked=False).item(lesson)
+        for milestone in reversed(catalog.where(session, decided, lesson.id))
     ]
 
 
-def _acted_on(item: Item, first: date, last: date) -> bool:
+def _acted_on(item: QueuedLesson, first: date, last: date) -> bool:
     """Whether the last decision in these days was to act. Reaffirming decides nothing new."""
-    made = [action for action in item.history if first <= action.day <= last]
+    made = [action for action in item.history if first <= action.recorded_on <= last]
     decisions = [action.status for action in made if not action.reaffirms]
     return decisions[-1:] == [Status.ACTED]

@@ -4,15 +4,15 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Self
 
 from hardway.base.language import Phrase, Translator
+from hardway.collection import text
 from hardway.lessons.changes import Piece, swapped, word_diff
-from hardway.lessons.lesson import TEXTS
-from hardway.lessons.milestones.milestone import Milestone, listed
+from hardway.lessons.milestones.catalog import Milestone
+from hardway.lessons.register import SavedLesson
 from hardway.lessons.sources.passage import wording
-from hardway.lessons.standing import Standing
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _LESSON_CHANGES = {
@@ -37,21 +37,14 @@ _CONTEXT_CHANGES = {
 @dataclass(frozen=True)
 class Change:
     part: str  # lesson, passage or milestone; of a synthesis, also source or reporting_date
-    sentence: Phrase
-    values: Mapping[str, object] = field(default_factory=dict)
+    what: str  # a sentence
     before: str = ""
     after: str = ""
 
-    def told(self, words: Translator) -> str:
-        return words.gettext(self.sentence, **self.values)
-
+    @property
     def pieces(self) -> list[Piece]:
         compare = swapped if _DATE.fullmatch(self.before) else word_diff
         return compare(self.before, self.after)
-
-    def as_json(self) -> dict[str, Any]:
-        told = self.told(Translator())
-        return {"part": self.part, "what": told, "before": self.before, "after": self.after}
 
 
 @dataclass(frozen=True)
@@ -62,62 +55,80 @@ class Binding:
     context: Mapping[str, str]
 
     @classmethod
-    def of(cls, milestone: Milestone, standing: Standing) -> Self:
-        lesson = standing.lesson
-        said = {name: str(getattr(lesson, name)) for name in (*TEXTS, "stage", "status")}
+    def of(cls, milestone: Milestone, lesson: SavedLesson) -> Self:
+        said = {name: str(getattr(lesson, name) or "") for name in _LESSON_CHANGES}
         passages = {
-            f"{quote.citation.source}:{quote.citation.passage}": wording(quote.current_text or "")
-            for quote in standing.quotes
+            f"{quote.source}:{quote.passage}": wording(quote.current_text or "")
+            for quote in lesson.citations
         }
-        said["tags"] = listed(lesson.tags)
-        return cls(standing.version, said, passages, milestone.context())
+        said["tags"] = _in_order(lesson.tags)
+        return cls(lesson.revision, said, passages, context_of(milestone))
 
     @property
     def fingerprint(self) -> str:
         return fingerprint(vars(self))
 
-    def changes_to(self, now: Self) -> list[Change]:
-        return [
-            *self._lesson_changes(now),
-            *self._passage_changes(now),
-            *context_changes(self.context, now.context),
-        ]
-
-    def _lesson_changes(self, now: Self) -> Iterator[Change]:
-        if self.version != now.version:
-            sentence = Phrase("The lesson went from version {old} to version {new}.")
-            yield Change("lesson", sentence, {"old": self.version, "new": now.version})
-        yield from _differences("lesson", _LESSON_CHANGES, self.lesson, now.lesson)
-
-    def _passage_changes(self, now: Self) -> Iterator[Change]:
+    def changes_to(self, now: Self, words: Translator) -> Iterator[Change]:
+        _ = words.gettext
+        if (old := self.version) != (new := now.version):
+            what = _("The lesson went from version {old} to version {new}.", old=old, new=new)
+            yield Change("lesson", what)
+        yield from _differences("lesson", _LESSON_CHANGES, self.lesson, now.lesson, words)
         for ref in {**self.passages, **now.passages}:
             before, after = self.passages.get(ref), now.passages.get(ref)
-            if before == after:
-                continue
-            if before is None:
-                sentence = Phrase("The lesson now cites passage {ref}.")
-            elif after is None:
-                sentence = Phrase("The lesson no longer cites passage {ref}.")
-            elif after:
-                sentence = Phrase("Passage {ref} was reworded in its source.")
-            else:
-                sentence = Phrase("Passage {ref} was removed from its source.")
-            yield Change("passage", sentence, {"ref": ref}, before or "", after or "")
+            if before != after:
+                what = _(_passage_change(before, after), ref=ref)
+                yield Change("passage", what, before or "", after or "")
+        yield from context_changes(self.context, now.context, words)
 
 
-def context_changes(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[Change]:
+def context_of(milestone: Milestone) -> dict[str, str]:
+    """What a decision depends on. It is stored, so another key or form would make all stale."""
+    return {
+        "project_id": str(milestone.book_id),
+        "project": milestone.project,
+        "title": milestone.title,
+        "description": milestone.description,
+        "stage": milestone.stage or "",
+        "tags": _in_order(milestone.tags),
+        "date": milestone.date.isoformat(),
+    }
+
+
+def context_changes(
+    before: Mapping[str, str], after: Mapping[str, str], words: Translator
+) -> Iterator[Change]:
     if before["project_id"] == after["project_id"]:  # a renamed project is the same project
         before = {**before, "project": after["project"]}
-    return _differences("milestone", _CONTEXT_CHANGES, before, after)
+    return _differences("milestone", _CONTEXT_CHANGES, before, after, words)
 
 
 def fingerprint(data: object) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
+def _in_order(tags: list[str]) -> str:
+    """So that typing the same tags in another order changes nothing."""
+    return ", ".join(sorted(tags, key=text.fold))
+
+
+def _passage_change(before: str | None, after: str | None) -> Phrase:
+    if before is None:
+        return Phrase("The lesson now cites passage {ref}.")
+    if after is None:
+        return Phrase("The lesson no longer cites passage {ref}.")
+    if after:
+        return Phrase("Passage {ref} was reworded in its source.")
+    return Phrase("Passage {ref} was removed from its source.")
+
+
 def _differences(
-    part: str, sentences: Mapping[str, Phrase], before: Mapping[str, str], after: Mapping[str, str]
+    part: str,
+    sentences: Mapping[str, Phrase],
+    before: Mapping[str, str],
+    after: Mapping[str, str],
+    words: Translator,
 ) -> Iterator[Change]:
     for name, sentence in sentences.items():
         if before[name] != after[name]:
-            yield Change(part, sentence, before=before[name], after=after[name])
+            yield Change(part, words.gettext(sentence), before[name], after[name])

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
 from hardway import markup
+from hardway.accounts import Session
 from hardway.assistant.labels import MODEL_WRITTEN
 from hardway.base.language import Translator
 from hardway.lessons.citations import Quote, State
-from hardway.lessons.milestones import actions, queue
-from hardway.lessons.milestones.review import Item, Review
+from hardway.lessons.milestones import actions, queue, review
+from hardway.lessons.milestones.catalog import Download
+from hardway.lessons.milestones.review import QueuedLesson, Review
+from hardway.lessons.register import SavedLesson
 from hardway.lessons.sources.passage import wording
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
@@ -27,33 +31,40 @@ class Block:
     label: str = ""  # what a paragraph or fact is; where a quote is from
 
 
-def blocks(review: Review, words: Translator) -> Iterator[Block]:
-    _, milestone = words.gettext, review.milestone
+def download(session: Session, milestone_id: int) -> Download:
+    found = review.of(session, milestone_id)
+    return found.milestone.download("md", markdown(blocks(found)))
+
+
+def blocks(found: Review) -> Iterator[Block]:
+    milestone, words = found.milestone, found.session.words
+    _ = words.gettext
     yield Block("title", _("Lessons brief: {title}", title=milestone.title))
     yield from _facts(
         {
             _("Project"): milestone.project,
-            _("Date"): milestone.day.isoformat(),
-            _("Reporting date"): milestone.reports_on.isoformat(),
+            _("Date"): milestone.date.isoformat(),
+            _("Reporting date"): milestone.reporting_date.isoformat(),
             _("Stage"): milestone.stage,
             _("Tags"): ", ".join(milestone.tags),
             _("Lessons"): _(
                 "{queued} queued: {current} with a current action, {stale} stale, {unreviewed} not reviewed",
-                **review.counts(),
+                **vars(found.counts),
             ),
         }
     )
     if milestone.description:
         yield Block("paragraph", milestone.description)
     yield Block("paragraph", f"{_(queue.MEANING)} {_(actions.CAVEAT)}")
-    for item in review.queued():
-        yield from _lesson(item, words)
-    if review.departed:
+    for lesson in found.lessons():
+        item = found.item(lesson)
+        yield from _lesson(lesson, item, words)
+        yield from _facts(_action(item, milestone.reporting_date, words))
+    if departed := list(found.departed()):
         yield Block("heading", _("No longer in the queue"))
-    for item in review.departed:
-        lesson = item.standing.lesson
-        yield Block("paragraph", lesson.title, lesson.label)
-        yield from _facts(_action(item, words))
+    for lesson in departed:
+        yield Block("paragraph", lesson.title, lesson.ref)
+        yield from _facts(_action(found.item(lesson), milestone.reporting_date, words))
 
 
 def markdown(brief: Iterable[Block]) -> str:
@@ -64,10 +75,9 @@ def markdown(brief: Iterable[Block]) -> str:
     return "".join(parts[1:]) + "\n"
 
 
-def _lesson(item: Item, words: Translator) -> Iterator[Block]:
-    _, found, lesson = words.gettext, item.standing, item.standing.lesson
-    assert item.place
-    yield Block("heading", f"{item.rank}. {lesson.label} {lesson.title}")
+def _lesson(lesson: SavedLesson, item: QueuedLesson, words: Translator) -> Iterator[Block]:
+    _ = words.gettext
+    yield Block("heading", f"{item.rank}. {lesson.ref} {lesson.title}")
     text, recommendation = markup.plain(lesson.text), markup.plain(lesson.recommendation)
     if text:
         yield Block("paragraph", text)
@@ -75,25 +85,24 @@ def _lesson(item: Item, words: Translator) -> Iterator[Block]:
         yield Block("paragraph", recommendation, _("Recommendation"))
     # An imported lesson is its own source, word for word, and once is enough.
     said = wording(f"{text} {recommendation}")
-    repeated = [q for q in found.quotes if q.state is State.SAME and wording(q.text) in said]
-    for quote in found.quotes:
+    repeated = [q for q in lesson.citations if q.state is State.SAME and wording(q.text) in said]
+    for quote in lesson.citations:
         if quote not in repeated:
             yield from _evidence(quote, words)
     yield from _facts({_("Quoted from"): "\n".join(_place(quote, words) for quote in repeated)})
-    origin = _("{project}, version {version}", project=found.learned_in, version=found.version)
-    relevance = item.place.working(words) + (" · " + _("Pinned") if item.place.pinned else "")
-    about = {_("Learned in"): origin, _(MODEL_WRITTEN): lesson.extra.get(MODEL_WRITTEN, "")}
-    yield from _facts({**about, _("Relevance"): relevance, **_action(item, words)})
+    origin = _("{project}, version {version}", project=lesson.learned_in, version=lesson.revision)
+    relevance = f"{item.sum} · " + _("Pinned") if item.pinned else item.sum
+    model = lesson.extra.get(MODEL_WRITTEN)
+    yield from _facts({_("Learned in"): origin, _(MODEL_WRITTEN): model, _("Relevance"): relevance})
 
 
 def _place(quote: Quote, words: Translator) -> str:
-    cited = quote.citation
     return words.gettext(
         "{title}, version {version}, passage {number} ({ref})",
         title=quote.source_title,
-        version=cited.version,
-        number=cited.passage,
-        ref=cited,
+        version=quote.version,
+        number=quote.passage,
+        ref=quote.ref,
     )
 
 
@@ -106,24 +115,26 @@ def _evidence(quote: Quote, words: Translator) -> Iterator[Block]:
         yield Block("paragraph", quote.current_text or "", _("The source now reads"))
 
 
-def _action(item: Item, words: Translator) -> dict[str, str]:
+def _action(item: QueuedLesson, reporting_date: date, words: Translator) -> dict[str, str | None]:
     _, action = words.gettext, item.action
     if action is None:
         return {_("Action"): _("Not reviewed")}
     due = action.due.isoformat() if action.due else ""
-    if action.is_overdue(item.milestone.reports_on):
+    if action.is_overdue(reporting_date):
         due = _("{day}, before the reporting date", day=due)
     return {
         _("Action"): _(actions.STATUS_NAMES[action.status]),
         _("Reason"): action.reason,
         _("Owner"): action.owner,
         _("Due"): due,
-        _("Recorded"): ", ".join(filter(None, [action.day.isoformat(), action.author])),
-        _("Stale"): " ".join(change.told(words) for change in item.changes),
+        _("Recorded"): ", ".join(
+            filter(None, [action.recorded_on.isoformat(), action.recorded_by])
+        ),
+        _("Stale"): " ".join(change.what for change in item.changes),
     }
 
 
-def _facts(facts: dict[str, str]) -> Iterator[Block]:
+def _facts(facts: dict[str, str | None]) -> Iterator[Block]:
     return (Block("fact", value, label) for label, value in facts.items() if value)
 
 

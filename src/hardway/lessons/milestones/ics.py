@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from icalendar import Calendar, Event, Timezone, vText
 
 from hardway.accounts import Session
-from hardway.base.language import Translator
-from hardway.lessons.milestones import editions, store
+from hardway.base import clock
+from hardway.lessons.milestones import catalog, editions, review
 from hardway.lessons.milestones.actions import Status
+from hardway.lessons.milestones.catalog import Download
 from hardway.lessons.milestones.editions import Content, Edition
 from hardway.lessons.milestones.review import Review
 
@@ -25,22 +26,19 @@ class _Text(vText):
         return _CONTROL.sub("", "\\n".join(lines)).encode()
 
 
-def event(review: Review, words: Translator) -> bytes:
+def download(session: Session, milestone_id: int) -> Download:
     """A file that holds the milestone's review alone."""
-    return bytes(_calendar(review.session, [_review_event(review, words)]).to_ical())
+    found = review.of(session, milestone_id)
+    calendar = _calendar(session, [next(_events(found))])
+    return found.milestone.download("ics", calendar.to_ical().decode())
 
 
-def feed(session: Session, words: Translator) -> bytes:
+def feed(session: Session) -> Download:
     """Every milestone, and each planned action on its due date."""
-    reviews = (Review(session, milestone) for milestone in store.between(session))
-    events = [
-        each
-        for review in reviews
-        for each in (_review_event(review, words), *_action_events(review, words))
-    ]
+    events = [each for m in catalog.between(session) for each in _events(Review(session, m))]
     calendar = _calendar(session, events)
-    calendar["x-wr-calname"] = _Text(words.gettext("Hardway milestones"))
-    return bytes(calendar.to_ical())
+    calendar["x-wr-calname"] = _Text(session.words.gettext("Hardway milestones"))
+    return Download("milestones.ics", calendar.to_ical().decode())
 
 
 def _calendar(session: Session, events: Sequence[Content]) -> Calendar:
@@ -54,37 +52,33 @@ def _calendar(session: Session, events: Sequence[Content]) -> Calendar:
     return calendar
 
 
-def _review_event(review: Review, words: Translator) -> Content:
-    milestone = review.milestone
-    lessons = [item.standing.lesson for item in review.queued(limit=_AGENDA)]
-    agenda = [f"{lesson.label} {lesson.title}" for lesson in lessons]
-    if more := len(review.places) - len(agenda):
-        agenda.append(words.gettext("and {n} more", n=more))
-    return Content(
-        uid=milestone.uid,
-        key=(milestone.uid, 0),
-        day=milestone.day,
-        summary=words.gettext("Lessons review: {title}", title=milestone.title),
-        description=_paragraphs(milestone.project, milestone.description, "\n".join(agenda)),
-        least=Edition(milestone.revision - 1, milestone.revised_at),
+def _events(found: Review) -> Iterator[Content]:
+    """The review itself, and then its planned actions."""
+    milestone, _ = found.milestone, found.session.words.gettext
+    [(uid, revised_at)] = found.session.db.all(
+        "SELECT uid, revised_at FROM milestones WHERE id = ?", (milestone.id,)
     )
-
-
-def _action_events(review: Review, words: Translator) -> Iterator[Content]:
-    milestone = review.milestone
-    for item in review.decided:
-        action, lesson = item.action, item.standing.lesson
-        if action and action.status is Status.PLANNED and action.due:
-            owner = words.gettext("Owner: {owner}", owner=action.owner)
+    agenda = [f"{lesson.ref} {lesson.title}" for lesson in found.lessons(_AGENDA)]
+    if more := len(found.places) - len(agenda):
+        agenda.append(_("and {n} more", n=more))
+    yield Content(
+        uid=uid,
+        key=(uid, 0),
+        day=milestone.date,
+        summary=_("Lessons review: {title}", title=milestone.title),
+        description=_paragraphs(milestone.project, milestone.description, "\n".join(agenda)),
+        least=Edition(milestone.revision - 1, clock.from_millis(revised_at)),
+    )
+    for item in found.decided:
+        if (action := item.action) and action.status is Status.PLANNED and action.due:
+            owner = _("Owner: {owner}", owner=action.owner)
             yield Content(
-                uid=f"{milestone.uid}-{lesson.label}",
-                key=(milestone.uid, item.standing.id),
+                uid=f"{uid}-{item.ref}",
+                key=(uid, item.id),
                 day=action.due,
-                summary=words.gettext(
-                    "Action due: {label} {title}", label=lesson.label, title=lesson.title
-                ),
+                summary=_("Action due: {label} {title}", label=item.ref, title=item.title),
                 description=_paragraphs(action.reason, owner, milestone.title),
-                least=Edition(len(item.history) - 1, action.at),
+                least=Edition(len(item.history) - 1, datetime.fromisoformat(action.recorded_at)),
             )
 
 

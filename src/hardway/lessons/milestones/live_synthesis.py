@@ -1,6 +1,6 @@
 """A synthesis that a model drafts. Accepting it is `synthesis.record`, like any other."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
@@ -10,10 +10,9 @@ from hardway.assistant.replies import Reply
 from hardway.assistant.request import Draft, Request, room_for_material, sections, tokens
 from hardway.base.errors import HardwayError
 from hardway.collection import text
-from hardway.lessons.citations import Quote, State
-from hardway.lessons.milestones import store, synthesis
-from hardway.lessons.milestones.review import Review
-from hardway.lessons.standing import Standing
+from hardway.lessons.citations import State
+from hardway.lessons.milestones import catalog, synthesis
+from hardway.lessons.milestones.synthesis import Citable, Evidence
 
 _LONGEST_TEXT = 500  # characters of any one text, so that one lesson cannot crowd out the rest
 _MOST_PASSAGES = 3  # of one lesson
@@ -36,12 +35,11 @@ class _Claims(Reply):
 
 def request(session: Session, milestone_id: int, language: str = "en") -> Request[_Claims]:
     """The draft's `seen` is the fingerprint of what was sent, so a change meanwhile refuses it."""
-    with session.db.frozen():
-        review, model = Review(session, store.to_change(session, milestone_id)), settings.required()
-        seen = synthesis.current_fingerprint(session, review)
-        sent = list(_fitting(review, room_for_material(model)))
-        left_out = len(review.places) - len(sent)
-    quotes = {_code(found, quote): quote for found in sent for quote in _standing_quotes(found)}
+    catalog.to_change(session, milestone_id)
+    queue, model = synthesis.material(session, milestone_id), settings.required()
+    sent = list(_fitting(queue.lessons, room_for_material(model)))
+    left_out = len(queue.lessons) - len(sent)
+    quotes = {code: quote for lesson in sent for code, quote in _passages(lesson).items()}
     if not quotes:
         raise HardwayError("The queue has no lesson with a passage to cite.")
 
@@ -56,16 +54,16 @@ def request(session: Session, milestone_id: int, language: str = "en") -> Reques
             {
                 "text": words,
                 "lesson": code.partition(" ")[0],
-                "passage": str(quotes[code].citation),
+                "passage": quotes[code].ref,
                 "quote": quotes[code].text,
             }
             for code, words in dict.fromkeys(cited)
         ]
         counts = {"dropped": len(said) - len(cited), "left_out": left_out}
-        return {"milestone": milestone_id, "seen": seen, "claims": claims} | counts
+        return {"milestone": milestone_id, "seen": queue.fingerprint, "claims": claims} | counts
 
-    milestone = review.milestone
-    about = [milestone.title, milestone.stage, str(milestone.day), milestone.description]
+    milestone = queue.milestone
+    about = [milestone.title, milestone.stage, str(milestone.date), milestone.description]
     material = sections(
         milestone="\n".join(_short(line) for line in about if line),
         lessons="\n\n".join(map(_described, sent)),
@@ -82,29 +80,25 @@ def request(session: Session, milestone_id: int, language: str = "en") -> Reques
     )
 
 
-def _fitting(review: Review, room: int) -> Iterator[Standing]:
+def _fitting(lessons: Sequence[Citable], room: int) -> Iterator[Citable]:
     """From the top of the queue, as many as the model can read, and always the first."""
-    citable = (item.standing for item in review.queued() if _standing_quotes(item.standing))
-    for place, found in enumerate(citable):
-        room -= tokens(_described(found))
+    for place, lesson in enumerate(filter(_passages, lessons)):
+        room -= tokens(_described(lesson))
         if place == _MOST_LESSONS or (place and room < 0):
             return
-        yield found
+        yield lesson
 
 
-def _standing_quotes(found: Standing) -> list[Quote]:
-    return [quote for quote in found.quotes if quote.state is not State.GONE][:_MOST_PASSAGES]
+def _passages(lesson: Citable) -> dict[str, Evidence]:
+    """Those still in their source, by the code that the model cites them with."""
+    present = [each for each in lesson.passages if each.state is not State.GONE]
+    return {f"{lesson.ref} {each.ref}": each for each in present[:_MOST_PASSAGES]}
 
 
-def _code(found: Standing, quote: Quote) -> str:
-    return f"{found.lesson.label} {quote.citation}"
-
-
-def _described(found: Standing) -> str:
-    lesson = found.lesson
+def _described(lesson: Citable) -> str:
     said = dict.fromkeys(filter(None, [lesson.title, lesson.text, lesson.recommendation]))
-    passages = [f"[{_code(found, q)}] {_short(q.text)}" for q in _standing_quotes(found)]
-    return "\n".join([f"### {lesson.label}", *map(_short, said), *passages])
+    passages = [f"[{code}] {_short(each.text)}" for code, each in _passages(lesson).items()]
+    return "\n".join([f"### {lesson.ref}", *map(_short, said), *passages])
 
 
 def _short(words: str) -> str:

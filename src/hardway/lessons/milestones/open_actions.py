@@ -7,7 +7,7 @@ from datetime import date
 from hardway.accounts import Session
 from hardway.collection.books import Library
 from hardway.lessons.lesson import label_of
-from hardway.lessons.milestones import store
+from hardway.lessons.milestones import catalog
 from hardway.lessons.milestones.actions import Status
 
 _MOST_NAMED = 3
@@ -40,7 +40,7 @@ def in_sight(session: Session) -> list[OpenAction]:
     )
     if not rows:
         return []
-    library, titles = Library(session), {each.id: each.title for each in store.between(session)}
+    library, titles = Library(session), {each.id: each.title for each in catalog.between(session)}
     return [
         OpenAction(label_of(number), milestone, titles[milestone], owner, date.fromisoformat(due))
         for milestone, book_id, number, owner, due in rows

@@ -3,19 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from hardway.accounts import Session
+from hardway.accounts import Session, members
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase, Translator
 from hardway.collection import index, search, text
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
-from hardway.lessons import related, standing
+from hardway.lessons import register
 from hardway.lessons.lesson import PROJECT, STAGE, STATUS, Status, label_of
-from hardway.lessons.milestones import store
-from hardway.lessons.milestones.milestone import Milestone
-from hardway.lessons.standing import Standing
+from hardway.lessons.milestones import catalog
+from hardway.lessons.milestones.catalog import Milestone
 from hardway.storage import marks
 
 POINTS_A_TAG = 2
@@ -24,11 +22,18 @@ MEANING = Phrase("The score measures relevance to this milestone, not importance
 
 
 @dataclass(frozen=True)
+class Points:
+    tags: int
+    project: int
+
+
+@dataclass(frozen=True)
 class Place:
     """A lesson's place in a queue, known without reading the lesson."""
 
     entry_id: int
     number: int  # of its label
+    book_id: int
     shared_tags: tuple[str, ...]
     same_project: bool
     pinned: bool
@@ -38,19 +43,15 @@ class Place:
         return label_of(self.number)
 
     @property
-    def tag_points(self) -> int:
-        return POINTS_A_TAG * len(self.shared_tags)
-
-    @property
-    def project_points(self) -> int:
-        return POINTS_FOR_PROJECT * self.same_project
+    def points(self) -> Points:
+        return Points(POINTS_A_TAG * len(self.shared_tags), POINTS_FOR_PROJECT * self.same_project)
 
     @property
     def score(self) -> int:
-        return self.tag_points + self.project_points
+        return POINTS_A_TAG * len(self.shared_tags) + POINTS_FOR_PROJECT * self.same_project
 
-    def working(self, words: Translator) -> str:
-        """The sum, spelt out: "2 (access) + 1 (same project) = 3"."""
+    def sum(self, words: Translator) -> str:
+        """Spelt out: "2 (access) + 1 (same project) = 3"."""
         terms = [f"{POINTS_A_TAG} ({tag})" for tag in self.shared_tags]
         if self.same_project:
             reason = words.gettext("same project")
@@ -59,14 +60,17 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Suggestion:
-    standing: Standing
-    matched: list[str]
+class Gaps:
+    """A queue holds the lessons that its reader can read, so members' queues may differ."""
 
-    def as_json(self) -> dict[str, Any]:
-        lesson = self.standing.lesson
-        named = {"id": self.standing.id, "ref": lesson.label, "title": lesson.title}
-        return named | {"matched": self.matched}
+    unshared: list[str]  # books that add to this user's queue, and that some member cannot read
+    unseen: int  # lessons that others pinned or acted on here, and that this user cannot read
+
+
+@dataclass(frozen=True)
+class Pin:
+    ref: str
+    pinned: bool
 
 
 def places(session: Session, milestone: Milestone) -> list[Place]:
@@ -95,7 +99,7 @@ def places(session: Session, milestone: Milestone) -> list[Place]:
                                    AND shared.folded IN ({marks(tags)})
             WHERE e.book_id + 0 IN ({marks(books)}) AND e.trashed_at IS NULL
               AND NOT EXISTS (SELECT 1 FROM collection_labels WHERE entry_id = e.id AND name = '{STATUS}')""",
-        (*books, text.fold(milestone.stage), *books, *tags, milestone.id, *tags, *books),
+        (*books, text.fold(milestone.stage or ""), *books, *tags, milestone.id, *tags, *books),
     )
     shared: dict[tuple[int, int, int], set[str]] = defaultdict(set)
     for entry_id, number, book_id, tag in rows:
@@ -104,6 +108,7 @@ def places(session: Session, milestone: Milestone) -> list[Place]:
         Place(
             entry_id,
             number,
+            book_id,
             tuple(tag for folded, tag in tags.items() if folded in held),
             same_project=book_id == milestone.book_id or entry_id in namesakes,
             pinned=entry_id in pins,
@@ -123,37 +128,41 @@ def unstaged(session: Session, milestone: Milestone) -> dict[str, int]:
     return {tag: count for tag, count in counts.items() if count}
 
 
-def may_also_apply(
-    session: Session, milestone: Milestone, queued: Sequence[Place], limit: int = 5
-) -> list[Suggestion]:
-    """Active lessons outside the queue whose words match the description, or else the title."""
-    ids = ", ".join(str(place.entry_id) for place in queued) or "0"
-    among = Selection(facets={STATUS: ""}).where(f"e.id NOT IN ({ids})")
-    found = related.find(session, milestone.description or milestone.title, among, limit=limit)
-    standings = standing.of_entries(session, [each.entry for each in found])
-    return [Suggestion(s, each.matched) for s, each in zip(standings, found, strict=True)]
+def gaps(session: Session, milestone: Milestone, queued: Sequence[Place]) -> Gaps:
+    db, library = session.db, Library(session)
+    homes = {place.book_id for place in queued}
+    unshared = [library[b].path for b in homes if not members.all_in(db, milestone.book_id, b)]
+    mine = [book.id for book in library.of_kind(Kind.LESSON)]
+    unseen = db.value(
+        f"""SELECT count(*) FROM collection_entries e JOIN collection_books b ON b.id = e.book_id
+            WHERE e.id IN (SELECT entry_id FROM pins WHERE milestone_id = ?
+                           UNION SELECT entry_id FROM actions WHERE milestone_id = ?)
+              AND e.book_id NOT IN ({marks(mine)})
+              AND e.trashed_at IS NULL AND b.trashed_at IS NULL""",
+        (milestone.id, milestone.id, *mine),
+    )
+    return Gaps(sorted(unshared), unseen)
 
 
-def pin(session: Session, milestone_id: int, name: int | str) -> Standing:
+def pin(session: Session, milestone_id: int, name: int | str) -> Pin:
     with session.write(Phrase("Pin a lesson"), str(name)) as operation:
-        milestone, found = store.to_change(session, milestone_id), standing.get(session, name)
-        if found.lesson.status is not Status.ACTIVE:
+        milestone, lesson = catalog.to_change(session, milestone_id), register.get(session, name)
+        if lesson.status is not Status.ACTIVE:
             raise HardwayError(
-                "{label} is superseded or retired, so it cannot be pinned.",
-                label=found.lesson.label,
+                "{label} is superseded or retired, so it cannot be pinned.", label=lesson.ref
             )
-        operation.put("pins", {"milestone_id": milestone.id, "entry_id": found.id})
-        store.name_in_log(operation, milestone, found.lesson.label)
-        return found
+        operation.put("pins", {"milestone_id": milestone.id, "entry_id": lesson.id})
+        catalog.name_in_log(operation, milestone, lesson.ref)
+    return Pin(lesson.ref, pinned=True)
 
 
-def unpin(session: Session, milestone_id: int, name: int | str) -> Standing:
+def unpin(session: Session, milestone_id: int, name: int | str) -> Pin:
     """Any action on the lesson stays."""
     with session.write(Phrase("Unpin a lesson"), str(name)) as operation:
-        milestone, found = store.to_change(session, milestone_id), standing.get(session, name)
-        key = (milestone.id, found.id)
+        milestone, lesson = catalog.to_change(session, milestone_id), register.get(session, name)
+        key = (milestone.id, lesson.id)
         if not session.db.one("SELECT 1 FROM pins WHERE milestone_id = ? AND entry_id = ?", key):
-            raise HardwayError("{label} is not pinned to this milestone.", label=found.lesson.label)
-        operation.delete("pins", {"milestone_id": milestone.id, "entry_id": found.id})
-        store.name_in_log(operation, milestone, found.lesson.label)
-        return found
+            raise HardwayError("{label} is not pinned to this milestone.", label=lesson.ref)
+        operation.delete("pins", {"milestone_id": milestone.id, "entry_id": lesson.id})
+        catalog.name_in_log(operation, milestone, lesson.ref)
+    return Pin(lesson.ref, pinned=False)

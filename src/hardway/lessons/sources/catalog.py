@@ -1,12 +1,13 @@
-"""The sources of a register: listing them, reading one, and removing those that nothing cites."""
+"""What people do with sources: add, list, read, rename and delete them."""
 
+import datetime as dt
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
 
 from hardway.accounts import Session, access
 from hardway.accounts.access import Role
+from hardway.base import clock
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
 from hardway.collection import store as entries
@@ -15,61 +16,64 @@ from hardway.collection.books import Kind, Library
 from hardway.lessons import trash
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.sources import sections, store
-from hardway.lessons.sources.passage import Document, Passage, Shape
+from hardway.lessons.sources.passage import Document, Shape
 from hardway.lessons.sources.sections import Hint
-from hardway.lessons.sources.store import Origin, Source, Version
+from hardway.lessons.sources.store import Origin, Source
 from hardway.storage import Database, marks
 
 
 @dataclass(frozen=True)
-class Listed:
-    source: Source
+class ListedSource(Source):
     project: str
     passages: int
     lessons: int
 
-    def as_json(self) -> dict[str, Any]:
-        counts = {"passages": self.passages, "lessons": self.lessons}
-        return _json(self.source, self.project) | counts
+
+@dataclass(frozen=True)
+class SourceVersion:
+    number: int
+    file_name: str
+    author: str
+    added_at: str
+    day: dt.date  # the reader's study day at that instant
 
 
 @dataclass(frozen=True)
-class Reading:
-    """One version of a source, with what the reader marks in its margin."""
+class CitablePassage:
+    number: int
+    ref: str  # such as 3v1:12
+    section: str
+    text: str
+    cited_by: list[str]  # lessons' labels
+    candidate: Hint | None  # set if it looks like a lesson
 
-    source: Source
+
+@dataclass(frozen=True)
+class SourceText(Source):
+    """One version of a source, which `version` names."""
+
     project: str
-    version: int
-    versions: Sequence[Version]
-    passages: Sequence[Passage]
-    cited_by: Mapping[int, Sequence[str]]  # labels, by passage number
-    candidates: Mapping[int, Hint]
+    versions: list[SourceVersion]
+    passages: list[CitablePassage]
 
-    def as_json(self) -> dict[str, Any]:
-        return _json(self.source, self.project) | {
-            "version": self.version,
-            "versions": [version.as_json() for version in self.versions],
-            "passages": [
-                {
-                    "number": passage.number,
-                    "ref": f"{self.source.id}v{self.version}:{passage.number}",
-                    "section": passage.section,
-                    "text": passage.text,
-                    "cited_by": self.cited_by.get(passage.number, []),
-                    "candidate": self.candidates.get(passage.number),
-                }
-                for passage in self.passages
-                if passage.shape is not Shape.HEADING
-            ],
-        }
+    @property
+    def latest(self) -> int:
+        return self.versions[-1].number
+
+    @property
+    def candidates(self) -> list[CitablePassage]:
+        return [passage for passage in self.passages if passage.candidate]
+
+    def by_number(self) -> dict[int, CitablePassage]:
+        return {passage.number: passage for passage in self.passages}
 
 
-class Added(NamedTuple):
-    source: Source
-    is_new: bool
+@dataclass(frozen=True)
+class AddedSource(SourceText):
+    new: bool  # false if the same text was there already
 
 
-def add_once(session: Session, project: str, document: Document) -> Added:
+def add(session: Session, project: str, document: Document) -> AddedSource:
     """Add a document, unless the project has one with the same title and passages."""
     document = store.checked(document)
     with session.write(Phrase("Add a source"), document.title):
@@ -79,15 +83,28 @@ def add_once(session: Session, project: str, document: Document) -> Added:
                WHERE book_id = ? AND origin = ? AND title = ? AND trashed_at IS NULL""",
             (book and book.id, Origin.DOCUMENT, document.title),
         )
-        for source in map(store.source_of, namesakes):
-            if [passage.block for passage in store.passages(session, source)] == document.blocks:
-                return Added(source, is_new=False)
-        return Added(store.add(session, project, document), is_new=True)
+        same = [
+            source
+            for source in map(store.source_of, namesakes)
+            if [passage.block for passage in store.passages(session, source)] == document.blocks
+        ]
+        source = same[0] if same else store.add(session, project, document)
+    return AddedSource(**vars(read(session, source.id)), new=not same)
+
+
+def update(
+    session: Session, source_id: int, document: Document, after: int | None = None
+) -> AddedSource:
+    """Add the next version, as `store.add_version` does."""
+    with session.write(Phrase("Add a version of a source")):
+        before = store.get(session, source_id)
+        is_new = store.add_version(session, source_id, document, after) != before
+    return AddedSource(**vars(read(session, source_id)), new=is_new)
 
 
 def listed(
     session: Session, book_ids: Sequence[int] = (), limit: int = 1000, offset: int = 0
-) -> list[Listed]:
+) -> list[ListedSource]:
     """Documents, the latest first. A row or a correction is reached through its lesson."""
     library = Library(session)
     where, params = _documents(library, book_ids)
@@ -101,7 +118,12 @@ def listed(
         params,
     )
     return [
-        Listed(store.source_of(row), library[row["book_id"]].path, row["passages"], row["lessons"])
+        ListedSource(
+            **vars(store.source_of(row)),
+            project=library[row["book_id"]].path,
+            passages=row["passages"],
+            lessons=row["lessons"],
+        )
         for row in rows
     ]
 
@@ -111,9 +133,11 @@ def count(session: Session, book_ids: Sequence[int] = ()) -> int:
     return int(session.db.value(f"SELECT count(*) FROM sources WHERE {where}", params))
 
 
-def read(session: Session, source_id: int, version: int | None = None) -> Reading:
+def read(session: Session, source_id: int, version: int | None = None) -> SourceText:
     source, library = store.get(session, source_id), Library(session)
     passages = store.passages(session, source, version)
+    source = replace(source, version=version or source.version)
+    hints = sections.candidates(passages) if source.origin is Origin.DOCUMENT else {}
     cited_by = defaultdict(list)
     citing = session.db.column(
         "SELECT DISTINCT entry_id FROM citations WHERE source_id = ? ORDER BY entry_id",
@@ -122,18 +146,26 @@ def read(session: Session, source_id: int, version: int | None = None) -> Readin
     for lesson in (Lesson.of(e.content) for e in entries.load(session, citing) if not e.trashed):
         for number in {c.passage for c in lesson.citations if c.source == source.id}:
             cited_by[number].append(lesson.label)
-    return Reading(
-        source,
-        library[source.book_id].path if source.book_id in library else "",
-        version or source.version,
-        store.versions(session, source),
-        passages,
-        dict(cited_by),
-        sections.candidates(passages) if source.origin is Origin.DOCUMENT else {},
+    return SourceText(
+        **vars(source),
+        project=library[source.book_id].path if source.book_id in library else "",
+        versions=_versions(session, source),
+        passages=[
+            CitablePassage(
+                p.number,
+                f"{source.id}v{source.version}:{p.number}",
+                p.section,
+                p.text,
+                cited_by[p.number],
+                hints.get(p.number),
+            )
+            for p in passages
+            if p.shape is not Shape.HEADING
+        ],
     )
 
 
-def rename(session: Session, source_id: int, title: str) -> None:
+def rename(session: Session, source_id: int, title: str) -> SourceText:
     with session.write(Phrase("Rename a source"), title) as operation:
         source = store.get(session, source_id)
         access.require(session, source.book_id, Role.EDITOR)
@@ -141,9 +173,10 @@ def rename(session: Session, source_id: int, title: str) -> None:
             raise HardwayError("A source needs a title.")
         operation.update("sources", [{"id": source_id, "title": title}])
         store.name_in_log(operation, replace(source, title=f"{source.title} → {title}"))
+    return read(session, source_id)
 
 
-def remove(session: Session, source_id: int) -> None:
+def remove(session: Session, source_id: int) -> trash.Removal:
     with session.write(Phrase("Delete a source")) as operation:
         source = store.get(session, source_id)
         access.require(session, source.book_id, Role.EDITOR)
@@ -154,6 +187,7 @@ def remove(session: Session, source_id: int) -> None:
             )
         trash.put(operation, "sources", source.id)
         store.name_in_log(operation, source)
+    return trash.Removal(deleted=1)
 
 
 def forget(db: Database, source_ids: Sequence[int]) -> None:
@@ -196,6 +230,14 @@ def _documents(library: Library, book_ids: Sequence[int]) -> tuple[str, list[obj
     return where, [*books, Origin.DOCUMENT]
 
 
-def _json(source: Source, project: str) -> dict[str, Any]:
-    described = {"id": source.id, "title": source.title, "project": project}
-    return described | {"origin": source.origin, "version": source.version}
+def _versions(session: Session, source: Source) -> list[SourceVersion]:
+    found = []
+    for number, file_name, author, millis in session.db.all(
+        """SELECT version, file_name, u.name, added_at
+           FROM source_versions v JOIN accounts_users u ON u.id = v.author_id
+           WHERE source_id = ? ORDER BY version""",
+        (source.id,),
+    ):
+        at = clock.from_millis(millis)
+        found.append(SourceVersion(number, file_name, author, at.isoformat(), session.day_of(at)))
+    return found

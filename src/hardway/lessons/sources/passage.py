@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import count, zip_longest
-from typing import Any
 
 from hardway.base.charsets import UTF8
 from hardway.matching.tokens import index_terms
@@ -53,9 +52,6 @@ class Passage:
     @property
     def block(self) -> Block:
         return Block(self.text, self.shape, self.depth)
-
-    def as_json(self) -> dict[str, Any]:
-        return dict(vars(self))
 
 
 def table_rows(rows: Sequence[Sequence[str]]) -> list[Block]:

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from enum import StrEnum
-from typing import Any
 
 from hardway.accounts import Session, access, audit
 from hardway.accounts.access import Role
-from hardway.base import clock
 from hardway.base.errors import ConflictError, HardwayError, NotFoundError
 from hardway.base.language import Phrase
 from hardway.base.limits import LARGEST_ID
@@ -35,17 +32,6 @@ class Source:
     version: int
 
 
-@dataclass(frozen=True)
-class Version:
-    number: int
-    file_name: str
-    author: str
-    added_at: datetime
-
-    def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"added_at": self.added_at.isoformat()}
-
-
 def add(
     session: Session, project: str, document: Document, origin: Origin = Origin.DOCUMENT
 ) -> Source:
@@ -67,7 +53,9 @@ def add_all(
             for source_id, document in zip(ids, map(checked, documents), strict=True)
         ]
         operation.insert("sources", (vars(source) for source, _ in added))
-        _keep(operation, [(source, doc.file_name, numbered(doc.blocks)) for source, doc in added])
+        _insert_versions(
+            operation, [(source, doc.file_name, numbered(doc.blocks)) for source, doc in added]
+        )
         for source, _ in added:
             name_in_log(operation, source)
         return [source for source, _ in added]
@@ -94,7 +82,9 @@ def add_version(
         source = replace(source, version=source.version + 1)
         operation.update("sources", [vars(source)])
         name_in_log(operation, source)
-        _keep(operation, [(source, document.file_name, numbered(blocks, earlier, last + 1))])
+        _insert_versions(
+            operation, [(source, document.file_name, numbered(blocks, earlier, last + 1))]
+        )
         return source
 
 
@@ -131,16 +121,6 @@ def passages(session: Session, source: Source, version: int | None = None) -> li
     return [Passage(n, words, Shape(shape), *rest) for n, words, shape, *rest in rows]
 
 
-def versions(session: Session, source: Source) -> list[Version]:
-    rows = session.db.all(
-        """SELECT version, file_name, u.name, added_at
-           FROM source_versions v JOIN accounts_users u ON u.id = v.author_id
-           WHERE source_id = ? ORDER BY version""",
-        (source.id,),
-    )
-    return [Version(n, name, author, clock.from_millis(at)) for n, name, author, at in rows]
-
-
 def checked(document: Document) -> Document:
     """The document as it would be stored. Without a title, its first words serve."""
     blocks = [replace(b, text=words) for b in document.blocks if (words := text.tidy(b.text))]
@@ -161,7 +141,9 @@ def _cited_in(session: Session, source_id: int, library: Library) -> bool:
     )
 
 
-def _keep(operation: Operation, kept: Sequence[tuple[Source, str, Iterable[Passage]]]) -> None:
+def _insert_versions(
+    operation: Operation, kept: Sequence[tuple[Source, str, Iterable[Passage]]]
+) -> None:
     stamp = {"author_id": operation.user_id, "added_at": operation.at}
     operation.insert(
         "source_versions",

@@ -1,6 +1,6 @@
 """The tools of an assistant that works on a lesson register. The model reads their descriptions."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from mcp.server.mcpserver import MCPServer
 from pydantic import BaseModel, Field
@@ -8,10 +8,8 @@ from pydantic import BaseModel, Field
 from hardway.assistant import labels
 from hardway.base.limits import LARGEST_ID
 from hardway.lessons import capture
-from hardway.lessons import register as lessons
 from hardway.lessons.lesson import Lesson
-from hardway.lessons.milestones import store, synthesis
-from hardway.lessons.milestones.review import Item, Review
+from hardway.lessons.milestones import review, synthesis
 from hardway.lessons.sources import catalog, documents
 from hardway.mcp import add_tools
 from hardway.mcp.sessions import as_text, tool_session
@@ -36,7 +34,7 @@ def register(server: MCPServer) -> None:
 def list_sources(offset: Offset = 0) -> str:
     """The retrospectives and post-mortems that a lesson can cite."""
     with tool_session() as session:
-        found = [each.as_json() for each in catalog.listed(session, (), _PAGE, offset)]
+        found = catalog.listed(session, (), _PAGE, offset)
         return as_text({"total": catalog.count(session), "sources": found})
 
 
@@ -49,18 +47,17 @@ def read_source(source: Id, offset: Offset = 0) -> str:
 def add_source(project: str, title: str, text: str) -> str:
     """Keep the user's own account of events, unchanged, and return its passages to cite."""
     with tool_session() as session:
-        added = catalog.add_once(session, project, documents.of_text(text, title))
-        return _passages(catalog.read(session, added.source.id), offset=0)
+        return _passages(catalog.add(session, project, documents.of_text(text, title)), offset=0)
 
 
-def _passages(found: catalog.Reading, offset: int) -> str:
-    passages = found.as_json()["passages"]
+def _passages(source: catalog.SourceText, offset: int) -> str:
+    """No more than a model needs, since it pays for each word."""
     page = [
-        {key: passage[key] for key in ("ref", "section", "text", "cited_by") if passage[key]}
-        for passage in passages[offset:][:_PAGE_OF_PASSAGES]
+        {key: said for key in ("ref", "section", "text", "cited_by") if (said := getattr(p, key))}
+        for p in source.passages[offset:][:_PAGE_OF_PASSAGES]
     ]
-    source = {"source": found.source.id, "title": found.source.title, "project": found.project}
-    return as_text(source | {"total": len(passages), "passages": page})
+    about = {"source": source.id, "title": source.title, "project": source.project}
+    return as_text(about | {"total": len(source.passages), "passages": page})
 
 
 def capture_lesson(
@@ -87,43 +84,21 @@ def capture_lesson(
         extra=labels.marked({}, author) if author else {},
     )
     with tool_session() as session:
-        alike = [each.lesson.label for each in lessons.near_duplicates(session, lesson)]
-        added = capture.capture(session, lesson, project).as_json()
-    receipt = {key: added[key] for key in ("ref", "project", "title", "stage", "tags")}
-    return as_text(receipt | {"near_duplicates": alike})
+        added = capture.capture(session, lesson, project)
+    receipt = {key: getattr(added, key) for key in ("ref", "project", "title", "stage", "tags")}
+    return as_text(receipt | {"near_duplicates": [each.ref for each in added.near_duplicates]})
 
 
 def list_milestones(offset: Offset = 0) -> str:
     """Milestones, the coming ones first, with how many queued lessons lack a current action."""
     with tool_session() as session:
-        found = sorted(store.between(session), key=lambda each: each.day < session.today)
-        page = [Review(session, each).as_json() for each in found[offset:][:_PAGE]]
-    return as_text({"total": len(found), "milestones": page})
+        return as_text(review.coming_first(session, _PAGE, offset))
 
 
 def milestone_queue(milestone: Id, offset: Offset = 0) -> str:
     """The lessons that apply to a milestone, best first, with their passages and actions."""
-    with tool_session() as session, session.db.frozen():
-        review = Review(session, store.get(session, milestone))
-        return as_text(
-            {
-                "milestone": review.as_json(),
-                "fingerprint": synthesis.current_fingerprint(session, review),
-                "lessons": [_queued(item) for item in review.queued(offset, _PAGE)],
-            }
-        )
-
-
-def _queued(item: Item) -> dict[str, Any]:
-    lesson, placed = item.standing.lesson, item.as_json()
-    return {key: placed[key] for key in ("rank", "ref", "title", "sum", "state", "action")} | {
-        "text": lesson.text,
-        "recommendation": lesson.recommendation,
-        "passages": [
-            {"ref": str(quote.citation), "text": quote.text, "state": quote.state}
-            for quote in item.standing.quotes
-        ],
-    }
+    with tool_session() as session:
+        return as_text(synthesis.material(session, milestone, _PAGE, offset))
 
 
 class Claim(BaseModel):
@@ -147,4 +122,4 @@ def record_synthesis(
         kept = synthesis.record(
             session, milestone, author, cited, model_written=True, seen=fingerprint
         )
-    return as_text(kept.as_json())
+    return as_text(kept)

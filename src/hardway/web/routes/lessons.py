@@ -1,19 +1,15 @@
 """The register, one lesson, and the form that captures or revises it."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
 
-from hardway.accounts import access
-from hardway.accounts.access import Role
 from hardway.agents import shelves
 from hardway.app.reuse import lesson_cards, offered_books
-from hardway.collection import search
 from hardway.collection.books import Kind, Library
-from hardway.lessons import capture, changes, citations, register, standing
+from hardway.lessons import capture, changes, citations, register
 from hardway.lessons.citations import Citation
 from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.milestones import actions, activity
@@ -40,14 +36,13 @@ def register_page(
     number: PageNumber = 1,
 ) -> Response:
     chosen = Filter(words, project, stage, tag, status or None)
-    selection = chosen.selection(session)
-    paging = Paging(number, search.count(session, selection))
+    selection, paging = chosen.selection(session), Paging(number, register.count(session, chosen))
     library = Library(session)
     return page.render(
         "lessons/register.html",
         chosen=chosen,
         paging=paging,
-        found=list(register.find(session, selection, paging.size, paging.offset)),
+        found=list(register.find(session, chosen, paging.size, paging.offset)),
         is_empty=chosen == Filter() and not paging.total,
         can_change=any(
             library.can_edit(b.id) for b in library.scope(selection.book_ids, Kind.LESSON)
@@ -76,7 +71,6 @@ def offers_page(page: Page, session: CurrentSession, project: str = "") -> Respo
     return page.render(
         "lessons/offers.html",
         chosen=project,
-        library=Library(session),
         books=Library(session).of_kind(Kind.LESSON),
         offers=offered_books.listed(session),
         folders=[Path(each.root) for each in shelves.known_projects()],
@@ -85,13 +79,12 @@ def offers_page(page: Page, session: CurrentSession, project: str = "") -> Respo
 
 @pages.get("/lessons/{name}")
 def lesson_page(name: str, page: Page, session: CurrentSession) -> Response:
-    saved = standing.get(session, name)
+    saved = register.get(session, name)
     card = lesson_cards.card_of(session, saved.id)
     return page.render(
         "lessons/lesson.html",
-        saved=saved,
-        versions=changes.versions(session, saved),
-        day_of=session.day_of,
+        lesson=saved,
+        versions=changes.versions(session, saved.id),
         word_diff=changes.word_diff,
         outcomes=activity.of_lesson(session, saved),
         status_names=actions.STATUS_NAMES,
@@ -103,11 +96,8 @@ def lesson_page(name: str, page: Page, session: CurrentSession) -> Response:
 @pages.get("/lessons/{name}/edit")
 def revise_page(name: str, page: Page, session: CurrentSession, cite: Cited = ()) -> Response:
     """`cite` offers more passages."""
-    saved = standing.get(session, name)
-    access.require(session, saved.entry.book_id, Role.EDITOR)
-    more = [citations.checked(session, Citation.parse(each)) for each in cite]
-    cited = tuple(dict.fromkeys([*saved.lesson.citations, *more]))
-    lesson = replace(saved.lesson, citations=cited)
+    saved = register.get(session, name)
+    lesson = capture.to_revise(session, saved.id, map(Citation.parse, cite))
     return _form(page, session, lesson, project=saved.project, saved=saved)
 
 

@@ -5,9 +5,8 @@ from fastapi import APIRouter, Response
 from hardway.collection import index, search
 from hardway.collection.books import Kind, Library
 from hardway.lessons.lesson import STAGE
-from hardway.lessons.milestones import actions, audience, brief, queue, store, synthesis
-from hardway.lessons.milestones.milestone import Milestone
-from hardway.lessons.milestones.review import Review
+from hardway.lessons.milestones import actions, brief, catalog, queue, review, synthesis
+from hardway.lessons.milestones.catalog import Milestone
 from hardway.lessons.related import EVERY_LESSON
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import PageNumber, Paging
@@ -22,14 +21,13 @@ _TAGS_OFFERED = 14
 @pages.get("/milestones")
 def milestones_page(page: Page, session: CurrentSession, number: PageNumber = 1) -> Response:
     def nearest_first(milestone: Milestone) -> tuple[bool, int]:
-        days = (milestone.day - session.today).days
+        days = (milestone.date - session.today).days
         return days < 0, abs(days)
 
-    milestones = sorted(store.between(session), key=nearest_first)
+    milestones = sorted(catalog.between(session), key=nearest_first)
     paging = Paging(number, len(milestones), _ON_A_PAGE)
-    shown = paging.of(milestones)
-    reviews = [Review(session, milestone) for milestone in shown]
-    return page.render("milestones/list.html", reviews=reviews, paging=paging)
+    shown = review.summaries(session, paging.of(milestones))
+    return page.render("milestones/list.html", milestones=shown, paging=paging)
 
 
 @pages.get("/milestones/new")
@@ -39,7 +37,7 @@ def new_page(page: Page, session: CurrentSession, project: str = "") -> Response
 
 @pages.get("/milestones/{milestone_id}/edit")
 def edit_page(milestone_id: Id, page: Page, session: CurrentSession) -> Response:
-    milestone = store.to_change(session, milestone_id)
+    milestone = catalog.to_change(session, milestone_id)
     return _form(page, session, milestone, milestone.project)
 
 
@@ -48,20 +46,21 @@ def milestone_page(
     milestone_id: Id, page: Page, session: CurrentSession, number: PageNumber = 1, lesson: str = ""
 ) -> Response:
     """`lesson`, a label, opens the page of the queue that holds it."""
-    review = Review(session, store.get(session, milestone_id))
-    labels = [place.label for place in review.places]
+    found = review.of(session, milestone_id)
+    labels = [place.label for place in found.places]
     if lesson in labels and "page" not in page.request.query_params:
         number = labels.index(lesson) // _ON_A_PAGE + 1
-    paging = Paging(number, len(review.places), _ON_A_PAGE)
+    paging = Paging(number, len(found.places), _ON_A_PAGE)
     return page.render(
         "milestones/milestone.html",
-        review=review,
-        items=list(review.queued(paging.offset, paging.size)),
+        review=found,
+        milestone=found.detail(),
+        lessons=list(found.lessons(paging.size, paging.offset)),
+        departed=list(found.departed()),
         paging=paging,
-        suggestions=queue.may_also_apply(session, review.milestone, review.places),
-        gaps=audience.gaps(session, review) if session.user.handle else None,
-        synthesis=synthesis.latest(session, review),
-        words=session.words,
+        suggestions=found.may_also_apply(),
+        gaps=queue.gaps(session, found.milestone, found.places) if session.user.handle else None,
+        synthesis=synthesis.latest(found),
         user=session.user,
         meaning=queue.MEANING,
         caveat=actions.CAVEAT,
@@ -71,11 +70,11 @@ def milestone_page(
 
 @pages.get("/milestones/{milestone_id}/brief")
 def brief_page(milestone_id: Id, page: Page, session: CurrentSession) -> Response:
-    review = Review(session, store.get(session, milestone_id))
-    blocks = list(brief.blocks(review, session.words))
+    found = review.of(session, milestone_id)
+    blocks = list(brief.blocks(found))
     return page.render(
         "milestones/brief.html",
-        milestone=review.milestone,
+        milestone=found.milestone,
         blocks=blocks,
         markdown=brief.markdown(blocks),
     )
@@ -83,14 +82,9 @@ def brief_page(milestone_id: Id, page: Page, session: CurrentSession) -> Respons
 
 @pages.get("/milestones/{milestone_id}/synthesis")
 def synthesis_page(milestone_id: Id, page: Page, session: CurrentSession) -> Response:
-    review = Review(session, store.to_change(session, milestone_id))
-    return page.render(
-        "milestones/synthesis_form.html",
-        milestone=review.milestone,
-        items=list(review.queued()),
-        seen=synthesis.current_fingerprint(session, review),
-        user=session.user,
-    )
+    catalog.to_change(session, milestone_id)
+    material = synthesis.material(session, milestone_id)
+    return page.render("milestones/synthesis_form.html", **vars(material), user=session.user)
 
 
 def _form(

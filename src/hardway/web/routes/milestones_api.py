@@ -1,21 +1,20 @@
 """Milestones, their queues, actions, briefs, calendars and syntheses."""
 
-import re
 from datetime import date
 from typing import Annotated
 
 from fastapi import Query, Response
 from pydantic import Field
 
-from hardway.lessons.milestones import actions, brief, queue, store, synthesis
-from hardway.lessons.milestones.actions import Status
-from hardway.lessons.milestones.review import Review
-from hardway.lessons.milestones.synthesis import Claim
-from hardway.web.api import Body, IdField, Json, api_router, once
+from hardway.lessons.milestones import actions, brief, catalog, queue, review, store, synthesis
+from hardway.lessons.milestones.actions import Action, Status
+from hardway.lessons.milestones.review import Gate, MilestoneDetail, MilestoneSummary, QueuedLesson
+from hardway.lessons.milestones.synthesis import Claim, Synthesis
+from hardway.lessons.related import Related
+from hardway.web.api import Body, IdField, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import Paged, PagedIfAsked
 from hardway.web.renderer import attachment
-from hardway.web.shapes import ActionJson, MilestoneJson, QueuedLessonJson
 
 api = api_router("milestones")
 
@@ -48,7 +47,7 @@ class MilestoneChanges(Described):
     day: Annotated[date | None, Field(alias="date")] = None
 
 
-class Pin(Body):
+class NewPin(Body):
     lesson: str | int
 
 
@@ -63,28 +62,22 @@ class NewAction(Seen):
     due: date | None = None
 
 
-class NewClaim(Body):
-    text: str
-    lesson: str = ""
-    passage: str = ""
-
-
 class NewSynthesis(Seen):
     author: str
-    claims: list[NewClaim]
+    claims: list[Claim]
     model_written: bool = False
 
 
 @api.get("/milestones")
-def list_milestones(session: CurrentSession, window: Paged) -> list[MilestoneJson]:
+def list_milestones(session: CurrentSession, window: Paged) -> list[MilestoneSummary]:
     """The earliest first."""
-    return [Review(session, each).as_json() for each in window.of(store.between(session))]
+    return review.summaries(session, window.of(catalog.between(session)))
 
 
 @api.post("/milestones", status_code=201)
 @once
-def add_milestone(body: NewMilestone, session: CurrentSession) -> MilestoneJson:
-    return Review(session, store.add(session, **body.model_dump())).as_json()
+def add_milestone(body: NewMilestone, session: CurrentSession) -> MilestoneDetail:
+    return store.add(session, **body.model_dump())
 
 
 @api.get("/milestones.ics", response_class=_Calendar)
@@ -92,128 +85,106 @@ def calendar_feed(session: CurrentSession) -> Response:
     """Every milestone, and each planned action on its due date."""
     from hardway.lessons.milestones import ics
 
-    return _Calendar(ics.feed(session, session.words))
+    return _Calendar(ics.feed(session).text)
 
 
 @api.get("/milestones/{milestone_id}")
-def read_milestone(milestone_id: Id, session: CurrentSession) -> MilestoneJson:
+def read_milestone(milestone_id: Id, session: CurrentSession) -> MilestoneDetail:
     """The gate is passed when `current` equals `queued`."""
-    return _review(session, milestone_id).as_json()
+    return review.of(session, milestone_id).detail()
 
 
 @api.patch("/milestones/{milestone_id}")
 @once
 def edit_milestone(
     milestone_id: Id, body: MilestoneChanges, session: CurrentSession
-) -> MilestoneJson:
+) -> MilestoneDetail:
     """A `reporting_date` of null goes back to the milestone's own date."""
-    values = body.model_dump()
-    if "reporting_day" in body.model_fields_set and body.reporting_day is None:
-        values["reporting_day"] = body.day or store.get(session, milestone_id).day
-    return Review(session, store.edit(session, milestone_id, **values)).as_json()
+    cleared = "reporting_day" in body.model_fields_set and body.reporting_day is None
+    return store.edit(session, milestone_id, no_reporting_day=cleared, **body.model_dump())
 
 
 @api.delete("/milestones/{milestone_id}")
 @once
-def delete_milestone(milestone_id: Id, session: CurrentSession) -> Json:
-    store.remove(session, milestone_id)
-    return {"deleted": 1}
+def delete_milestone(milestone_id: Id, session: CurrentSession) -> store.DeletedMilestone:
+    return store.remove(session, milestone_id)
 
 
 @api.get("/milestones/{milestone_id}/queue")
-def read_queue(milestone_id: Id, session: CurrentSession, window: Paged) -> list[QueuedLessonJson]:
-    review = _review(session, milestone_id)
-    found = window.fetch(lambda limit, offset: review.queued(offset, limit))
-    return [item.as_json() for item in found]
+def read_queue(milestone_id: Id, session: CurrentSession, window: Paged) -> list[QueuedLesson]:
+    return window.fetch(review.of(session, milestone_id).queued)
 
 
 @api.get("/milestones/{milestone_id}/check")
-def check_milestone(milestone_id: Id, session: CurrentSession) -> Json:
+def check_milestone(milestone_id: Id, session: CurrentSession) -> Gate:
     """`ok` is false while a queued lesson lacks a current action; those are `lacking`."""
-    return _review(session, milestone_id).check()
+    return review.of(session, milestone_id).gate()
 
 
 @api.get("/milestones/{milestone_id}/suggestions")
 def may_also_apply(
     milestone_id: Id, session: CurrentSession, limit: Annotated[int, Query(ge=1, le=100)] = 5
-) -> list[Json]:
-    review = _review(session, milestone_id)
-    found = queue.may_also_apply(session, review.milestone, review.places, limit)
-    return [suggestion.as_json() for suggestion in found]
+) -> list[Related]:
+    return review.of(session, milestone_id).may_also_apply(limit)
 
 
 @api.post("/milestones/{milestone_id}/pins")
 @once
-def pin_lesson(milestone_id: Id, body: Pin, session: CurrentSession) -> Json:
-    return {"ref": queue.pin(session, milestone_id, body.lesson).lesson.label, "pinned": True}
+def pin_lesson(milestone_id: Id, body: NewPin, session: CurrentSession) -> queue.Pin:
+    return queue.pin(session, milestone_id, body.lesson)
 
 
 @api.delete("/milestones/{milestone_id}/pins/{lesson}")
 @once
-def unpin_lesson(milestone_id: Id, lesson: str, session: CurrentSession) -> Json:
-    return {"ref": queue.unpin(session, milestone_id, lesson).lesson.label, "pinned": False}
+def unpin_lesson(milestone_id: Id, lesson: str, session: CurrentSession) -> queue.Pin:
+    return queue.unpin(session, milestone_id, lesson)
 
 
 @api.get("/milestones/{milestone_id}/actions")
 def list_actions(
     milestone_id: Id, session: CurrentSession, window: PagedIfAsked
-) -> list[QueuedLessonJson]:
-    return [item.as_json() for item in window.of(_review(session, milestone_id).decided)]
+) -> list[QueuedLesson]:
+    return window.of(review.of(session, milestone_id).decided)
 
 
 @api.post("/milestones/{milestone_id}/actions/{lesson}", status_code=201)
 @once
 def record_action(
     milestone_id: Id, lesson: str, body: NewAction, session: CurrentSession
-) -> ActionJson:
+) -> Action:
     """A `due` that is left out is that of the action before, and null clears it."""
     no_due = "due" in body.model_fields_set and body.due is None
-    action = actions.record(session, milestone_id, lesson, no_due=no_due, **body.model_dump())
-    return action.as_json()
+    return actions.record(session, milestone_id, lesson, no_due=no_due, **body.model_dump())
 
 
 @api.post("/milestones/{milestone_id}/actions/{lesson}/reaffirm", status_code=201)
 @once
 def reaffirm_action(
     milestone_id: Id, lesson: str, session: CurrentSession, body: Seen | None = None
-) -> ActionJson:
-    return actions.reaffirm(session, milestone_id, lesson, body.seen if body else None).as_json()
+) -> Action:
+    return actions.reaffirm(session, milestone_id, lesson, body.seen if body else None)
 
 
 @api.get("/milestones/{milestone_id}/synthesis")
-def read_synthesis(milestone_id: Id, session: CurrentSession) -> Json | None:
-    recorded = synthesis.latest(session, _review(session, milestone_id))
-    return recorded.as_json() if recorded else None
+def read_synthesis(milestone_id: Id, session: CurrentSession) -> Synthesis | None:
+    return synthesis.latest(review.of(session, milestone_id))
 
 
 @api.post("/milestones/{milestone_id}/synthesis", status_code=201)
 @once
-def record_synthesis(milestone_id: Id, body: NewSynthesis, session: CurrentSession) -> Json:
-    claims = [Claim(**claim.model_dump()) for claim in body.claims]
-    values = body.model_dump(exclude={"claims"})
-    return synthesis.record(session, milestone_id, claims=claims, **values).as_json()
+def record_synthesis(milestone_id: Id, body: NewSynthesis, session: CurrentSession) -> Synthesis:
+    return synthesis.record(session, milestone_id, **dict(body))
 
 
 @api.get("/milestones/{milestone_id}/brief.md", response_class=_Markdown)
 def download_brief(milestone_id: Id, session: CurrentSession) -> Response:
-    review = _review(session, milestone_id)
-    written = brief.markdown(brief.blocks(review, session.words))
-    return _Markdown(written, headers=_saved_as(review, "md"))
+    file = brief.download(session, milestone_id)
+    return _Markdown(file.text, headers=attachment(file.name))
 
 
 @api.get("/milestones/{milestone_id}/event.ics", response_class=_Calendar)
 def download_event(milestone_id: Id, session: CurrentSession) -> Response:
     from hardway.lessons.milestones import ics
 
-    review = _review(session, milestone_id)
-    written = ics.event(review, session.words)
-    return _Calendar(written, headers=_saved_as(review, "ics"))
-
-
-def _review(session: CurrentSession, milestone_id: int) -> Review:
-    return Review(session, store.get(session, milestone_id))
-
-
-def _saved_as(review: Review, extension: str) -> dict[str, str]:
-    name = "-".join(re.findall(r"\w+", review.milestone.title.lower()))[:60]
-    return attachment(f"{name or 'milestone'}.{extension}")
+    file = ics.download(session, milestone_id)
+    return _Calendar(file.text, headers=attachment(file.name))

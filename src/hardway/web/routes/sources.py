@@ -9,14 +9,14 @@ from hardway.accounts import access
 from hardway.accounts.access import Role
 from hardway.base.limits import LARGEST_ID
 from hardway.collection.books import Kind, Library
-from hardway.lessons import changes, standing
+from hardway.lessons import changes, register
 from hardway.lessons.sources import catalog, documents, store
-from hardway.lessons.sources.passage import Document
-from hardway.web.api import Body, Ids, Json, api_router, once
+from hardway.lessons.sources.catalog import AddedSource, ListedSource, SourceText
+from hardway.lessons.trash import Removal
+from hardway.web.api import Body, Ids, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import Paged, PageNumber, Paging
 from hardway.web.renderer import Page
-from hardway.web.shapes import SourceJson
 
 pages = APIRouter()
 api = api_router("sources")
@@ -35,7 +35,7 @@ def sources_page(
         "lessons/sources.html",
         paging=paging,
         found=catalog.listed(session, (), paging.size, paging.offset),
-        citing=standing.get(session, lesson) if lesson else None,
+        citing=register.get(session, lesson) if lesson else None,
     )
 
 
@@ -59,32 +59,30 @@ def reader_page(
     found = catalog.read(session, source_id, version)
     return page.render(
         "lessons/reader.html",
-        reading=found,
-        changed=list(changes.of_source(session, found.source, found.version)),
-        citing=standing.get(session, lesson) if lesson else None,
-        day_of=session.day_of,
+        source=found,
+        layout=store.passages(session, found),
+        changed=changes.of_source(session, source_id, version),
+        citing=register.get(session, lesson) if lesson else None,
     )
 
 
 @api.get("/sources")
-def list_sources(session: CurrentSession, window: Paged, book: Ids = ()) -> list[SourceJson]:
+def list_sources(session: CurrentSession, window: Paged, book: Ids = ()) -> list[ListedSource]:
     """The latest first."""
-    return [each.as_json() for each in window.fetch(partial(catalog.listed, session, book))]
+    return window.fetch(partial(catalog.listed, session, book))
 
 
 @api.get("/sources/{source_id}")
-def read_source(source_id: Id, session: CurrentSession, version: Version = None) -> SourceJson:
-    return catalog.read(session, source_id, version).as_json()
+def read_source(source_id: Id, session: CurrentSession, version: Version = None) -> SourceText:
+    return catalog.read(session, source_id, version)
 
 
 @api.get("/sources/{source_id}/changes")
 def list_changes(
     source_id: Id, session: CurrentSession, window: Paged, version: Version = None
-) -> list[Json]:
+) -> list[changes.PassageChange]:
     """The passages that a version changed; by default, the current version."""
-    source = store.get(session, source_id)
-    found = list(changes.of_source(session, source, version or source.version))
-    return [changes.passage_json(number, pieces) for number, pieces in window.of(found)]
+    return window.of(changes.of_source(session, source_id, version))
 
 
 class Pasted(Body):
@@ -95,18 +93,18 @@ class Pasted(Body):
 
 @api.post("/sources", status_code=201)
 @once
-def paste_source(body: Pasted, session: CurrentSession) -> SourceJson:
+def paste_source(body: Pasted, session: CurrentSession) -> AddedSource:
     """Add Markdown or plain text. The same text, sent again, adds nothing."""
-    return _added(session, body.project, documents.of_text(body.text, body.title))
+    return catalog.add(session, body.project, documents.of_text(body.text, body.title))
 
 
 @api.post("/sources/file", status_code=201)
 @once
 def upload_source(
     file: UploadFile, session: CurrentSession, title: Field = "", project: Field = ""
-) -> SourceJson:
+) -> AddedSource:
     """Add a Markdown, text, DOCX or PDF file. The same file, sent again, adds nothing."""
-    return _added(session, project, documents.of_file(file.file, file.filename or "", title))
+    return catalog.add(session, project, documents.of_file(file.file, file.filename or "", title))
 
 
 class PastedVersion(Body):
@@ -118,8 +116,8 @@ class PastedVersion(Body):
 
 @api.post("/sources/{source_id}/versions", status_code=201)
 @once
-def paste_version(source_id: Id, body: PastedVersion, session: CurrentSession) -> SourceJson:
-    return _updated(session, source_id, documents.of_text(body.text), body.after)
+def paste_version(source_id: Id, body: PastedVersion, session: CurrentSession) -> AddedSource:
+    return catalog.update(session, source_id, documents.of_text(body.text), body.after)
 
 
 @api.post("/sources/{source_id}/versions/file", status_code=201)
@@ -129,8 +127,10 @@ def upload_version(
     file: UploadFile,
     session: CurrentSession,
     after: Annotated[int | None, Form(ge=0, le=LARGEST_ID)] = None,
-) -> SourceJson:
-    return _updated(session, source_id, documents.of_file(file.file, file.filename or ""), after)
+) -> AddedSource:
+    return catalog.update(
+        session, source_id, documents.of_file(file.file, file.filename or ""), after
+    )
 
 
 class Renamed(Body):
@@ -139,25 +139,11 @@ class Renamed(Body):
 
 @api.patch("/sources/{source_id}")
 @once
-def rename_source(source_id: Id, body: Renamed, session: CurrentSession) -> SourceJson:
-    catalog.rename(session, source_id, body.title)
-    return catalog.read(session, source_id).as_json()
+def rename_source(source_id: Id, body: Renamed, session: CurrentSession) -> SourceText:
+    return catalog.rename(session, source_id, body.title)
 
 
 @api.delete("/sources/{source_id}")
 @once
-def delete_source(source_id: Id, session: CurrentSession) -> Json:
-    catalog.remove(session, source_id)
-    return {"deleted": 1}
-
-
-def _added(session: CurrentSession, project: str, document: Document) -> Json:
-    source, is_new = catalog.add_once(session, project, document)
-    return catalog.read(session, source.id).as_json() | {"new": is_new}
-
-
-def _updated(
-    session: CurrentSession, source_id: int, document: Document, after: int | None
-) -> Json:
-    store.add_version(session, source_id, document, after)
-    return catalog.read(session, source_id).as_json() | {"new": session.last_write is not None}
+def delete_source(source_id: Id, session: CurrentSession) -> Removal:
+    return catalog.remove(session, source_id)

@@ -60,4 +60,4 @@ def _capture(lesson: dict[str, Any], model: str, stage: str) -> str:
         **said, stage=stage, citations=[lesson["citation"]], extra=labels.marked({}, model)
     )
     with local_session() as session:
-        return f"Captured {capture.capture(session, written).lesson.label}."
+        return f"Captured {capture.add(session, written).ref}."
