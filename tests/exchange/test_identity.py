@@ -143,6 +143,11 @@ def test_a_word_is_no_typo_of_a_similar_word_in_another_list(session, form):
         ("sulfate=anion;nitrate=anion", "sulfite=anion;nitrite=anion"),
         ("horse=noun;sky=noun;run=verb", "house=noun;sky=noun;run=verb"),
         ("A desert is dry=True;Cats purr=True", "A dessert is dry=True;Owls hoot=True"),
+        ("мой=my;все=all", "мои=my;всё=all"),
+        ("мой=my;да=yes", "мои=my;да=yes"),
+        ("schon=adverb", "schön=adverb"),
+        ("profesor=teacher;posible=possible", "professor=teacher;possible=possible"),
+        ("Where is Iceland=Europe;sky=blue", "Where is Ireland=Europe;sky=blue"),
         ("Type of !x=bool", "Type of x=bool"),
     ]:
         for order in (files, files[::-1]):
@@ -159,6 +164,12 @@ def test_a_new_edition_may_correct_a_small_word_or_both_sides(session, form):
         (("What is the the capital of Peru", "Lima"), ("What is the capital of Peru", "Lima")),
         (("What is capital of Peru", "Lima"), ("What is the capital of Peru", "Lima")),
         (("Who discovred radium", "Curie"), ("Who discovered radium", "Marie Curie")),
+        (("What is the capital of Frence", "Paris"), ("What is the capital of France", "Paris")),
+        (("fotosynthesis", "sugar from light"), ("photosynthesis", "sugar from light")),
+        (("What os the capital of Peru", "Lima"), ("What is the capital of Peru", "Lima")),
+        (("WHat is the capital of Peru", "Lima"), ("What is the capital of Peru", "Lima")),
+        (("7x8", "54"), ("7x8", "56")),
+        (("cafe", "coffee"), ("café", "coffee")),
     ]:
         with taken_back(session):
             bring(session, *form([old, *KEPT]))

@@ -269,6 +269,10 @@ def _is_edition(kept: int, edits: Counter[Likeness], rows: int, entries: int) ->
     list have the same questions too. A very short file can show no more than one sentence.
     """
     plain = kept + edits[Likeness.SURE] + edits[Likeness.CLOSE]
+    # A list in which every word is spelt otherwise is another list, such as a related language's.
+    if not plain and edits[Likeness.RESPELT] > 1:
+        return False
+    plain += edits[Likeness.RESPELT]
     doubtful = edits[Likeness.ASKED] + edits[Likeness.FAINT]
     whole = min(rows, entries) if plain else max(rows, entries)
     has_a_sentence = edits[Likeness.ASKED] > 0 if plain else edits[Likeness.ASKED] == 1

@@ -4,6 +4,7 @@ There is no dictionary to say that "captial" is no word and "Ireland" is one. So
 by how often typing makes it, and how seldom it leads from one word to another.
 """
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -22,6 +23,9 @@ _TOKEN = re.compile(
 _WORD = re.compile(rf"[{_WIDE}]{{2}}|[^\W\d{_WIDE}]\w+")
 _ROMAN = re.compile("[ivx]+")
 _SMALL = re.compile("a|(?!no)[a-z]{2,3}")
+_PRODUCT = re.compile(r"\d+(?: ?[xX] ?\d+)+")  # 7x8, which is no label such as 7b
+_KEY_ROWS = "qwertyuiop asdfghjkl zxcvbnm"
+_SOUNDS = str.maketrans("kzy", "csi")
 _DOUBLED = re.compile(r"(.)\1+")
 _VERDICTS = {"true", "false", "yes", "no", "correct", "incorrect", "right", "wrong", "正确", "错误"}
 _SENTENCE = 3  # words
@@ -32,8 +36,9 @@ class Likeness(IntEnum):
     NONE = 0
     FAINT = 1  # the same short question with another answer, or a change that may make a new word
     ASKED = 2  # the same sentence with another answer
-    CLOSE = 3  # a letter added, lost or changed within a word, or words added to the answer
-    SURE = 4  # swapped or doubled letters, accents, capitals, spacing or punctuation
+    RESPELT = 3  # a question of a word or two, with a slip in it and the same answer
+    CLOSE = 4  # a letter added, lost or changed within a word, or words added to the answer
+    SURE = 5  # swapped or doubled letters, accents, capitals, spacing or punctuation
 
 
 class Prompt(NamedTuple):
@@ -58,6 +63,8 @@ def likeness(old: Prompt, new: Prompt, shares_answer: bool) -> Likeness:
     question = _misspelt(old.question, new.question)
     if not question and is_telling and is_sentence:
         question = _small_word_apart(old.question, new.question)
+    if question and not is_sentence and old.question != new.question:
+        question = min(question, _most_for_words(old.question, new.question))
     if not (old.question and question):
         return Likeness.NONE
     if old == new:  # The change is elsewhere, as in a lesson's recommendation.
@@ -67,14 +74,14 @@ def likeness(old: Prompt, new: Prompt, shares_answer: bool) -> Likeness:
         answer = max(answer, Likeness.CLOSE)
     if old.question != new.question:
         if is_telling or (question is Likeness.SURE and is_sentence):
-            # Desert and dessert are both words, so this takes more than the spelling.
-            most = Likeness.SURE if is_telling and is_sentence else Likeness.CLOSE
+            # "A desert is dry" and "A dessert is dry" may both be meant, so the answer counts too.
+            most = Likeness.SURE if is_telling else Likeness.CLOSE
             return min(question, answer, most)
-        is_a_slip = question >= Likeness.CLOSE or not old.answer
+        is_a_slip = _misspelt(old.question, new.question) >= Likeness.CLOSE or not old.answer
         return min(answer, Likeness.FAINT) if is_a_slip else Likeness.NONE
     if answer >= Likeness.CLOSE:
         return answer
-    if text.is_reference(" ".join(old.question)):
+    if text.is_reference(asked := " ".join(old.question)) and not _PRODUCT.fullmatch(asked):
         return Likeness.NONE
     return Likeness.ASKED if is_sentence else Likeness.FAINT
 
@@ -105,6 +112,14 @@ def _is_stock(answer: tuple[str, ...]) -> bool:
 
 def _misspelt(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
     return Likeness.SURE if old == new else _typos(old, new) or _reworded(old, new)
+
+
+def _most_for_words(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
+    """With no sentence around it, a short word's slip is often another word: мой and мои."""
+    changed = {*map(str.casefold, old)} ^ {*map(str.casefold, new)}
+    if (longest := max(map(len, changed), default=math.inf)) <= 3:
+        return Likeness.NONE
+    return Likeness.FAINT if longest <= 5 else Likeness.RESPELT
 
 
 def _small_word_apart(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
@@ -139,24 +154,35 @@ def _typos(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
 
 def _slip(old: str, new: str) -> Likeness:
     """Between two words. In numbers, symbols and abbreviations, every sign means something."""
-    if not all(map(_is_spelt, (old, new))):
-        return Likeness.NONE
-    if _skeleton(old) == _skeleton(new):
-        return Likeness.SURE
     a, b = old.lower(), new.lower()
+    if a == b and (_is_spelt(old) or _is_spelt(new)):  # WHat; but AIDS and aids are two words
+        return Likeness.FAINT if old.isupper() or new.isupper() else Likeness.SURE
     start = shared_start(a, b)
     end = shared_start(a[start:][::-1], b[start:][::-1])
     was, now = a[start : len(a) - end], b[start : len(b) - end]
-    if len(was) == 2 and was == now[::-1]:
+    is_mistyped = len(was) == len(now) == 1 and _are_confused(was, now)
+    if not all(map(_is_spelt, (old, new))):
+        is_small = _SMALL.fullmatch(old) and _SMALL.fullmatch(new) and not _ROMAN.fullmatch(old)
+        return Likeness.FAINT if is_small and is_mistyped else Likeness.NONE
+    if _skeleton(old) == _skeleton(new) or (len(was) == 2 and was == now[::-1]):
         return Likeness.SURE
     longest = max(len(a), len(b))
-    if len(was) > 1 or len(now) > 1 or not start or longest < 4:  # cat, bat; Gambia, Zambia
+    if _sound(old) == _sound(new):  # fotosynthesis
+        return Likeness.CLOSE if longest >= 6 else Likeness.FAINT
+    if len(was) > 1 or len(now) > 1:
         return Likeness.NONE
-    if was and now and not old.islower():  # Iceland, Ireland
+    if not start or longest < 4:  # cat, bat; Gambia, Zambia
+        return Likeness.FAINT if is_mistyped else Likeness.NONE
+    if was and now and not (old.islower() or is_mistyped):  # Iceland, Ireland; but Frence, France
         return Likeness.NONE
     if not end or (was and now and longest < 6):  # amigo, amiga; horse, house
         return Likeness.FAINT
     return Likeness.CLOSE
+
+
+def _are_confused(a: str, b: str) -> bool:
+    """Two vowels, or two keys side by side."""
+    return {a, b} <= {*"aeiou"} or a + b in _KEY_ROWS or b + a in _KEY_ROWS
 
 
 def shared_start(a: Sequence[str], b: Sequence[str]) -> int:
@@ -171,6 +197,10 @@ def _is_spelt(word: str) -> bool:
 def _skeleton(word: str) -> str:
     letters = unicodedata.normalize("NFD", word.casefold())
     return _DOUBLED.sub(r"\1", "".join(filter(str.isalpha, letters)))
+
+
+def _sound(word: str) -> str:
+    return _skeleton(word.lower().replace("ph", "f").translate(_SOUNDS))
 
 
 def _is_wide(token: str) -> bool:
