@@ -142,7 +142,26 @@ def test_markdown_is_written_as_other_editors_read_it(ours, theirs):
 
 def test_html_becomes_markdown():
     html = r"<div><b>Norm </b>of&nbsp;\(x &lt; 1\)</div><ul><li>a</li></ul><script>b()</script>"
-    assert portable.prose(html, TextFormat.HTML, "media") == "**Norm** of $x < 1$  \n- a"
+    assert portable.prose(html, TextFormat.HTML, "media") == "**Norm** of $x < 1$\n\n- a"
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<div>one</div><div>two\nthree<br>four</div>", "one  \ntwo three  \nfour"),
+        ("<h1>Title</h1><ol><li>a<li>b</ol>", "Title\n\n1. a  \n2. b"),
+        ('<table><tr><th><img src="a b.png"></table>', "| ![](a%20b.png) |  \n| --- |"),
+        (r"[$]a_1 * <i>b_2</i>[/$] at example.com", "$a_1 * b_2$ at example.com"),
+        ("<pre>a\n  b</pre><!-- note --><style>p {}</style>", "```\na\n  b\n```"),
+    ],
+)
+def test_html_keeps_its_lines_lists_pictures_and_formulas(html, markdown):
+    assert portable.prose(html, TextFormat.HTML, "media") == markdown
+
+
+@pytest.mark.parametrize("html", ["<div>x" * 3000, "<ol>" + "<li>x" * 3000], ids=["deep", "long"])
+def test_html_of_any_depth_or_length_keeps_its_words(html):
+    assert portable.prose(html, TextFormat.HTML, "media").count("x") == 3000
 
 
 @given(

@@ -20,7 +20,7 @@ def days(*column, order=None):
         *("2027-03-01", "2027-03-01T23:30:00-08:00", "2027-03-01 09:30", "2027/3/1", "2027.3.1"),
         *("2027年3月1日", "２０２７年３月１日 星期一", "2027/3/1 下午3:05", "2027/03/01(月)"),
         *("1 Mar 2027", "March 1st, 2027", "01-MAR-27", "Monday, the 1st of March 2027"),
-        *("Mon, 01 Mar 2027 09:30:00 GMT", "Mar. 1, 2027 at 9:30 PM", "01.03.2027", "1.3.27"),
+        *("Mon, 01 Mar 2027 09:30:00 GMT", "Mar. 1, 2027 at 9:30 p.m.", "01.03.2027", "1.3.27"),
         *("20270301", "20270301093000", "46447", "46447.75", "1803893400", "1803893400000"),
     ],
 )
@@ -29,7 +29,13 @@ def test_the_usual_spellings(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["2027-03-01T13:30Z", "1/3/2027 9:30 pm +08:00", "2027-03-01 13:30:00.000 UTC"]
+    "text",
+    [
+        "Mar 1, 2027 9:30 PM GMT+8",
+        "2027-03-01T13:30Z",
+        "1/3/2027 9:30 pm +08:00",
+        "2027-03-01 13:30:00.000 UTC",
+    ],
 )
 def test_times_and_zones_are_kept(text):
     assert DateReader("dmy").moment(text) == datetime(2027, 3, 1, 13, 30, tzinfo=UTC)
@@ -52,7 +58,21 @@ def test_a_column_in_both_orders_is_refused():
         days("13/3/2027", "3/13/2027")
 
 
-@pytest.mark.parametrize("text", ["soon", "2027", "3", "2027-02-30", "March 2027", "1 Ju 2027"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "soon",
+        "1 March",
+        "9:30",
+        "1 Mar 2027 9:30 CST",
+        "1/3/27 or 2/3/27",
+        "2027",
+        "3",
+        "2027-02-30",
+        "March 2027",
+        "1 Ju 2027",
+    ],
+)
 def test_what_is_no_date_is_never_made_one(text):
     with pytest.raises(HardwayError, match="is not a date"):
         days(text)

@@ -1,18 +1,18 @@
-"""A field of HTML as Markdown: its lines, lists, emphasis, code, links and images."""
+"""A field of HTML as Markdown, with its formulas left as they are."""
 
 import re
-from html.parser import HTMLParser
+from contextlib import suppress
+
+import nh3
+from bs4 import Tag
+from markdownify import MarkdownConverter
 
 from hardway.markup.delimiters import ROUND, SQUARE
 from hardway.markup.scripts import as_script
 
-_BLOCKS = {"div", "p", "tr", "ul", "ol", "table", "blockquote", "hr", *(f"h{n}" for n in "123456")}
-_EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*", "code": "`"}
-_ALIGNMENTS = {"sup": "superscript", "sub": "subscript"}
-_HIDDEN = ("script", "style")
+_MOST_TAGS = 2000  # at once; the cost of a numbered list grows with the square of its length
 _FORMULA = re.compile(f"{ROUND}|{SQUARE}", re.DOTALL)
-# Python's parser searches to the end of the text afresh for each of these that is not closed.
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.I)
 _NO_TAG = re.compile(r"<(?![^<>]*+>)")
 _ANKI_DELIMITERS = {
     "[$]": r"\(",
@@ -24,55 +24,43 @@ _ANKI_DELIMITERS = {
 }
 
 
+class _Converter(MarkdownConverter):
+    def convert_div(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """Anki's editor makes one of each line."""
+        return f"\n{text.strip()}\n"
+
+    convert_h1 = convert_h2 = convert_h3 = convert_div  # the page has headings of its own
+
+    def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """Also in a table, where markdownify would drop it."""
+        return f"![]({str(el.get('src', '')).replace(' ', '%20')})"
+
+    def convert_sup(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return as_script(text, "superscript" if el.name == "sup" else "subscript")
+
+    convert_sub = convert_sup
+
+
+# Escapes would spoil formulas. Wrapping to no width makes spaces of the source's line ends.
+_converter = _Converter(
+    bullets="-", escape_asterisks=False, escape_underscores=False, wrap=True, wrap_width=None
+)
+
+
 def to_markdown(html: str) -> str:
     for anki, usual in _ANKI_DELIMITERS.items():
         html = html.replace(anki, usual)
-    html = _NO_TAG.sub("&lt;", _COMMENT.sub("", html))
-    converter = _Converter()
+    html = _NO_TAG.sub("&lt;", _UNSEEN.sub("", html))
     # Styling inside a formula means nothing to LaTeX.
-    converter.feed(_FORMULA.sub(lambda found: re.sub(r"</?\w[^<>]*>", " ", found[0]), html))
-    converter.close()
-    return re.sub(r"\n{3,}", "\n\n", "".join(converter.parts)).strip()
+    html = _FORMULA.sub(lambda found: re.sub(r"</?\w[^<>]*>", " ", found[0]), html)
+    return _converted(html).replace("\xa0", " ").strip()
 
 
-class _Converter(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self._open: dict[str, tuple[int, str]] = {}  # by tag: where it began, and its address
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = dict(attrs)
-        if tag in _BLOCKS or tag in ("li", "pre"):
-            self._end_line()
-        if tag == "img":
-            self.parts.append(f"![]({(attributes.get('src') or '').replace(' ', '%20')})")
-        if mark := {"br": "\n", "li": "- ", "td": " ", "th": " "}.get(tag):
-            self.parts.append(mark)
-        self._open[tag] = len(self.parts), attributes.get("href") or ""
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag not in self._open:
-            return
-        start, address = self._open.pop(tag)
-        inside = "".join(self.parts[start:])
-        if tag in _HIDDEN:
-            del self.parts[start:]
-        elif tag == "pre":
-            self.parts[start:] = [f"```\n{inside.strip(chr(10))}\n```\n"]
-        elif tag in _BLOCKS:
-            self._end_line()
-        elif tag in _ALIGNMENTS:
-            self.parts[start:] = [as_script(inside, _ALIGNMENTS[tag])]
-        elif (core := inside.strip()) and "\n" not in core and "pre" not in self._open:
-            mark = _EMPHASIS.get(tag, "")
-            marked = f"[{core}]({address})" if address.startswith("http") else mark + core + mark
-            self.parts[start:] = [inside.replace(core, marked, 1)]
-
-    def handle_data(self, data: str) -> None:
-        spaced = data if "pre" in self._open else re.sub(r"\s+", " ", data)
-        self.parts.append(spaced.replace("\xa0", " "))
-
-    def _end_line(self) -> None:
-        if not next(filter(None, reversed(self.parts)), "\n").endswith("\n"):
-            self.parts.append("\n")
+def _converted(html: str) -> str:
+    """HTML that is too long or too deep is taken in halves. nh3 closes tags as a browser would."""
+    tags = [tag.start() for tag in re.finditer("<", html)]
+    if len(tags) <= _MOST_TAGS:
+        with suppress(RecursionError):
+            return _converter.convert(f"<span>{nh3.clean(html)}</span>")
+    middle = tags[len(tags) // 2]
+    return f"{_converted(html[:middle])}\n{_converted(html[middle:])}"

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal, TypeAlias
@@ -11,20 +12,19 @@ from hardway.base.errors import HardwayError
 
 DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june", "july"),
-    *("august", "september", "october", "november", "december"),
-)
 _LONGEST = 80
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?|\(?(星期|周|週)\w\)?|\([^\W\d]\)")
-_TIME = re.compile(
-    r"(?:t|\bat )?(?P<before>上午|下午|午前|午後)? ?(?<!\d)(?P<hour>\d\d?):(?P<minute>\d\d)"
-    r"(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)? ?(?P<after>[ap])?(?:\.?m\.?)? ?"
-    r"(?P<utc>z|utc|gmt)? ?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?$"
-)
-_NUMERIC = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{1,4})\.?")
-_EAST_ASIAN = re.compile(r"(\d{4}|\d\d) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日号號일]?")
-_FILLER = re.compile(r"(?<=\d)(st|nd|rd|th)\b|\b(of|the)\b")
+_THEN_A_TIME = r"(?=$|\D{1,6}\d\d?:\d)"
+_NUMERIC = re.compile(rf"\d{{1,4}} ?([-/. ]) ?\d\d? ?\1 ?\d{{1,4}}\.?{_THEN_A_TIME}")
+_EAST_ASIAN = re.compile(r"(\d{4}|\d\d) ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日号號일]?")
+# What dateutil does not know, as it would have it. It takes GMT+8 for eight hours behind.
+_RESPELT = {
+    r"(?:上午|午前) ?([\d:]+)": r" \1 am ",
+    r"(?:下午|午後) ?([\d:]+)": r" \1 pm ",
+    r"(?<=[\d ][ap])\.m\.?": "m",
+    r"\b((?:1[3-9]|2\d):[\d:]+) ?pm": r"\1",
+    r"\bthe\b|(?:gmt|utc) ?(?=[+-])": " ",
+}
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class DateReader:
             return None
         try:
             return _parse(text, self.order)
-        except (ValueError, OverflowError):
+        except (ValueError, ArithmeticError):
             raise HardwayError(
                 "{value!r} is not a date; write it like 2027-03-01.", value=text[:_LONGEST]
             ) from None
@@ -57,9 +57,9 @@ def settle_dates(cells: Iterable[tuple[int, str]], order: DateOrder | None = Non
     proof: dict[DateOrder, tuple[int, str]] = {}
     doubt = None
     for row, text in cells:
-        if text[:4].isdigit():
+        if text[:4].isdigit() or not (found := _NUMERIC.match(_tidy(text[:_LONGEST]))):
             continue
-        day_first, month_first = _attempt(text, "dmy"), _attempt(text, "mdy")
+        day_first, month_first = _attempt(found, "dmy"), _attempt(found, "mdy")
         if day_first and month_first:
             # Wherever dates are written with full stops, the day comes first.
             if day_first != month_first and not re.match(r"\d+\.", text):
@@ -91,25 +91,60 @@ def from_serial(days: float) -> datetime:
     return datetime.combine(epoch, time()) + timedelta(seconds=round(days * 86400))
 
 
-def _attempt(text: str, order: DateOrder) -> date | None:
+def _attempt(found: re.Match[str], order: DateOrder) -> date | None:
     try:
-        return _parse(text, order)
-    except (ValueError, OverflowError):
+        return _in_order(found, order)
+    except ValueError:
         return None
+
+
+def _tidy(text: str) -> str:
+    spaced = " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    return _WEEKDAY.sub("", spaced).strip(", ")
 
 
 def _parse(text: str, order: DateOrder) -> date:
     if len(text) > _LONGEST:
         raise ValueError(text)
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    text = _tidy(text)
     if re.fullmatch(r"\d+([.,]\d+)?", text):
         return _from_number(text.replace(",", "."))
-    if re.match(r"\d{4}-\d\d-\d\dT\d\d|\d{8}T", text):
-        return datetime.fromisoformat(text.removesuffix(" UTC"))
-    text = _WEEKDAY.sub("", text.lower()).strip(", ")
-    if clock := _TIME.search(text):
-        return datetime.combine(_date(text[: clock.start()].strip(", "), order), _time(clock))
-    return _date(text, order)
+    if re.match(r"\d{4}-\d\d-\d\d[t ]\d\d:|\d{8}t", text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text.upper())
+    # dateutil would swap a day and month that do not fit the column's order, so it gets neither.
+    if found := _EAST_ASIAN.match(text) or _NUMERIC.match(text):
+        day, rest = _in_order(found, order), text[found.end() :]
+        if not rest:
+            return day
+        moment = _completed(rest, datetime.combine(day, time()))
+        is_whole = ":" in rest and moment.date() == day
+    elif re.match(r"\d\d?\W+\d", text):
+        raise ValueError(text)
+    else:
+        # Whatever the text leaves out comes from the default, and so differs between these.
+        moment, other = (_completed(text, datetime.combine(date(n, n, n), time())) for n in (1, 3))
+        is_whole = moment == other and moment.year >= 1000
+        if str(moment.year) not in text:
+            moment = moment.replace(year=_full_year(moment.year % 100))
+    if not is_whole:
+        raise ValueError(text)
+    return moment if ":" in text else moment.date()
+
+
+def _completed(text: str, default: datetime) -> datetime:
+    from dateutil import parser
+
+    for pattern, usual in _RESPELT.items():
+        text = re.sub(pattern, usual, text)
+    return parser.parse(text.upper(), default=default, tzinfos=_zone)
+
+
+def _zone(name: str | None, seconds: int | None) -> timezone | None:
+    """A name such as CST stands for several zones."""
+    if name and seconds is None:
+        raise ValueError(name)
+    return None if seconds is None else timezone(timedelta(seconds=seconds))
 
 
 def _from_number(text: str) -> date:
@@ -129,39 +164,14 @@ def _from_number(text: str) -> date:
     raise ValueError(text)
 
 
-def _date(text: str, order: DateOrder) -> date:
-    if found := _EAST_ASIAN.fullmatch(text):
-        year, month, day = found.groups()
-    elif found := _NUMERIC.fullmatch(text):
-        first, _, second, third = found.groups()
-        if len(first) == 4 or order == "ymd":
-            year, month, day = first, second, third
-        else:
-            year = third
-            day, month = (first, second) if order == "dmy" else (second, first)
-    else:
-        year, month, day = _with_month_name(text)
-    if len(year) == 2:
-        year = ("20" if int(year) < 69 else "19") + year  # The POSIX pivot.
-    if len(year) != 4:
-        raise ValueError(text)
-    return date(int(year), int(month), int(day))
+def _in_order(found: re.Match[str], order: DateOrder) -> date:
+    year, month, day = first, second, third = re.findall(r"\d+", found[0])
+    if found.re is _NUMERIC and len(first) != 4 and order != "ymd":
+        day, month, year = (first, second, third) if order == "dmy" else (second, first, third)
+    if len(year) not in (2, 4):
+        raise ValueError(year)
+    return date(int(year) if len(year) == 4 else _full_year(int(year)), int(month), int(day))
 
 
-def _with_month_name(text: str) -> tuple[str, str, str]:
-    text = _FILLER.sub("", text)
-    (word,) = re.findall(r"[^\W\d]+", text)
-    (month,) = (number for number, name in enumerate(_MONTHS, 1) if name.startswith(word))
-    first, last = re.findall(r"\d+", text)
-    return (first, str(month), last) if len(first) == 4 else (last, str(month), first)
-
-
-def _time(clock: re.Match[str]) -> time:
-    hour, zone = int(clock["hour"]), UTC if clock["utc"] else None
-    if (half := clock["before"] or clock["after"]) and hour <= 12:
-        hour = hour % 12 + (12 if half in ("p", "下午", "午後") else 0)
-    if clock["sign"]:
-        offset = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
-        zone = timezone(-offset if clock["sign"] == "-" else offset)
-    microsecond = int((clock["fraction"] or "").ljust(6, "0")[:6])
-    return time(hour, int(clock["minute"]), int(clock["second"] or 0), microsecond, zone)
+def _full_year(last_digits: int) -> int:
+    return last_digits + (2000 if last_digits < 69 else 1900)  # as POSIX has it
