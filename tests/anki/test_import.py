@@ -113,8 +113,8 @@ def test_what_is_left_behind_is_counted_and_named(session, anki):
     assert sorted(bring(session, anki.export("newest.colpkg"))["notes"]) == [
         "Coloured flags left out: 1.",
         "Empty decks left out: 1. (Unused)",
-        "Files left out as too large, or as neither image nor sound: 1. (page.png)",
         "Files left out because no card shows them: 1. (spare.png)",
+        "Files that are kept, but may not show or play here: 1. (page.png)",
         "Images and sounds on other sites, which show as links: 1.",
         "Images and sounds that cards name, but that are missing: 1. (gone.png)",
         "Note types that speak their text, and are silent here: 1. (Loud)",

@@ -77,11 +77,11 @@ def name_of(data: bytes, original: str = "") -> str:
 
 def _extension(data: bytes, original: str) -> str:
     """By its content if that tells. A name alone never gets a file shown."""
-    import filetype
+    from filetype.filetype import guess_extension
 
     if _SVG.match(data[:2048]):
         return "svg"
-    found = filetype.guess_extension(data[:8192]) if data else None
+    found: str = (data and guess_extension(data[:8192])) or ""  # type: ignore[no-untyped-call]
     named = original.rpartition(".")[2].lower() if "." in original else ""
     is_rare_mp3 = named == "mp3" and data[:1] == b"\xff"  # the library knows the usual frames
     extension = _STORED_AS.get(found, found) or (

@@ -1,4 +1,4 @@
-"""The images and sounds that an import names, each read and stored once."""
+"""The files that an import names, each read and stored once."""
 
 from collections.abc import Callable
 
@@ -12,8 +12,9 @@ _MISSING = Phrase("Images and sounds that cards name, but that are missing: {n}.
 
 
 class Attachments:
-    def __init__(self, job: Job) -> None:
-        self._job = job
+    def __init__(self, job: Job, *, any_kind: bool = False) -> None:
+        """A deck's own files may be of `any_kind`. Else only images and sounds are taken."""
+        self._job, self._any_kind = job, any_kind
         self.asked_for: dict[str, str | None] = {}  # the file's name there: its name here
 
     def stored(
@@ -24,27 +25,37 @@ class Attachments:
             data = read()
             if data is None:
                 self._job.report.note(missing, name=name)
-            self.asked_for[name] = None if data is None else self.keep(name, data)
+            self.asked_for[name] = None if data is None else self.keep(name, data, original=name)
         return self.asked_for[name]
 
-    def keep(self, name: str, data: bytes) -> str | None:
-        if (usable := _fit_to_keep(data)) is None:
+    def keep(self, name: str, data: bytes, original: str = "") -> str | None:
+        if (usable := _fit_to_keep(original, data, self._any_kind)) is None:
             unusable = Phrase("Files left out as too large, or as neither image nor sound: {n}.")
             self._job.report.note(unusable, name=name)
             return None
-        self._job.report.media.add(stored := media.add(self._job.session, usable))
+        self._job.report.media.add(stored := media.add(self._job.session, usable, original))
+        if media.content_type(stored) == media.DOWNLOAD and not name.startswith(
+            "_"
+        ):  # a type's own
+            kept = Phrase("Files that are kept, but may not show or play here: {n}.")
+            self._job.report.note(kept, name=name)
         return stored
 
 
-def _fit_to_keep(data: bytes) -> bytes | None:
+def _fit_to_keep(name: str, data: bytes, any_kind: bool) -> bytes | None:
     """As it came, so that it goes back out the same, unless it says where it was taken."""
     try:
-        if not media.content_type(media.name_of(data)).startswith("image/"):
+        stored = media.name_of(data, name)
+        if media.content_type(stored) == media.DOWNLOAD and not (any_kind and data):
+            return None
+        if not (media.is_image(stored) or stored.endswith(".heic")):
             return data
         from hardway.collection.photos import files
 
         if files.pixels(data) > MAX_IMAGE_PIXELS:
             return None
-        return files.prepared(data) if files.names_a_place(data) else data
+        # Few browsers show HEIC.
+        is_redone = stored.endswith(".heic") or files.names_a_place(data)
+        return files.prepared(data) if is_redone else data
     except HardwayError:
         return None

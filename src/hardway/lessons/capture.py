@@ -98,7 +98,11 @@ def to_revise(session: Session, name: int | str, more: Iterable[Citation]) -> Le
 
 
 def add_all(
-    session: Session, book_id: int, lessons: Sequence[Lesson], external_ids: Sequence[str] = ()
+    session: Session,
+    book_id: int,
+    lessons: Sequence[Lesson],
+    external_ids: Sequence[str] = (),
+    guids: Sequence[str] = (),
 ) -> list[Entry]:
     """Label and store a batch whose citations are known to be sound."""
     with session.write(Phrase("Capture a lesson")) as operation:
@@ -111,6 +115,7 @@ def add_all(
                 day=lesson.day,
                 fingerprint=lesson.fingerprint,
                 external_id=external_ids[place] if external_ids else None,
+                guid=guids[place] if guids else "",
             )
             for place, lesson in enumerate(lessons)
         ]

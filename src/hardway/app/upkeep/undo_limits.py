@@ -64,7 +64,8 @@ def spared(session: Session, keys: Keys, *, is_last: bool) -> dict[str, set[Any]
     """Files and note types are stored once, and later work uses them without writing to them."""
     media, types = _ids(keys, "media"), _ids(keys, "note_types")
     if not is_last:
-        return {"media": media, "media_holders": _ids(keys, "media_holders"), "note_types": types}
+        tables = ("media", "media_holders", "media_names", "note_types")
+        return {table: _ids(keys, table) for table in tables}
     me = session.user.id
     in_use = """SELECT 1 FROM collection_entries WHERE note_type = ? AND author_id <> ?
                 AND book_id IN (SELECT book_id FROM accounts_members WHERE user_id <> ?) LIMIT 1"""

@@ -64,7 +64,7 @@ class _Builder:
         self._deck_ids: dict[int, int] = {}  # by book
         self._note_ids, self._card_ids = Ids(), Ids()
         self._logs: dict[int, Log] = {}  # by our id for the card
-        self.media: set[str] = set()
+        self.media: dict[str, str] = {}  # ours, by the name that Anki is given
 
     def add(self, entries: Sequence[Entry]) -> None:
         """Write their notes. Their cards wait for the history, which is read in one pass."""
@@ -113,7 +113,7 @@ class _Builder:
             fields = FIELD_SEPARATOR.join(
                 [flashcard.fields.get(name, "") for name in flashcard.type.fields]
             )
-            self.media.update(markup.media_names(fields))
+            self.media.update((name, name) for name in markup.media_names(fields))
             if flashcard.type.numbers:
                 self._renumbered[entry.id] = flashcard.type
             modified = clock.to_millis(entry.revised_at) // 1000
@@ -137,13 +137,14 @@ class _Builder:
             templates = tuple(
                 Template(t.name, *map(self._with_media, t[1:])) for t in sent.templates
             )
+            self.media.update(sent.files)
             css = sent.css if sent.css or sent.anki_id else exported_notes.CSS
             self._note_types[number] = replace(sent, templates=templates, css=css)
             self._type_ids[card_type.id] = number
         return self._type_ids[card_type.id]
 
     def _with_media(self, template: str) -> str:
-        self.media.update(_ALWAYS + name for _, name in _IN_TEMPLATE.findall(template))
+        self.media.update((_ALWAYS + name, name) for _, name in _IN_TEMPLATE.findall(template))
         return _IN_TEMPLATE.sub(rf"\1{_ALWAYS}\2", template)
 
     def _deck(self, book_id: int) -> int:
@@ -155,11 +156,11 @@ class _Builder:
         return self._deck_ids[book_id]
 
 
-def _add_media(export: Export, package: zipfile.ZipFile, names: set[str]) -> None:
+def _add_media(export: Export, package: zipfile.ZipFile, names: dict[str, str]) -> None:
     index: dict[str, str] = {}
     for name in sorted(names):
         try:
-            data = media.read(export.session, name.removeprefix(_ALWAYS))
+            data = media.read(export.session, names[name])
         except NotFoundError:
             continue  # it was missing when its card was imported
         package.writestr(str(len(index)), data, zipfile.ZIP_STORED)

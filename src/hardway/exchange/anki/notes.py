@@ -28,8 +28,7 @@ class Notes:
         self._setup = setup
         self._references = references
         self._types: dict[int, NoteType] = {}
-        self._kept: dict[str, NoteType] = {}
-        self._equals: dict[int, NoteType] = {}
+        self._equals: dict[int, NoteType] = {}  # the stored ones, where there are such
 
     def flashcard(self, note: Note) -> Flashcard:
         """Unchecked, because Anki keeps cards that ours would refuse, such as empty ones."""
@@ -48,17 +47,11 @@ class Notes:
 
     def to_store(self, flashcard: Flashcard) -> Flashcard:
         """With its type as that is stored."""
-        brought = flashcard.type
-        if brought.id not in self._kept:
-            self._kept[brought.id] = note_types.keep(self._job.session, brought)
-        kept = self._kept[brought.id]
+        brought, kept = flashcard.type, self._job.note_type(flashcard.type)
         return flashcard if kept.id == brought.id else replace(flashcard, type=kept)
 
     def ordinal(self, note: Note, place: int) -> int:
         """Of the card at this place in Anki. They differ once a type's templates are edited here."""
-        if note.type_id not in self._equals:
-            brought = self._note_type(note.type_id)
-            self._equals[note.type_id] = note_types.equal_to(self._job.stored, brought) or brought
         return self._equals[note.type_id].ordinal_at(place)
 
     def _note_type(self, type_id: int) -> NoteType:
@@ -66,7 +59,12 @@ class Notes:
             found = self._setup.note_types.get(type_id)
             if not (found and found.fields and found.templates):
                 raise HardwayError("This note's type is missing; run Check Database in Anki.")
-            self._types[type_id] = _OWN_TYPES.get(found) or self._converted(found)
+            brought = self._types[type_id] = _OWN_TYPES.get(found) or self._converted(found)
+            equal = self._equals[type_id] = (
+                note_types.equal_to(self._job.stored, brought) or brought
+            )
+            if brought.files.items() - equal.files.items():  # even if none of its notes changed
+                self._job.note_type(brought)
         return self._types[type_id]
 
     def _converted(self, note_type: NoteType) -> NoteType:
@@ -87,4 +85,5 @@ class Notes:
             for each in note_type.templates
         )
         fields, css = tuple(map(text.tidy, note_type.fields)), text.tidy(note_type.css[:100_000])
-        return replace(note_type, fields=fields, templates=templates, css=css)
+        files = self._references.loaded_by(css + "".join(t.front + t.back for t in templates))
+        return replace(note_type, fields=fields, templates=templates, css=css, files=files)

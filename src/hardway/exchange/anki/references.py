@@ -29,13 +29,19 @@ class References:
         self._report = job.report
         self._files = files
         self._by_folded_name = {name.casefold(): name for name in files}
-        self._attachments = Attachments(job)
+        self._attachments = Attachments(job, any_kind=True)
 
     def rewritten(self, html: str) -> str:
         """A name that the package has no file for stays, and shows as missing."""
         if "<" not in html and "[" not in html:
             return html
         return _LATEX.sub(self._drawing, _REFERENCE.sub(self._reference, html))
+
+    def loaded_by(self, code: str) -> dict[str, str]:
+        """Store the fonts, styles and scripts that a note type names. Anki marks them with `_`."""
+        named = (name for name in self._files if name.startswith("_") and name in code)
+        stored = {name: self._attachments.stored(name, self._files[name]) for name in named}
+        return {original: name for original, name in stored.items() if name}
 
     def unused(self) -> list[str]:
         return [name for name in self._files if name not in self._attachments.asked_for]

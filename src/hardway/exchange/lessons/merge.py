@@ -101,7 +101,13 @@ def _add(job: Job, path: str, new: Sequence[Match[Incoming]]) -> list[Entry]:
         for row, source in zip(rows, kept, strict=True)
     ]
     job.report.added += len(rows)
-    return capture.add_all(job.session, book.id, lessons, [match.external_id for match in new])
+    return capture.add_all(
+        job.session,
+        book.id,
+        lessons,
+        [match.external_id for match in new],
+        [row.guid for row in rows],
+    )
 
 
 def _update(job: Job, found: Candidate, row: Incoming) -> list[Change]:

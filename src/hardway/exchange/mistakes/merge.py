@@ -48,7 +48,7 @@ def store_all(job: Job, incoming: Iterable[Incoming]) -> None:
         job.report.sample(row.mistake.title, row.mistake.answer)
         subject, fingerprint = row.mistake.subject, _fingerprint(row.mistake)
         key = text.fold(subject), fingerprint
-        grouped.setdefault(key, _Loggings(subject, fingerprint)).rows.append(row)
+        grouped.setdefault(key, _Loggings(subject, fingerprint, guid=row.guid)).rows.append(row)
     for matches in identity.matched(job, _reading(job), grouped.values()):
         for batch in batches(matches):
             _store(job, batch)
@@ -82,7 +82,9 @@ def _store(job: Job, batch: list[Match[_Loggings]]) -> None:
 def _add(job: Job, book: Book, new: Sequence[Match[_Loggings]]) -> None:
     session, firsts = job.session, [match.row.rows[0] for match in new]
     ids = [match.external_id for match in new]
-    entries = capture.add_all(session, book, [row.mistake for row in firsts], ids)
+    entries = capture.add_all(
+        session, book, [row.mistake for row in firsts], ids, [row.guid for row in firsts]
+    )
     history.record(
         session,
         (
@@ -102,7 +104,8 @@ def _update(
 ) -> None:
     entry, first, news = found.entry, match.row.rows[0], dict[str, Any]()
     job.report.books[entry.book_id] = job.library[entry.book_id]
-    if match.evidence is Evidence.EDIT:
+    is_reworded = match.evidence is Evidence.ID and first.mistake.fingerprint != entry.fingerprint
+    if match.evidence is Evidence.EDIT or is_reworded:
         wording = {"title": first.mistake.title, "answer": first.mistake.answer}
         news = updates.news(wording, [each.fields for each in found.versions])
     elif first in unseen[:1] and _corrects_the_working(first.mistake, entry):
@@ -119,7 +122,7 @@ def _update(
 
 
 def _repeat(job: Job, entry: Entry, rows: Sequence[Incoming]) -> None:
-    for row, again, _ in rows:
+    for row, again, *_ in rows:
         old, entry = entry, capture.repeat(job.session, entry, again)
         wrong = Change("repeat", old.content.fields["mistake"], again.mistake)
         job.report.count(row, entry, [wrong, *updates.between(old.content, entry.content)])

@@ -29,6 +29,7 @@ class Incoming(NamedTuple):
     row: int | str
     mistake: Mistake
     progress: Progress | None
+    guid: str = ""
 
 
 @dataclass

@@ -39,6 +39,7 @@ HEADERS = {
         "importance_fixed": "Importance fixed",
         "kept_photos": "Kept photos",
         "photo_edits": "Photo edits",
+        "guid": "GUID",
     },
     Kind.LESSON: {
         "ref": "Label",
@@ -55,6 +56,7 @@ HEADERS = {
         "superseded_by": "Superseded by",
         "built_into": "Built into",
         "citations": "Cited passages",
+        "guid": "GUID",
     },
 }
 

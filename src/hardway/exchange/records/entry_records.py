@@ -34,7 +34,8 @@ def records(export: Export) -> Iterator[Record]:
             for entry in batch:
                 in_fields = map(markup.media_names, entry.content.fields.values())
                 export.media.update(entry.content.photo_files, *in_fields)
-            yield from _RECORDS[kind](session, batch)
+            for entry, record in zip(batch, _RECORDS[kind](session, batch), strict=True):
+                yield record | {"guid": entry.guid}
 
 
 def books(export: Export) -> list[Book]:
@@ -48,8 +49,8 @@ def _mistakes(session: Session, entries: list[Entry]) -> Iterator[Record]:
 
 
 def _flashcards(session: Session, entries: list[Entry]) -> Iterator[Record]:
-    for entry, saved in zip(entries, flashcards.of_entries(session, entries), strict=True):
-        record = vars(saved) | {"cards": list(map(vars, saved.cards)), "guid": entry.guid}
+    for saved in flashcards.of_entries(session, entries):
+        record = vars(saved) | {"cards": list(map(vars, saved.cards))}
         if not (card_type := note_types.get(session, saved.type)).built_in_as:
             record["type_definition"] = json.loads(card_type.dumps()) | {"css": card_type.css}
         yield record

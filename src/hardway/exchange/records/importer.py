@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from hardway import markup
@@ -38,7 +38,6 @@ class Restorer:
     job: Job
     find_media: Callable[[str], bytes | None]
     dates: DateReader
-    _kept: dict[NoteType, NoteType] = field(default_factory=dict)
 
     def restore(self, rows: Iterable[Exported]) -> None:
         by_kind = defaultdict(list)  # a spreadsheet may have sorted them into each other
@@ -61,7 +60,8 @@ class Restorer:
                 photos = self._photos(values)
                 self._bring_media(markup.media_names("\n".join(values.values())))
                 cells = row_reader.Cells(values | photos, extra, HEADERS[kind])
-                yield row_reader.incoming(self.job, number, cells, self.dates)
+                row = row_reader.incoming(self.job, number, cells, self.dates)
+                yield row._replace(guid=_guid(values))
 
     def _photos(self, values: Mapping[str, str]) -> dict[str, str]:
         """The cells about photos, less any file that is missing. A clean one outlives its original."""
@@ -83,11 +83,9 @@ class Restorer:
                 flashcard = self._flashcard(values, extra)
                 self._bring_media(markup.media_names("\n".join(flashcard.fields.values())))
                 deck = flashcards.deck_path(self.job, values["book"] or self.job.path.stem)
-                guid = text.label(values["guid"])
-                guid = guid if identity.is_global(guid) else ""
                 # Two entries that say the same come back as two.
                 yield flashcards.Incoming(
-                    number, deck, flashcard, flashcard.fingerprint, guid, label=str(number)
+                    number, deck, flashcard, flashcard.fingerprint, _guid(values), label=str(number)
                 )
 
     def _flashcard(self, values: Mapping[str, str], extra: dict[str, str]) -> Flashcard:
@@ -111,9 +109,7 @@ class Restorer:
             card_type.template(1)
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             raise HardwayError("This card's fields or type are damaged.") from None
-        if card_type not in self._kept:
-            self._kept[card_type] = note_types.keep(self.job.session, card_type)
-        return self._kept[card_type], fields
+        return self.job.note_type(card_type), fields
 
     def _bring_media(self, names: list[str]) -> list[str]:
         """Those of the files that the store now has."""
@@ -136,4 +132,11 @@ class Restorer:
             with self.job.skipping(number):
                 cells = lesson_rows.Cells(values | {"id": values["ref"]}, names, extra, True)
                 project = "" if self.job.options.book else values["project"]
-                yield lesson_rows.incoming(self.job, number, cells, self.dates, project)
+                row = lesson_rows.incoming(self.job, number, cells, self.dates, project)
+                yield row._replace(guid=_guid(values))
+
+
+def _guid(values: Mapping[str, str]) -> str:
+    """Format 1 also wrote row numbers there, which mean nothing in another store."""
+    guid = text.label(values["guid"])
+    return guid if identity.is_global(guid) else ""

@@ -57,12 +57,23 @@ def check(session: Session, mistake: Mistake) -> None:
 
 
 def add_all(
-    session: Session, book: Book, mistakes: Sequence[Mistake], external_ids: Sequence[str] = ()
+    session: Session,
+    book: Book,
+    mistakes: Sequence[Mistake],
+    external_ids: Sequence[str] = (),
+    guids: Sequence[str] = (),
 ) -> list[Entry]:
     """Store a batch of checked mistakes that are known to be new."""
     drafts = [
-        Draft(book.id, m.content(), day=m.day, fingerprint=m.fingerprint, external_id=external_id)
-        for m, external_id in zip_longest(mistakes, external_ids)
+        Draft(
+            book.id,
+            m.content(),
+            day=m.day,
+            fingerprint=m.fingerprint,
+            external_id=external_id,
+            guid=guid or "",
+        )
+        for m, external_id, guid in zip_longest(mistakes, external_ids, guids)
     ]
     with session.write(Phrase("Log a mistake")):
         entries = store.add(session, Kind.MISTAKE, drafts)
