@@ -92,7 +92,7 @@ def dashboard(folder: Path) -> Iterator:
 
     with _opened(folder) as db:
         while True:
-            yield lambda: progress(Session(db)).counts.total
+            yield lambda: progress(Session(db)).cards
 
 
 def import_csv(folder: Path, file: Path) -> Iterator:

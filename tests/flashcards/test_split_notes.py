@@ -190,7 +190,7 @@ def test_a_hard_card_is_named_with_its_own_deck(on_day, split):
     for day, name in enumerate(["good", "again", "again", "again"], -4):
         grade(on_day(day), 1002, name)
     [hard] = hardest(split, [Library(split)[PRODUCTION]])
-    assert hard.book.path == "Production"
+    assert hard.book == "Production"
 
 
 def test_a_reader_of_one_deck_studies_it_and_learns_nothing_of_the_other(split):

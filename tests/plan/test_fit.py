@@ -46,12 +46,12 @@ def test_better_parameters_are_kept_once_and_can_be_undone(learner, session):
 
     [first] = fit(session)
     assert (first.reviews, first.kept) == (400, True)
-    assert first.loss_after < first.loss_before
+    assert first.log_loss_after < first.log_loss_before
     assert Library(session)[book.id].policy.parameters == first.parameters
     assert answers.schedule_of(session, cards[0]).state.stability != before.state.stability
 
     [again] = fit(session)
-    assert (again.loss_before, again.kept) == (first.loss_after, False)
+    assert (again.log_loss_before, again.kept) == (first.log_loss_after, False)
     assert undo(session).undone == "Fit FSRS"
     assert answers.schedule_of(session, cards[0]) == before
 
@@ -67,7 +67,7 @@ def test_better_parameters_are_kept_once_and_can_be_undone(learner, session):
 def test_too_few_tests_of_recall_change_nothing(learner, session, count, days, mode, reviews):
     forgetful(learner, count, days, mode)
     [result] = fit(session)
-    assert (result.reviews, result.loss_after, result.kept) == (reviews, None, False)
+    assert (result.reviews, result.log_loss_after, result.kept) == (reviews, None, False)
 
 
 def test_it_names_what_is_missing(learner, session, monkeypatch):

@@ -12,8 +12,8 @@ from hardway.study import answers, bulk
 from hardway.study import settings as book_settings
 from hardway.study.events import Mode
 from hardway.study.progress import hardest, recall
-from hardway.study.progress.report import progress
-from hardway.study.progress.share import Share
+from hardway.study.progress.report import Retention, progress
+from hardway.study.progress.share import share
 from tests.progress.learner import day
 
 
@@ -22,7 +22,7 @@ from tests.progress.learner import day
     [(3, 9, None), (0, 10, 0), (5, 40, 13), (1, 900, 1), (899, 900, 99), (10, 10, 100)],
 )
 def test_small_counts_have_no_percentage_and_nearly_all_is_not_all(part, whole, percent):
-    assert Share(part, whole).percent == percent
+    assert share(part, whole).percent == percent
 
 
 def test_recall_meets_ninety_percent_when_the_stability_has_passed(learner, session):
@@ -30,8 +30,8 @@ def test_recall_meets_ninety_percent_when_the_stability_has_passed(learner, sess
     learner.card("Never met")
     bulk.suspend(session, [cards.entry_of(learner.card_due(-300))])
     estimate = progress(session).recall
-    assert (estimate.cards, list(estimate.by_day)[-1]) == (1, day(30))
-    assert (estimate.by_day[day(0)], estimate.by_day[day(10)]) == (1, 0.9)
+    assert (estimate.cards, estimate.days[-1].day) == (1, day(30))
+    assert (estimate.days[0].recall, estimate.days[10].recall) == (1, 0.9)
 
 
 def test_a_mistake_counts_towards_recall_only_once_it_is_put_right(learner, on_day):
@@ -40,7 +40,7 @@ def test_a_mistake_counts_towards_recall_only_once_it_is_put_right(learner, on_d
     assert progress(on_day()).recall is None
     learner.right(first, -2)
     estimate = progress(on_day()).recall
-    assert (estimate.cards, estimate.sampled, estimate.by_day[day(1)]) == (1, 1, 0.9)
+    assert (estimate.cards, estimate.sampled, estimate.days[1].recall) == (1, 1, 0.9)
     learner.wrong(first, 1)
     assert progress(on_day(1)).recall is None
 
@@ -60,7 +60,7 @@ def test_a_large_collection_is_sampled_evenly(learner, session, monkeypatch):
     estimate = progress(session).recall
     exact = fmean(forgetting_curve(10, 10 + overdue) for overdue in range(60))
     assert (estimate.cards, estimate.sampled) == (60, pytest.approx(20, abs=5))
-    assert estimate.by_day[day(0)] == pytest.approx(exact, abs=0.01)
+    assert estimate.days[0].recall == pytest.approx(exact, abs=0.01)
 
 
 def test_retention_covers_exactly_fourteen_days_of_first_answers(learner, session):
@@ -73,15 +73,15 @@ def test_retention_covers_exactly_fourteen_days_of_first_answers(learner, sessio
     learner.right(card, 0)
     learner.right(learner.card("New today"), 0)
     report = progress(session)
-    assert (report.retention, report.retention_today) == (Share(1, 2), Share(0, 1))
+    assert (report.retention, report.retention_today) == (Retention(1, 2, 0.5, 14), share(0, 1))
 
 
 def test_streaks_come_from_the_whole_history(learner, on_day):
     learner.right(learner.card(), -400, -399, -398, -397, -2, -1)
-    activity = progress(on_day(0)).activity
+    activity = progress(on_day(0))
     assert (activity.streak, activity.longest_streak, activity.reviews) == (2, 4, 6)
-    assert list(activity.reviews_by_day.values()) == [0] * 27 + [1, 1, 0]
-    assert progress(on_day(400)).activity.streak == 0
+    assert [each.reviews for each in activity.reviews_by_day] == [0] * 27 + [1, 1, 0]
+    assert progress(on_day(400)).streak == 0
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_travel_cannot_rewrite_a_streak(learner, session, move):
     for offset, hour in ((-3, 23), (-2, 5), (-1, 23), (0, 5)):
         answers.answer(at(offset, hour), answers.Answer(card, Grade.GOOD))
     settings.change(session, **move)
-    activity = progress(at(0, 5)).activity
+    activity = progress(at(0, 5))
     assert (activity.streak, activity.longest_streak) == (4, 4)
 
 
@@ -107,17 +107,20 @@ def test_the_change_to_summer_time_keeps_a_streak(learner, session):
     for instant in ("13T04:30-05:00", "14T04:10-04:00", "16T03:50-04:00"):
         then = Session(session.db, now=datetime.fromisoformat(f"2027-03-{instant}"))
         answers.answer(then, answers.Answer(card, Grade.GOOD))
-    assert progress(then).activity.streak == 3
+    assert progress(then).streak == 3
 
 
 def test_a_clock_that_was_wrong_for_a_while_leaves_the_streak(learner, on_day):
     learner.right(learner.card(), -2, -1, 0)
     learner.right(learner.card("On a wrong clock"), 365, -365)
-    assert progress(on_day(0)).activity.streak == 3
+    assert progress(on_day(0)).streak == 3
 
 
 def hardest_of(session):
-    return [(card.record.card, card.record.lapses) for card in progress(session).hardest]
+    return [
+        (cards.card_id(*cards.parse_name(card.id)), card.lapses)
+        for card in progress(session).hardest
+    ]
 
 
 def test_hardest_cards_are_judged_on_recent_lapses(learner, session):
@@ -155,6 +158,6 @@ def test_first_sights_do_not_crowd_out_a_real_lapse(learner, session):
 
 def test_a_hard_cloze_keeps_its_answer_hidden(learner, session):
     learner.wrong(learner.card("{{c1::Boise}} is the capital of Idaho"), -2, -1)
-    [card] = progress(session).as_json()["hardest"]
-    assert "capital of Idaho" in card["question"]
-    assert "Boise" not in card["question"]
+    [card] = progress(session).hardest
+    assert "capital of Idaho" in card.question
+    assert "Boise" not in card.question

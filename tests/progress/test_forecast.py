@@ -13,7 +13,7 @@ from tests.progress.learner import day
 def test_reviews_fall_on_their_true_dates_and_overdue_ones_on_today(learner, session):
     for offset in (-40, 0, 1, 1, 111, 112):
         learner.card_due(offset)
-    forecast = progress(session).forecast
+    forecast = {each.day: each.due for each in progress(session).forecast}
     assert len(forecast) == 16 * 7
     assert {d: n for d, n in forecast.items() if n} == {day(0): 2, day(1): 2, day(111): 1}
 

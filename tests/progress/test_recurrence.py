@@ -2,8 +2,11 @@ from hardway.collection import cards, trash
 from hardway.study import answers
 from hardway.study.events import Mode
 from hardway.study.progress.report import progress
-from hardway.study.progress.share import Share
 from tests.progress.learner import day
+
+
+def counted(share):
+    return share.count, share.of
 
 
 def test_a_mistake_counts_once_in_each_week_and_once_in_the_total(learner, session):
@@ -16,16 +19,16 @@ def test_a_mistake_counts_once_in_each_week_and_once_in_the_total(learner, sessi
     learner.log("Repeated", on=0)
 
     recurrence = progress(session).recurrence
-    assert recurrence.overall == Share(2, 4)
-    assert {monday: share for monday, share in recurrence.by_week.items() if share.whole} == {
-        day(-14): Share(0, 1),
-        day(-7): Share(1, 2),
-        day(0): Share(1, 2),
+    assert counted(recurrence) == (2, 4)
+    assert {week.start: counted(week) for week in recurrence.weeks if week.of} == {
+        day(-14): (0, 1),
+        day(-7): (1, 2),
+        day(0): (1, 2),
     }
-    assert list(recurrence.by_type.items()) == [
-        ("formula", Share(1, 2)),
-        ("reading", Share(1, 1)),
-        (None, Share(0, 1)),
+    assert [(each.type, counted(each)) for each in recurrence.types] == [
+        ("formula", (1, 2)),
+        ("reading", (1, 1)),
+        (None, (0, 1)),
     ]
 
 
@@ -37,15 +40,15 @@ def test_what_never_counts(learner, session):
     learner.wrong(deleted := learner.log("Deleted", on=-3), -1)
     trash.delete(session, [cards.entry_of(deleted)])
     learner.wrong(learner.card(), -2, -1)
-    assert progress(session).recurrence.overall == Share(0, 0)
+    assert counted(progress(session).recurrence) == (0, 0)
 
 
 def test_each_book_has_its_own_and_a_deck_has_none(learner, session):
     learner.wrong(learner.log("Sum", on=-60), -49)
     learner.right(learner.log("Force", on=-3, subject="Physics"), -1)
     learner.card()
-    assert progress(session, [learner.book("Maths")]).recurrence.overall == Share(1, 1)
-    assert progress(session, [learner.book("Physics")]).recurrence.overall == Share(0, 1)
+    assert counted(progress(session, [learner.book("Maths")]).recurrence) == (1, 1)
+    assert counted(progress(session, [learner.book("Physics")]).recurrence) == (0, 1)
     assert progress(session, [learner.book("Words")]).recurrence is None
 
 

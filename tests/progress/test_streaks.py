@@ -17,7 +17,7 @@ from tests.progress.learner import day
 
 
 def streak(session, *book_ids):
-    activity = progress(session, book_ids).activity
+    activity = progress(session, book_ids)
     assert stats(session, book_ids).streak == activity.streak
     return activity.streak, activity.longest_streak
 

@@ -14,7 +14,6 @@ from hardway.app.reminders import choices, deliveries, digest, scheduler
 from hardway.app.reminders.choices import Channel
 from hardway.app.reminders.deliveries import Key
 from hardway.base.errors import ForbiddenError, StorageError
-from hardway.base.language import Translator
 from tests.support.samples import add_card, add_user
 
 TODAYS = Key(1, Channel.EMAIL, "2027-03-01")
@@ -38,7 +37,7 @@ def add_learners(session, on_day, subscribe):
 
 
 def latest(session):
-    return deliveries.recent(session)[0].as_json(Translator())
+    return vars(deliveries.recent(session)[0])
 
 
 def test_a_retry_says_what_is_true_by_then(session, inbox, tick_at):
@@ -112,7 +111,7 @@ def test_one_broken_digest_does_not_stop_the_rest(
     tick_at("03-01 12:00")
     assert inbox.recipients == ["user2@example.org"]
     assert "could not be written" in latest(session)["error"]
-    assert [each.key.user_id for each in deliveries.recent(on_day(user=2))] == [2]
+    assert [each.user for each in deliveries.recent(on_day(user=2))] == [2]
     with pytest.raises(ForbiddenError):
         deliveries.recent(on_day(user=2), everyone=True)
 
@@ -121,7 +120,7 @@ def test_a_channel_that_wastes_time_waits_for_the_next_tick(
     inbox, tick_at, add_learners, monkeypatch
 ):
     add_learners(2)
-    monkeypatch.setattr(scheduler, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(scheduler, "_MOST_WASTED_SECONDS", 0)
     inbox.refusals.append("451 Try later")
     assert [len(tick_at("03-01 12:00")) for _ in range(2)] == [1, 2]
 

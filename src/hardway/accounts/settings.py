@@ -57,6 +57,14 @@ def change(
     return read(session)
 
 
+def change_email(session: Session, address: str | None) -> None:
+    """Only for a user with no account: password resets go to an account's, so it is confirmed."""
+    if session.user.handle is not None:
+        raise HardwayError("Change your email address on your account page.")
+    with session.write(Phrase("Change settings"), personal=True) as operation:
+        operation.update("users", [{"id": session.user.id, "email": address}])
+
+
 def preference(session: Session, name: str, default: Any = None) -> Any:
     stored = session.db.value(
         "SELECT value FROM preferences WHERE user_id = ? AND name = ?", (session.user.id, name)

@@ -34,42 +34,15 @@ _History = list[_Answer]
 
 @dataclass(frozen=True)
 class Fit:
-    book: Book
+    book: str
+    book_id: int
     reviews: int  # those that tested recall
     held_out: int = 0
-    loss_before: float | None = None  # None: too few reviews to fit
-    loss_after: float | None = None
+    log_loss_before: float | None = None  # None: too few reviews to fit
+    log_loss_after: float | None = None
     parameters: tuple[float, ...] | None = None
     kept: bool = False
-
-    def verdict(self, words: Translator) -> str:
-        if self.loss_before is None:
-            return words.gettext(
-                "A fit needs {least} reviews of cards met on an earlier day, and there are {n}.",
-                least=LEAST_REVIEWS,
-                n=self.reviews,
-            )
-        losses = {"before": f"{self.loss_before:.4f}", "after": f"{self.loss_after:.4f}"}
-        if self.kept:
-            return words.gettext(
-                "Kept the new parameters: held-out log loss fell from {before} to {after}.",
-                **losses,
-            )
-        return words.gettext(
-            "Nothing changed: held-out log loss is {before} now, and {after} with a new fit.",
-            **losses,
-        )
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "book": self.book.path,
-            "reviews": self.reviews,
-            "held_out": self.held_out,
-            "log_loss_before": self.loss_before,
-            "log_loss_after": self.loss_after,
-            "parameters": self.parameters,
-            "kept": self.kept,
-        }
+    verdict: str = ""
 
 
 def fit(session: Session, book_ids: Sequence[int] = (), *, keep: bool = True) -> list[Fit]:
@@ -88,20 +61,37 @@ def fit(session: Session, book_ids: Sequence[int] = (), *, keep: bool = True) ->
         raise HardwayError("None of your books uses FSRS, so there is nothing to fit.")
     fits = [_fit(book, _histories(session, library.within([book]))) for book in books]
     if not keep:
-        return [replace(each, kept=False) for each in fits]
+        fits = [replace(each, kept=False) for each in fits]
     with session.write(Phrase("Fit FSRS")):
         for each in (each for each in fits if each.kept):
-            book = Library(session)[each.book.id]
+            book = Library(session)[each.book_id]
             policy = replace(book.policy, parameters=each.parameters)
             settings.save(session, replace(book, policy=policy))
-    return fits
+    return [replace(each, verdict=_verdict(session.words, each)) for each in fits]
+
+
+def _verdict(words: Translator, fit: Fit) -> str:
+    if fit.log_loss_before is None:
+        return words.gettext(
+            "A fit needs {least} reviews of cards met on an earlier day, and there are {n}.",
+            least=LEAST_REVIEWS,
+            n=fit.reviews,
+        )
+    losses = {"before": f"{fit.log_loss_before:.4f}", "after": f"{fit.log_loss_after:.4f}"}
+    if fit.kept:
+        return words.gettext(
+            "Kept the new parameters: held-out log loss fell from {before} to {after}.", **losses
+        )
+    return words.gettext(
+        "Nothing changed: held-out log loss is {before} now, and {after} with a new fit.", **losses
+    )
 
 
 def _fit(book: Book, histories: list[_History]) -> Fit:
     """The parameters kept are the very ones that were tested: they never saw the held-out part."""
     tests = sorted(answer.at for history in histories for answer in history if answer.gap)
     if len(tests) < LEAST_REVIEWS:
-        return Fit(book, len(tests))
+        return Fit(book.path, book.id, len(tests))
     optimiser, split = _optimiser(), tests[int(len(tests) * (1 - _HELD_OUT))]
     # The library weighs later items more, and panics on one with only same-day answers.
     endings = sorted(
@@ -125,7 +115,7 @@ def _fit(book: Book, histories: list[_History]) -> Fit:
     current = book.policy.parameters or optimiser.DEFAULT_PARAMETERS
     before, after = (_log_loss(optimiser, each, histories, split) for each in (current, fitted))
     held_out = len(tests) - len(endings)
-    return Fit(book, len(tests), held_out, before, after, fitted, kept=after < before)
+    return Fit(book.path, book.id, len(tests), held_out, before, after, fitted, kept=after < before)
 
 
 def _log_loss(

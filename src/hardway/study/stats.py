@@ -1,9 +1,8 @@
 """The few figures that sum up a learner's collection."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from hardway.accounts import Session
 from hardway.collection import media, search
@@ -26,6 +25,11 @@ class Stats:
     reviews_today: int
     learned: int  # flashcards met at least once
     next_due: date | None  # the first day after today with a review
+
+
+@dataclass(frozen=True)
+class Totals(Stats):
+    mistakes: library.Overview
 
 
 def stats(session: Session, book_ids: Iterable[int] = ()) -> Stats:
@@ -60,11 +64,10 @@ def stats(session: Session, book_ids: Iterable[int] = ()) -> Stats:
     )
 
 
-def as_json(session: Session, book_ids: Iterable[int] = ()) -> dict[str, Any]:
-    """The figures, with the mistake book's own under `mistakes`."""
+def totals(session: Session, book_ids: Iterable[int] = ()) -> Totals:
     book_ids = tuple(book_ids)
     mistakes = library.overview(session, Selection(kind=Kind.MISTAKE, book_ids=book_ids))
-    return asdict(stats(session, book_ids)) | {"mistakes": asdict(mistakes)}
+    return Totals(**vars(stats(session, book_ids)), mistakes=mistakes)
 
 
 def answers_by_day(session: Session, book_ids: list[int] | None = None) -> dict[date, int]:

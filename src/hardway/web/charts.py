@@ -14,9 +14,10 @@ def shades(counts: Iterable[int]) -> list[int]:
 
 def recall_ticks(report: Progress) -> range:
     """Percentages up to 100, from low enough to hold the curve, the target and today's dot."""
-    shown = [*report.recall.by_day.values(), report.recall.target] if report.recall else []
-    if report.retention_today.fraction is not None:
-        shown.append(report.retention_today.fraction)
+    recall = report.recall
+    shown = [*(each.recall for each in recall.days), recall.target] if recall else []
+    if report.retention_today.share is not None:
+        shown.append(report.retention_today.share)
     drop = max(20, 100 - 100 * min(shown, default=1))
     step = 5 if drop <= 20 else 10 if drop <= 50 else 25
     return range(100 - step * math.ceil(drop / step), 101, step)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, TypeVar
 
-from hardway.accounts import Session
+from hardway.accounts import Session, settings
+from hardway.app.reminders import webhook
 from hardway.base import mail
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase, Translator
@@ -38,13 +39,17 @@ class Choices:
     days_ahead: int = 7
     language: str = "en"
     email: str | None = None
+    available: tuple[Channel, ...] = ()  # the channels that the operator has set up
 
     @property
     def words(self) -> Translator:
         return Translator(self.language)
 
-    def as_json(self) -> dict[str, Any]:
-        return dict(vars(self))
+
+def available() -> tuple[Channel, ...]:
+    """The channels that the operator has set up for this process."""
+    ready = {Channel.EMAIL: mail.configured(), Channel.WEBHOOK: webhook.configured()}
+    return tuple(channel for channel in Channel if ready[channel])
 
 
 def of(session: Session) -> Choices:
@@ -55,7 +60,7 @@ def of(session: Session) -> Choices:
     )
     assert row is not None
     if row["user_id"] is None:
-        return Choices(language=row["chosen"] or "en", email=row["email"])
+        return Choices(language=row["chosen"] or "en", email=row["email"], available=available())
     return Choices(
         _named(Kind, row["kinds"].split()),
         _named(Channel, row["channels"].split()),
@@ -64,12 +69,15 @@ def of(session: Session) -> Choices:
         row["days_ahead"],
         row["chosen"] or row["language"],
         row["email"],
+        available(),
     )
 
 
 def change(session: Session, **values: Any) -> Choices:
     """`values` are fields of `Choices`. None leaves one alone, and an empty address removes it."""
     given = {name: _checked(name, value) for name, value in values.items() if value is not None}
+    if not given:
+        return of(session)
     with session.write(Phrase("Change reminders"), personal=True) as operation:
         old = of(session)
         new = replace(old, **given)
@@ -78,10 +86,8 @@ def change(session: Session, **values: Any) -> Choices:
         if new.kinds and not new.channels:
             raise HardwayError("Choose how reminders reach you: by email or by the webhook.")
         if new.email != old.email:
-            if session.user.handle is not None:  # password resets go there too
-                raise HardwayError("Change your email address on your account page.")
-            operation.update("users", [{"id": session.user.id, "email": new.email}])
-        row = {name: value for name, value in vars(new).items() if name != "email"}
+            settings.change_email(session, new.email)
+        row = {key: getattr(new, key) for key in ("hour", "weekday", "days_ahead", "language")}
         lists = {"kinds": " ".join(new.kinds), "channels": " ".join(new.channels)}
         operation.put("reminders", {"user_id": session.user.id} | row | lists)
         return of(session)

@@ -4,9 +4,8 @@ These rows are no user's work, so they pass by the journal and cannot be undone.
 """
 
 from dataclasses import astuple, dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from enum import StrEnum
-from typing import Any
 
 from hardway.accounts import Session, access
 from hardway.app.reminders.choices import Channel
@@ -17,7 +16,7 @@ from hardway.storage import Database, Row
 
 TEST = "test"
 _KEPT = timedelta(days=30)
-_NEWS_AGAIN_AFTER = timedelta(days=7)
+_TOLD_AGAIN_AFTER = timedelta(days=7)
 _KEY = "user_id = ? AND channel = ? AND occasion = ?"
 _INTERRUPTED = Phrase("Sending was interrupted, so it may not have arrived.")
 
@@ -37,6 +36,25 @@ class Key:
 
 
 @dataclass(frozen=True)
+class Logged:
+    """A delivery as its user sees it."""
+
+    user: int
+    channel: Channel
+    day: str | None  # None for a test
+    state: State
+    attempts: int
+    at: str
+    retry_at: str | None
+    subject: str
+    error: str | None
+
+    def times_in(self, zone: tzinfo | None) -> list[datetime]:
+        """`at`, and then `retry_at` if it has one."""
+        return [datetime.fromisoformat(t).astimezone(zone) for t in (self.at, self.retry_at) if t]
+
+
+@dataclass(frozen=True)
 class Delivery:
     key: Key
     state: State
@@ -47,22 +65,19 @@ class Delivery:
     error: str = ""  # in the user's language
     topics: tuple[str, ...] = ()
 
-    def reason(self, words: Translator) -> str:
-        silent = self.state is State.FAILED and not self.error
-        return words.gettext(_INTERRUPTED) if silent else self.error
-
-    def as_json(self, words: Translator) -> dict[str, Any]:
-        return {
-            "user": self.key.user_id,
-            "channel": self.key.channel,
-            "day": None if self.key.occasion.startswith(TEST) else self.key.occasion,
-            "state": self.state,
-            "attempts": self.attempts,
-            "at": self.at.isoformat(timespec="seconds"),
-            "retry_at": self.retry_at and self.retry_at.isoformat(timespec="seconds"),
-            "subject": self.subject,
-            "error": self.reason(words) or None,
-        }
+    def logged(self, words: Translator) -> Logged:
+        is_silent = self.state is State.FAILED and not self.error
+        return Logged(
+            self.key.user_id,
+            self.key.channel,
+            None if self.key.occasion.startswith(TEST) else self.key.occasion,
+            self.state,
+            self.attempts,
+            self.at.isoformat(timespec="seconds"),
+            self.retry_at.isoformat(timespec="seconds") if self.retry_at else None,
+            self.subject,
+            words.gettext(_INTERRUPTED) if is_silent else self.error or None,
+        )
 
 
 def claim(db: Database, key: Key, now: datetime, expires: datetime) -> Delivery | None:
@@ -123,7 +138,7 @@ def tidy(db: Database, now: datetime) -> None:
 
 def told(session: Session, channel: Channel, day: str) -> set[str]:
     """The topics that have reached this user in the week before a day."""
-    since = (datetime.fromisoformat(day) - _NEWS_AGAIN_AFTER).date()
+    since = (datetime.fromisoformat(day) - _TOLD_AGAIN_AFTER).date()
     listed = session.db.column(
         """SELECT topics FROM deliveries
            WHERE user_id = ? AND channel = ? AND occasion > ? AND state = 'sent'""",
@@ -142,7 +157,7 @@ def tests_since(session: Session, since: datetime) -> int:
 
 def recent(
     session: Session, limit: int = 20, offset: int = 0, *, everyone: bool = False
-) -> list[Delivery]:
+) -> list[Logged]:
     """The latest first, without the days on which there was nothing to say."""
     if everyone:
         access.require_operator(session)
@@ -152,7 +167,7 @@ def recent(
             ORDER BY at DESC, user_id, channel, occasion LIMIT :limit OFFSET :offset""",
         {"user": session.user.id, "limit": limit, "offset": offset},
     )
-    return list(map(_delivery, rows))
+    return [_delivery(row).logged(session.words) for row in rows]
 
 
 def _delivery(row: Row) -> Delivery:

@@ -20,7 +20,7 @@ from hardway.study.due import Workload
 
 _MOST_LINES = 10  # in a section
 _LONGEST_NAME = 80
-_WEEK_STAYS_NEWS = timedelta(days=3)
+_WEEK_SENT_WITHIN = timedelta(days=3)  # of its weekday
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def compose(session: Session, choices: Choices, day: date, told: Set[str]) -> Di
     )
 
 
-def trial(words: Translator) -> Digest:
+def test_message(words: Translator) -> Digest:
     text = words.gettext("This test has reached you, so your reminders will too.")
     return Digest(words.gettext("A test from Hardway"), f"{text}\n\n{_footer(words)}")
 
@@ -91,7 +91,7 @@ class _Writer:
         """The seven whole days before the chosen weekday."""
         late = timedelta((self.day.weekday() - WEEKDAYS.index(self.choices.weekday)) % DAYS)
         last = min(self.day - late - timedelta(1), self.session.today)
-        if late > _WEEK_STAYS_NEWS or (topic := f"week/{last}") in self.told:
+        if late > _WEEK_SENT_WITHIN or (topic := f"week/{last}") in self.told:
             return
         report, lines = stored_week.review(self.session, last), []
         if not report.week.is_idle:
@@ -136,7 +136,7 @@ class _Writer:
             yield _Section(heading, lines, path, tuple(topics))
 
     def actions(self) -> Iterator[_Section]:
-        """All of them whenever one is news, with the news first."""
+        """All of them whenever one has not been told lately, with those first."""
         items = activity.needing_attention(self.session, self.session.today)
         by_topic = {f"action/{i.milestone}/{i.id}/{i.state}": i for i in items}
         if by_topic.keys() - self.told:

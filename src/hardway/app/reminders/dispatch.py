@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from hardway.accounts import Session
 from hardway.app.reminders import choices, deliveries, digest, webhook
 from hardway.app.reminders.choices import Channel, Choices
-from hardway.app.reminders.deliveries import Delivery, Key, State
+from hardway.app.reminders.deliveries import Delivery, Key, Logged, State
 from hardway.app.reminders.digest import Digest
 from hardway.app.reminders.send_times import BACK_OFF, MOST_ATTEMPTS
 from hardway.base import mail
@@ -19,7 +19,7 @@ _TESTS_AN_HOUR = 6  # a user chooses the address, and it could be a stranger's
 
 
 @dataclass(frozen=True)
-class Letter:
+class Message:
     """A digest with all that sending it needs, so that the database can be let go meanwhile."""
 
     digest: Digest
@@ -27,26 +27,25 @@ class Letter:
     choices: Choices
 
 
-def available() -> list[Channel]:
-    """The channels that the operator has set up for this process."""
-    ready = {Channel.EMAIL: mail.configured(), Channel.WEBHOOK: webhook.configured()}
-    return [channel for channel in Channel if ready[channel]]
+@dataclass(frozen=True)
+class Tested:
+    deliveries: list[Logged]
 
 
-def attempt(claimed: Delivery, letter: Letter, expires: datetime) -> Delivery:
+def attempt(claimed: Delivery, message: Message, expires: datetime) -> Delivery:
     """Send, and return what to record."""
-    subject, text = letter.digest.subject, letter.digest.text
+    subject, text = message.digest.subject, message.digest.text
     claimed = replace(claimed, subject=subject)
     try:
         if claimed.key.channel is Channel.WEBHOOK:  # shared, so it says whom it is for
-            webhook.post(" · ".join(filter(None, [letter.name, subject])), text)
-        elif letter.choices.email:
-            mail.send(letter.choices.email, subject, text)
+            webhook.post(" · ".join(filter(None, [message.name, subject])), text)
+        elif message.choices.email:
+            mail.send(message.choices.email, subject, text)
         else:
             raise RefusedError("Reminders by email need an email address that is confirmed.")
     except HardwayError as error:
-        return failed(claimed, error, letter.choices.words, expires)
-    return replace(claimed, state=State.SENT, topics=letter.digest.topics)
+        return failed(claimed, error, message.choices.words, expires)
+    return replace(claimed, state=State.SENT, topics=message.digest.topics)
 
 
 def failed(
@@ -60,7 +59,7 @@ def failed(
     return replace(claimed, state=State.FAILED)
 
 
-def send_test(session: Session) -> list[Delivery]:
+def send_test(session: Session) -> Tested:
     """One message by each of the user's channels, at once and with no second attempt."""
     chosen = choices.of(session)
     if not chosen.channels:
@@ -71,8 +70,8 @@ def send_test(session: Session) -> list[Delivery]:
             raise HardwayError("That is enough tests for one hour; try again later.")
         keys = [Key(session.user.id, channel, occasion) for channel in chosen.channels]
         claims = [deliveries.claim(session.db, key, session.now, session.now) for key in keys]
-    letter = Letter(digest.trial(chosen.words), session.user.name, chosen)
-    outcomes = [attempt(claimed, letter, session.now) for claimed in claims if claimed]
+    message = Message(digest.test_message(chosen.words), session.user.name, chosen)
+    outcomes = [attempt(claimed, message, session.now) for claimed in claims if claimed]
     for outcome in outcomes:
         deliveries.record(session.db, outcome)
-    return outcomes
+    return Tested([each.logged(session.words) for each in outcomes])

@@ -14,8 +14,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from hardway.accounts import Session
 from hardway.app.reminders import choices, deliveries, digest, dispatch, send_times
 from hardway.app.reminders.choices import Channel
-from hardway.app.reminders.deliveries import Delivery, Key, State
-from hardway.app.reminders.dispatch import Letter
+from hardway.app.reminders.deliveries import Delivery, Key, Logged, State
+from hardway.app.reminders.dispatch import Message
 from hardway.app.reminders.send_times import Slot
 from hardway.base import clock
 from hardway.base.errors import HardwayError, StorageError
@@ -24,7 +24,7 @@ from hardway.storage import Database, Store
 
 TICK_SECONDS = 30.0
 # A channel that has wasted this long on failures waits for the next tick, and the other goes on.
-_PATIENCE_SECONDS = 60
+_MOST_WASTED_SECONDS = 60
 _RECORD_AGAIN_SECONDS = 1
 
 _log = logging.getLogger(__name__)
@@ -34,6 +34,15 @@ _log = logging.getLogger(__name__)
 class Due:
     key: Key
     slot: Slot
+
+
+@dataclass(frozen=True)
+class Preview:
+    user: int
+    channel: Channel
+    available: bool  # whether that channel is set up
+    subject: str
+    text: str
 
 
 def due(db: Database, now: datetime, channels: Collection[Channel]) -> list[Due]:
@@ -63,7 +72,7 @@ def due(db: Database, now: datetime, channels: Collection[Channel]) -> list[Due]
     ]
 
 
-def letter_for(db: Database, each: Due) -> Letter | None:
+def message_for(db: Database, each: Due) -> Message | None:
     """The account and its choices are read afresh, since they can change during a long tick."""
     session = Session(db, each.key.user_id)
     chosen = choices.of(session)
@@ -72,28 +81,33 @@ def letter_for(db: Database, each: Due) -> Letter | None:
         return None
     told = deliveries.told(session, each.key.channel, each.key.occasion)
     written = digest.compose(session, chosen, each.slot.day, told)
-    return Letter(written, session.user.name, chosen) if written else None
+    return Message(written, session.user.name, chosen) if written else None
 
 
-def preview(store: Store) -> list[tuple[Key, Letter]]:
+def preview(store: Store) -> list[Preview]:
     """What a tick would send now, were every channel set up."""
     with store.connect() as db:
-        letters = [(each.key, letter_for(db, each)) for each in due(db, clock.now(), list(Channel))]
-    return [(key, letter) for key, letter in letters if letter]
+        keyed = [(each.key, message_for(db, each)) for each in due(db, clock.now(), list(Channel))]
+    ready = choices.available()
+    return [
+        Preview(key.user_id, key.channel, key.channel in ready, it.digest.subject, it.digest.text)
+        for key, it in keyed
+        if it
+    ]
 
 
-def tick(store: Store, stopped: Event | None = None) -> list[Delivery]:
+def tick(store: Store, stopped: Event | None = None) -> list[Logged]:
     """Send what is due, and return this process's attempts."""
     stopped = stopped or Event()
     with store.connect() as db:
         deliveries.tidy(db, clock.now())
-        waiting = due(db, clock.now(), dispatch.available())
+        waiting = due(db, clock.now(), choices.available())
     attempts = []
     wasted: dict[Channel, float] = defaultdict(float)
     for each in waiting:
         if stopped.is_set():
             break
-        if wasted[each.key.channel] > _PATIENCE_SECONDS:
+        if wasted[each.key.channel] > _MOST_WASTED_SECONDS:
             continue
         began = time.monotonic()
         if (outcome := _deliver(store, each)) is None:
@@ -102,7 +116,7 @@ def tick(store: Store, stopped: Event | None = None) -> list[Delivery]:
         if outcome.error:
             wasted[each.key.channel] += time.monotonic() - began
         if outcome.state is not State.SKIPPED:
-            attempts.append(outcome)
+            attempts.append(outcome.logged(Translator()))
     return attempts
 
 
@@ -111,16 +125,16 @@ def _deliver(store: Store, each: Due) -> Delivery | None:
         if (claimed := deliveries.claim(db, each.key, clock.now(), each.slot.closes)) is None:
             return None
         try:
-            letter = letter_for(db, each)
+            message = message_for(db, each)
         except StorageError:
             raise
-        except Exception:  # one user's data must not silence everyone after them
+        except Exception:  # one user's data must not stop the others' digests
             _log.exception("A digest could not be written.")
             error = HardwayError("The digest could not be written; the server's log says why.")
             return dispatch.failed(claimed, error, Translator(), each.slot.closes)
-    if letter is None:
+    if message is None:
         return replace(claimed, state=State.SKIPPED)
-    return dispatch.attempt(claimed, letter, each.slot.closes)
+    return dispatch.attempt(claimed, message, each.slot.closes)
 
 
 def _record(store: Store, outcome: Delivery, stopped: Event) -> None:
@@ -138,7 +152,7 @@ def _record(store: Store, outcome: Delivery, stopped: Event) -> None:
 @contextmanager
 def reminding(store: Store) -> Iterator[None]:
     """Tick in the background. Leaving waits for the message under way, and starts no other."""
-    if not dispatch.available():
+    if not choices.available():
         yield
         return
     stopped = Event()

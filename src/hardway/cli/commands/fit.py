@@ -1,7 +1,6 @@
 import click
 
 from hardway.accounts import local_session
-from hardway.base.language import Translator
 from hardway.cli import options
 from hardway.cli.output import json_option, print_json, say
 from hardway.plan.fit import fit
@@ -20,7 +19,7 @@ def command(book: str | None, dry_run: bool, as_json: bool) -> None:
     with local_session() as session:
         fits = fit(session, options.book_ids(session, book), keep=not dry_run)
     if as_json:
-        print_json([each.as_json() for each in fits])
+        print_json(fits)
         return
     for each in fits:
-        say(f"{each.book.path}: {each.verdict(Translator())}")
+        say(f"{each.book}: {each.verdict}")

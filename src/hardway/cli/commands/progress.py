@@ -6,7 +6,7 @@ from hardway.accounts import local_session
 from hardway.cli import options
 from hardway.cli.output import counted, json_option, print_json, print_table, say
 from hardway.collection.text import first_line
-from hardway.study.progress import activity, hardest, recall, recurrence
+from hardway.study.progress import hardest, recall, recurrence
 from hardway.study.progress.report import Progress, progress
 from hardway.study.progress.share import Share
 
@@ -19,8 +19,8 @@ def command(book: str | None, as_json: bool) -> None:
     with local_session() as session:
         report = progress(session, options.book_ids(session, book))
     if as_json:
-        print_json(report.as_json())
-    elif not (report.counts.total or report.activity.reviews):
+        print_json(report)
+    elif not (report.cards or report.reviews):
         say("Nothing to measure yet; start with `hardway mistake add` or `hardway card add`.")
     else:
         if report.recurrence:
@@ -31,36 +31,34 @@ def command(book: str | None, as_json: bool) -> None:
 
 
 def _print_recurrence(recurred: recurrence.Recurrence) -> None:
-    if not recurred.overall.whole:
+    if not recurred.of:
         say(f"Recurred   no mistake has come back in {recurrence.WEEKS} weeks\n")
         return
-    overall = _share(recurred.overall)
+    overall = _share(recurred)
     say(
         f"Recurred   {overall} of the mistakes that came back in {recurrence.WEEKS} weeks",
         bold=True,
     )
-    _print_shares((f"week of {day}", share) for day, share in recurred.by_week.items())
-    _print_shares((name or "no type", share) for name, share in recurred.by_type.items())
+    _print_shares((f"week of {week.start}", week) for week in recurred.weeks)
+    _print_shares((each.type or "no type", each) for each in recurred.types)
     say()
 
 
 def _print_shares(shares: Iterable[tuple[str, Share]]) -> None:
     for label, share in shares:
-        if share.whole:
+        if share.of:
             say(f"  {label:<20}{_share(share)}")
 
 
 def _print_figures(report: Progress) -> None:
-    done = report.activity
-    week = list(report.forecast.items())[1:7]
-    say(f"Due today  {report.counts.due:,}", bold=True)
-    say("Then       " + ", ".join(f"{day:%a} {count:,}" for day, count in week))
-    say(f"Streak     {counted(done.streak, 'day')} (longest {done.longest_streak:,})")
-    say(f"Reviews    {sum(done.reviews_by_day.values()):,} in {activity.LOOK_BACK_DAYS} days")
-    if report.retention.whole:
-        say(f"Retention  {_share(report.retention)} in {activity.RETENTION_DAYS} days")
+    say(f"Due today  {report.due:,}", bold=True)
+    say("Then       " + ", ".join(f"{each.day:%a} {each.due:,}" for each in report.forecast[1:7]))
+    say(f"Streak     {counted(report.streak, 'day')} (longest {report.longest_streak:,})")
+    say(f"Reviews    {report.recent_reviews:,} in {len(report.reviews_by_day)} days")
+    if report.retention.of:
+        say(f"Retention  {_share(report.retention)} in {report.retention.days} days")
     if report.recall:
-        now, *_, later = report.recall.by_day.values()
+        now, *_, later = (each.recall for each in report.recall.days)
         say(
             f"Recall     about {now:.0%} now, {later:.0%} after {recall.DAYS_AHEAD} days "
             f"without study (target {report.recall.target:.0%})"
@@ -72,12 +70,12 @@ def _print_hardest(cards: list[hardest.HardCard]) -> None:
     print_table(
         ["Card", "Forgotten", "Question"],
         (
-            (c["id"], f"{c['lapses']} of {c['tests']}", first_line(c["question"] or "(photo)", 60))
-            for c in map(hardest.HardCard.as_json, cards)
+            (c.id, f"{c.lapses} of {c.tests}", first_line(c.question or "(photo)", 60))
+            for c in cards
         ),
     )
 
 
 def _share(share: Share) -> str:
-    counts = f"{share.part:,} of {share.whole:,}"
+    counts = f"{share.count:,} of {share.of:,}"
     return counts if share.percent is None else f"{share.percent}% ({counts})"

@@ -4,7 +4,6 @@ import click
 
 from hardway.accounts import local_session
 from hardway.base.errors import HardwayError
-from hardway.base.language import Translator
 from hardway.cli.output import (
     ALL,
     counted,
@@ -18,7 +17,8 @@ from hardway.cli.output import (
 from hardway.storage import Store
 
 if TYPE_CHECKING:
-    from hardway.app.reminders.deliveries import Delivery
+    from hardway.app.reminders.deliveries import Logged
+    from hardway.app.reminders.scheduler import Preview
 
 
 @click.group("remind", invoke_without_command=True)
@@ -31,48 +31,32 @@ def command(context: click.Context, dry_run: bool, as_json: bool) -> None:
         if dry_run or as_json:
             raise click.UsageError("--dry-run takes no subcommand, and --json goes after one.")
         return
-    from hardway.app.reminders import dispatch, scheduler
+    from hardway.app.reminders import choices, scheduler
 
-    if dry_run:
-        _preview(as_json)
-        return
-    if not dispatch.available():
+    if not (dry_run or choices.available()):
         raise HardwayError(
             "There is no way to send reminders; set HARDWAY_SMTP_HOST or HARDWAY_WEBHOOK_URL."
         )
     with Store() as store:
-        _report(scheduler.tick(store), as_json)
+        if dry_run:
+            (print_json if as_json else _say_previews)(scheduler.preview(store))
+        else:
+            _report(scheduler.tick(store), as_json)
 
 
-def _preview(as_json: bool) -> None:
-    from hardway.app.reminders import dispatch, scheduler
-
-    with Store() as store:
-        letters = [
-            {
-                "user": key.user_id,
-                "channel": key.channel,
-                "available": key.channel in dispatch.available(),
-                "subject": letter.digest.subject,
-                "text": letter.digest.text,
-            }
-            for key, letter in scheduler.preview(store)
-        ]
-    if as_json:
-        print_json(letters)
-        return
-    for each in letters:
-        note = "" if each["available"] else ", which is not set up"
-        say(f"To user {each['user']} by {each['channel']}{note}: {each['subject']}", bold=True)
-        say(f"{each['text']}\n")
-    say(f"{counted(len(letters), 'reminder')} due. Nothing was sent.")
+def _say_previews(previews: list["Preview"]) -> None:
+    for each in previews:
+        note = "" if each.available else ", which is not set up"
+        say(f"To user {each.user} by {each.channel}{note}: {each.subject}", bold=True)
+        say(f"{each.text}\n")
+    say(f"{counted(len(previews), 'reminder')} due. Nothing was sent.")
 
 
-def _report(attempts: list["Delivery"], as_json: bool) -> None:
+def _report(attempts: list["Logged"], as_json: bool) -> None:
     """Silent when there was nothing to do, since cron mails whatever is printed."""
     errors = [each.error for each in attempts if each.error]
     if as_json:
-        print_json([each.as_json(Translator()) for each in attempts])
+        print_json(attempts)
     elif sent := len(attempts) - len(errors):
         say(f"Sent {counted(sent, 'message')}.")
     if errors:
@@ -102,19 +86,18 @@ def _names(context: click.Context, option: click.Parameter, typed: str | None) -
 @json_option
 def set_(as_json: bool, **changes: Any) -> None:
     """Show or change your reminders."""
-    from hardway.app.reminders import choices, dispatch
+    from hardway.app.reminders import choices
 
     with local_session() as session:
-        changing = any(value is not None for value in changes.values())
-        chosen = choices.change(session, **changes) if changing else choices.of(session)
+        chosen = choices.change(session, **changes)
     if as_json:
-        print_json(chosen.as_json() | {"available": dispatch.available()})
+        print_json(chosen)
         return
-    for name, value in chosen.as_json().items():
+    for name, value in vars(chosen).items():
         shown = ", ".join(value) if isinstance(value, tuple) else value
         say(f"{name.replace('_', ' ').capitalize():<12}{'none' if shown in ('', None) else shown}")
     for channel in chosen.channels:
-        if channel not in dispatch.available():
+        if channel not in chosen.available:
             say(f"Sending by {channel} is not set up in this environment.", fg="yellow")
 
 
@@ -125,7 +108,7 @@ def test(as_json: bool) -> None:
     from hardway.app.reminders import dispatch
 
     with local_session() as session:
-        _report(dispatch.send_test(session), as_json)
+        _report(dispatch.send_test(session).deliveries, as_json)
 
 
 @command.command()
@@ -139,18 +122,13 @@ def log(everyone: bool, limit: int | None, as_json: bool) -> None:
     with local_session() as session:
         found = deliveries.recent(session, ALL, everyone=everyone)
     recent = found[: page_size(limit, as_json)]
-    words = Translator()
     if as_json:
-        print_json([each.as_json(words) for each in recent])
+        print_json(recent)
         return
     rows = [
         [
-            f"{each.at.astimezone(session.user.zone):%Y-%m-%d %H:%M}",
-            each.key.user_id,
-            each.key.channel,
-            each.state,
-            each.attempts,
-            each.reason(words) or each.subject,
+            f"{each.times_in(session.user.zone)[0]:%Y-%m-%d %H:%M}",
+            *(each.user, each.channel, each.state, each.attempts, each.error or each.subject),
         ]
         for each in recent
     ]

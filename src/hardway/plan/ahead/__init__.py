@@ -1,1 +1,1 @@
-"""When life gets in the way: an exam, a backlog, a holiday."""
+"""What changes the plan for a while: an exam, a backlog or a pause."""

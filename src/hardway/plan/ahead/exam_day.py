@@ -55,7 +55,7 @@ def worth_reviewing_early(
 
 @dataclass(frozen=True)
 class Sample:
-    """A book in miniature."""
+    """Some of a book's cards, which stand for all of them in a simulation."""
 
     states: tuple[State, ...]  # new cards among them in proportion
     total: int  # cards in the book
@@ -68,7 +68,7 @@ def expected_recall(
     """Follows the plan on each day before the exam, with a fixed seed. An unseen card scores 0."""
     if not sample.states:
         return 0.0
-    states, luck = dict(enumerate(sample.states)), Random(0)
+    states, random = dict(enumerate(sample.states)), Random(0)
     scale, room = len(states) / sample.total, 0.0
     for days_on, answers in enumerate(answers_by_day):
         day, room = today + timedelta(days_on), min(room, NEW_CARD_COST) + answers * scale
@@ -77,7 +77,7 @@ def expected_recall(
             if (cost := NEW_CARD_COST if state.is_new else 1) > room:
                 break
             room -= cost
-            right = luck.random() < (chance(model, state, day) or _KNOWN_AT_FIRST_SIGHT)
+            right = random.random() < (chance(model, state, day) or _KNOWN_AT_FIRST_SIGHT)
             grade = Grade.GOOD if right else Grade.AGAIN
             states[card] = next_state(model, state, grade, day, f"{card} {day}")
     return sum(chance(model, state, exam.day) or 0 for state in states.values()) / len(states)

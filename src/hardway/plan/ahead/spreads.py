@@ -1,4 +1,4 @@
-"""Dealing a pile of cards out over the coming days. Pure."""
+"""Spreading cards over the coming days. Pure."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -44,34 +44,34 @@ def spread(
     for waiting in coming:
         load.add(waiting, waiting.state.due or first_day)
     days = {}
-    day, dealt = first_day, 0.0
+    day, given = first_day, 0.0
     for waiting in sorted(pile, key=lambda each: (-each.rank, -each.value(first_day), each.card)):
         while True:
-            room = min(time(day) - load.seconds[day], most - dealt)
-            if room >= waiting.seconds or (room > 0 and not dealt):
+            room = min(time(day) - load.seconds[day], most - given)
+            if room >= waiting.seconds or (room > 0 and not given):
                 break
-            day, dealt = day + timedelta(1), 0.0
+            day, given = day + timedelta(1), 0.0
         days[waiting.card] = day
-        dealt += waiting.seconds
+        given += waiting.seconds
         load.add(waiting, day)
     return days
 
 
 class _Load:
-    """Each day's work, with the returns that it breeds: a card missed after a break is soon back."""
+    """Each day's work, with the later reviews that it causes: a card that is missed is soon due."""
 
     def __init__(self, cards: int) -> None:
         self.seconds: dict[date, float] = defaultdict(float)
         self._stands_for = max(1, ceil(cards / _MOST_FOLLOWED))
-        self._luck = Random(0)
+        self._random = Random(0)
 
     def add(self, waiting: Waiting, day: date) -> None:
         self.seconds[day] += waiting.seconds
-        if self._luck.randrange(self._stands_for):
+        if self._random.randrange(self._stands_for):
             return
         policy, state, end = waiting.policy, waiting.state, day + FORESEEN
         while True:
-            right = self._luck.random() < (recall_chance(policy, state, day) or 0)
+            right = self._random.random() < (recall_chance(policy, state, day) or 0)
             grade = Grade.GOOD if right else Grade.AGAIN
             state = next_state(policy, state, grade, day, f"{waiting.card} {day}")
             if state.due is None or not day < state.due <= end:

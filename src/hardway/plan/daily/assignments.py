@@ -11,7 +11,7 @@ from hardway.plan import skills
 from hardway.plan.daily.task import Task, TaskKind, check_minutes
 from hardway.study.events import to_day
 
-_MOST_OPEN = 50  # from one tutor, so that nobody's plan can be buried
+_MOST_OPEN = 50  # from one tutor, so that a tutor cannot flood a plan
 _TASK = "assigned-"
 
 

@@ -47,7 +47,7 @@ def book_tasks(
     return tasks
 
 
-def of_books_gone(
+def of_removed_books(
     library: Library, done: Mapping[int, Counts], seconds: Mapping[Kind, float]
 ) -> list[Task]:
     """Finished tasks for the work that was done in books since deleted or left."""

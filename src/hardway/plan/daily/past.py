@@ -10,7 +10,7 @@ from hardway.plan.daily.task import Task, TaskKind
 from hardway.storage import marks
 from hardway.study import pace
 
-_FIXED_FOR = timedelta(days=14)  # the review's week, and the one that it is compared with
+_STORED_FOR = timedelta(days=14)  # the review's week, and the one that it is compared with
 
 
 def tasks_on(session: Session, days: Sequence[date]) -> dict[date, list[Task]]:
@@ -25,13 +25,13 @@ def tasks_on(session: Session, days: Sequence[date]) -> dict[date, list[Task]]:
     }
 
 
-def fix_studied_days(session: Session) -> None:
+def store_studied_days(session: Session) -> None:
     """Store the plans of recent days that were studied unopened, before any setting changes."""
     days = session.db.column(
         """SELECT DISTINCT day FROM study_daily_totals t WHERE user_id = ? AND day >= ? AND day < ?
            AND NOT EXISTS (SELECT 1 FROM plans p WHERE p.user_id = t.user_id AND p.day = t.day)
            ORDER BY day""",
-        (session.user.id, session.today - _FIXED_FOR, session.today),
+        (session.user.id, session.today - _STORED_FOR, session.today),
     )
     for day, tasks in tasks_on(session, [date.fromisoformat(day) for day in days]).items():
         records.assign(session, day, tasks)
@@ -63,14 +63,14 @@ def _is_withdrawn(session: Session, day: date, task: Task) -> bool:
         return task.id in {*unplanned, *assignments.removed_by(session, day)}
     if not task.newest_card:
         return False
-    books, dusk = marks(task.books), clock.to_millis(session.start_of(day + timedelta(1)))
+    books, day_end = marks(task.books), clock.to_millis(session.start_of(day + timedelta(1)))
     among = f"book_id IN ({books}) AND id <= ?" if task.books else "id = ?"
     [(stock, book_trashed_at)] = session.db.all(
         f"""SELECT count(*), (SELECT min(trashed_at) FROM collection_books WHERE id IN ({books}))
             FROM collection_cards WHERE {among} AND (live = 1 OR trashed_at >= ?)""",
-        (*task.books, *task.books, task.newest_card, dusk),
+        (*task.books, *task.books, task.newest_card, day_end),
     )
-    return bool(stock < task.stock or (book_trashed_at or dusk) < dusk)
+    return bool(stock < task.stock or (book_trashed_at or day_end) < day_end)
 
 
 def first_day(session: Session) -> date | None:

@@ -1,7 +1,7 @@
 """Today's plan.
 
 It is made from the day's whole work, done and waiting, so studying does not change it, while a
-card added at noon does. Each look stores it, and no later look drops a task that was begun.
+card added at noon does. It is stored whenever it is read, and never drops a task that was begun.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,7 +17,7 @@ from hardway.collection import text
 from hardway.plan.ahead import exams
 from hardway.plan.daily import assignments, drills, kept_work, past, records, routines, time_budget
 from hardway.plan.daily.accepted import Accepted, minutes_under
-from hardway.plan.daily.book_tasks import book_tasks, of_books_gone
+from hardway.plan.daily.book_tasks import book_tasks, of_removed_books
 from hardway.plan.daily.task import ListedTask, Task, TaskKind
 from hardway.plan.review.rules import Area
 from hardway.storage import batches, marks
@@ -92,7 +92,7 @@ def _today(session: Session, *, store: bool = True) -> tuple[list[Task], int]:
     tasks = kept_work.merge(session, day, earlier or [], fitted)
     with suppress(DiskFullError):  # the plan can still be read
         if store and earlier is None:
-            past.fix_studied_days(session)
+            past.store_studied_days(session)
         if store and tasks != (earlier or []):
             records.assign(session, day, tasks)
     given = {task.id: task.count for task in fitted}
@@ -120,7 +120,7 @@ def tomorrow(session: Session, accepted: Accepted | None, weak: Sequence[Area]) 
 
 def set_minutes(session: Session, minutes: int) -> Minutes:
     """What was finished under the old minutes stays finished."""
-    past.fix_studied_days(session)
+    past.store_studied_days(session)
     if records.work_done(session, session.today, []):
         _today(session)
     durations.set_minutes_per_day(session, minutes)
@@ -160,7 +160,7 @@ def _fitted(
     if day in pace.paused_days(session):
         outcomes = records.with_outcomes(session, day, fitted)
         fitted = [task if task.completed else replace(task, count=0) for task in outcomes]
-    return wanted, fitted + of_books_gone(library, done, seconds)
+    return wanted, fitted + of_removed_books(library, done, seconds)
 
 
 def _still_possible(session: Session, task: Task) -> Task:

@@ -10,7 +10,7 @@ NEW_CARD_COST = 2  # in reviews: it has to be read and understood as well as ans
 
 
 def study_seconds(minutes: float, routine_seconds: float) -> float:
-    """The learner's own tasks come off the top, but never take the last third."""
+    """The learner's own tasks are deducted first, but a third is always kept for cards."""
     return max(60 * minutes - routine_seconds, 20 * minutes)
 
 

@@ -9,7 +9,7 @@ from hardway.base import clock
 from hardway.collection.books import Kind, Library
 from hardway.plan.daily import assignments, drills, records, routines, time_budget
 from hardway.plan.daily.accepted import Accepted, minutes_under
-from hardway.plan.daily.book_tasks import book_tasks, of_books_gone
+from hardway.plan.daily.book_tasks import book_tasks, of_removed_books
 from hardway.plan.daily.task import Task
 from hardway.storage import marks
 from hardway.study import durations, pace
@@ -55,7 +55,7 @@ def tasks_on(
             *routines.tasks_on(session, day),
         ]
         fitted = time_budget.fit(wanted, minutes_under(accepted, minutes))
-        found[day] = records.listed(session, day, fitted + of_books_gone(library, done, seconds))
+        found[day] = records.listed(session, day, fitted + of_removed_books(library, done, seconds))
     return found
 
 
@@ -82,7 +82,7 @@ def _spans(
 ) -> Iterator[tuple[int, bool, date, date, int]]:
     """A book, whether new, the first day of waiting, the first day of not waiting, and a count."""
     db, user_id, books = session.db, session.user.id, [book.id for book in library]
-    dawn = clock.to_millis(session.instant_on(first))
+    start = clock.to_millis(session.instant_on(first))
     among = f"s.user_id = ? AND s.book_id IN ({marks(books)})"
 
     def asked_from(added_at: int) -> date:
@@ -91,7 +91,7 @@ def _spans(
     for book_id, due, cards in db.all(
         f"""SELECT s.book_id, s.due, count(*) FROM study_schedules s
             WHERE {among} AND {HAS_COME} AND s.last_at < ? GROUP BY 1, 2""",
-        (user_id, *books, last, dawn),
+        (user_id, *books, last, start),
     ):
         yield book_id, False, date.fromisoformat(due), date.max, cards
     for book_id, hour, cards in db.all(
@@ -100,7 +100,7 @@ def _spans(
             JOIN collection_entries e ON e.id = c.entry_id
             WHERE c.book_id IN ({marks(books)}) AND c.live = 1
               AND (s.card_id IS NULL OR {BACK_TO_NEW} AND s.last_at < ?) GROUP BY 1, 2""",
-        (user_id, *books, dawn),
+        (user_id, *books, start),
     ):
         yield book_id, True, asked_from(hour * _HOUR_MS), date.max, cards
 
@@ -120,7 +120,7 @@ def _spans(
                     WHERE e.card_id = s.card_id AND e.user_id + 0 = s.user_id AND e.day < ?
                     ORDER BY e.at DESC, e.turn DESC, e.seq DESC LIMIT 1)
             FROM study_schedules s WHERE {among} AND {ACTIVE} AND s.last_at >= ?""",
-        (first, user_id, *books, dawn),
+        (first, user_id, *books, start),
     ):
         since, state = (first, load_state(stored)) if stored else (asked_from(added_at), NEW)
         for end, following in (*moves.get(card, ()), (date.max, NEW)):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 
 from hardway.accounts import Session
 from hardway.agents import catalog, counters, instants, shelves
@@ -24,14 +24,10 @@ def lessons(session: Session, first: date, last: date) -> Activity | None:
 
 
 def agent(session: Session, first: date, last: date) -> AgentWeek | None:
-    """The shelves are this machine's, and so are no business of a team's members."""
+    """Only for an operator, since the shelves belong to this machine and not to a team."""
     if not session.user.is_operator or not shelves.any_entries():
         return None
-    dawn = time(session.user.rollover_hour)
-    start, end = (
-        int(datetime.combine(day, dawn, session.user.zone).timestamp())
-        for day in (first, last + timedelta(1))
-    )
+    start, end = (int(session.start_of(day).timestamp()) for day in (first, last + timedelta(1)))
     rows = [listed.row for listed in catalog.entries(retired=True)]
     projects = [*shelves.known_projects(), shelves.project_at(shelves.agent_path())]
     counted: Counter[tuple[str, str]] = Counter()

@@ -31,7 +31,7 @@ def behind(session: Session, name: str, last_day: date | None = None) -> Evidenc
     entries = {entry for entry, topic in seen.topics.items() if wanted in map(fold, topic.areas)}
     reviews = [review for review in reversed(seen.reviews) if review.entry in entries]
 
-    def speaks(task: Task, answers: list[Review]) -> bool:
+    def is_evidence(task: Task, answers: list[Review]) -> bool:
         covered = any(review.entry in entries for review in answers)
         rated = bool(task.mark.rating) and (covered or fold(task.area) == wanted)
         return rated or wanted in map(fold, task.mark.weak_points)
@@ -43,5 +43,5 @@ def behind(session: Session, name: str, last_day: date | None = None) -> Evidenc
         seen.days[-1],
         reviews,
         {e: n for e, n in seen.times_made.items() if e in entries and n >= rules.RECURRING_FROM},
-        [(day, task) for day, task, answers in seen.efforts if task and speaks(task, answers)],
+        [(day, task) for day, task, answers in seen.efforts if task and is_evidence(task, answers)],
     )

@@ -150,6 +150,6 @@ def _paces(library: Library, report: Report) -> Paces:
 
 
 def _still_scheduled(session: Session, entry_ids: list[int]) -> set[int]:
-    """The ladder lets a mastered card go by itself, and brings it back if it is missed again."""
+    """Those with a due day. The ladder gives a mastered card none, until it is missed again."""
     current = schedules.load(session.db, session.user.id, cards.of_entries(session.db, entry_ids))
     return {cards.entry_of(card) for card, schedule in current.items() if schedule.state.due}

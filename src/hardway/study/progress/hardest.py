@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hardway import markup
 from hardway.accounts import Session
@@ -36,30 +36,16 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True)
 class HardCard:
-    record: Record
-    book: Book
-    question: str
-    text_format: TextFormat
-
-    @property
-    def name(self) -> str:
-        return cards.card_name(self.record.card)
-
-    @property
-    def entry_id(self) -> int:
-        return cards.entry_of(self.record.card)
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "id": self.name,
-            "entry": self.entry_id,
-            "kind": self.book.kind,
-            "book": self.book.path,
-            "question": markup.plain(self.question, self.text_format),
-            "lapses": self.record.lapses,
-            "tests": self.record.tests,
-            "last_lapse": self.record.last_lapse,
-        }
+    id: str
+    entry: int
+    kind: Kind
+    book: str
+    question: str  # as plain text
+    written: str  # the question as it is written, in `format`
+    format: TextFormat
+    lapses: int
+    tests: int
+    last_lapse: date
 
 
 def hardest(session: Session, books: list[Book]) -> list[HardCard]:
@@ -67,21 +53,21 @@ def hardest(session: Session, books: list[Book]) -> list[HardCard]:
     by_id = {book.id: book for book in books}
     since = session.today - timedelta(RECENT_DAYS - 1)
     worst: list[Record] = []
-    for batch in batches(_suspects(session, list(by_id), since), 2 * MOST):
+    for batch in batches(_candidates(session, list(by_id), since), 2 * MOST):
         if len(worst) == MOST and batch[0] < worst[-1]:
             break
-        histories = history.of_cards(session, [suspect.card for suspect in batch])
+        histories = history.of_cards(session, [candidate.card for candidate in batch])
         records = (_record(card, events, since) for card, events in histories.items())
         worst = sorted([*worst, *filter(None, records)], reverse=True)[:MOST]
     entries = {e.id: e for e in store.load(session, [cards.entry_of(r.card) for r in worst])}
     return [
-        HardCard(record, by_id[entry.cards[record.card]], *_question(session, entry, record.card))
+        _hard_card(session, record, entry, by_id[entry.cards[record.card]])
         for record in worst
         if (entry := entries.get(cards.entry_of(record.card)))
     ]
 
 
-def _suspects(session: Session, book_ids: list[int], since: date) -> Iterator[Record]:
+def _candidates(session: Session, book_ids: list[int], since: date) -> Iterator[Record]:
     """The worst that each card's record can be, worst first, from the index `events_wrong` alone.
 
     These count first sights, practice and undone answers too, which only the history tells apart.
@@ -117,9 +103,14 @@ def _record(card: int, events: list[Event], since: date) -> Record | None:
     return Record(len(lapses), max(lapses), card, len(tested)) if lapses else None
 
 
-def _question(session: Session, entry: Entry, card: int) -> tuple[str, TextFormat]:
-    """As the card asks it, so that the list gives away no answer."""
+def _hard_card(session: Session, record: Record, entry: Entry, book: Book) -> HardCard:
+    """With the question as the card asks it, so that the list gives away no answer."""
+    written, text_format = entry.content.fields.get("title", ""), entry.content.text_format
     if entry.kind is Kind.CARD:
-        faces = Flashcard.of(session, entry.content).faces(cards.ordinal_of(card))
-        return faces.front, TextFormat.HTML
-    return entry.content.fields.get("title", ""), entry.content.text_format
+        faces = Flashcard.of(session, entry.content).faces(cards.ordinal_of(record.card))
+        written, text_format = faces.front, TextFormat.HTML
+    return HardCard(
+        *(cards.card_name(record.card), entry.id, book.kind, book.path),
+        *(markup.plain(written, text_format), written, text_format),
+        *(record.lapses, record.tests, record.last_lapse),
+    )

@@ -22,8 +22,14 @@ _SPREAD = 1619
 
 
 @dataclass(frozen=True)
+class DaysRecall:
+    day: date
+    recall: float
+
+
+@dataclass(frozen=True)
 class Recall:
-    by_day: dict[date, float]  # today and `DAYS_AHEAD` more
+    days: list[DaysRecall]  # today and `DAYS_AHEAD` more
     target: float
     cards: int
     sampled: int  # fewer than `cards` in a large collection
@@ -56,10 +62,10 @@ def estimate(session: Session, books: list[Book]) -> Recall | None:
         return None
     curves = [recall_chances(*card, session.today, DAYS_AHEAD + 1) for card in sample]
     return Recall(
-        by_day={
-            session.today + timedelta(ahead): round(fmean(chances), 4)
+        days=[
+            DaysRecall(session.today + timedelta(ahead), round(fmean(chances), 4))
             for ahead, chances in enumerate(zip(*curves, strict=True))
-        },
+        ],
         target=round(fmean(_target(policy) for policy, _ in sample), 4),
         cards=round(total * len(sample) / len(met)),
         sampled=len(sample),

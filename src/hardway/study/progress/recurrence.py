@@ -6,31 +6,33 @@ counts once, so that one stubborn mistake cannot pass for many.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import astuple, dataclass
 from datetime import date, timedelta
-from typing import Any
 
 from hardway.accounts import Session
 from hardway.grading import ErrorType
 from hardway.storage import Row, marks
 from hardway.study.mistakes.saved import FIRST_LOGGING
-from hardway.study.progress.share import Share
+from hardway.study.progress.share import Share, share
 
 WEEKS = 8
 
 
 @dataclass(frozen=True)
-class Recurrence:
-    overall: Share
-    by_week: dict[date, Share]  # by Monday, ending with this week
-    by_type: dict[ErrorType | None, Share]  # most recurrences first; they add up to `overall`
+class WeekShare(Share):
+    start: date  # a Monday
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            **self.overall.as_json(),
-            "weeks": [{"start": day, **share.as_json()} for day, share in self.by_week.items()],
-            "types": [{"type": name, **share.as_json()} for name, share in self.by_type.items()],
-        }
+
+@dataclass(frozen=True)
+class TypeShare(Share):
+    type: ErrorType | None
+
+
+@dataclass(frozen=True)
+class Recurrence(Share):
+    weeks: list[WeekShare]  # ending with this week
+    types: list[TypeShare]  # most recurrences first; they add up to the whole
 
 
 def recurrence(session: Session, book_ids: list[int]) -> Recurrence:
@@ -44,13 +46,19 @@ def recurrence(session: Session, book_ids: list[int]) -> Recurrence:
         week = min((date.fromisoformat(day) - mondays[0]).days // 7, WEEKS - 1)
         for recurred in (weeks[week], types[error_type]):
             recurred[card] = recurred.get(card, False) or bool(wrong)
-    by_type = {ErrorType(name) if name else None: Share.of(t.values()) for name, t in types.items()}
-    ranked = sorted(by_type, key=lambda name: (not name, -by_type[name].part, name))
+    by_type = [
+        TypeShare(*_counted(wrong.values()), ErrorType(name) if name else None)
+        for name, wrong in types.items()
+    ]
     return Recurrence(
-        overall=Share.of(wrong for each in types.values() for wrong in each.values()),
-        by_week={day: Share.of(week.values()) for day, week in zip(mondays, weeks, strict=True)},
-        by_type={name: by_type[name] for name in ranked},
+        *_counted([wrong for each in types.values() for wrong in each.values()]),
+        [WeekShare(*_counted(w.values()), day) for day, w in zip(mondays, weeks, strict=True)],
+        sorted(by_type, key=lambda each: (not each.type, -each.count, each.type)),
     )
+
+
+def _counted(wrong: Collection[bool]) -> tuple[int, int, float | None]:
+    return astuple(share(sum(wrong), len(wrong)))
 
 
 def _returns(session: Session, book_ids: list[int], since: date) -> list[Row]:

@@ -16,10 +16,10 @@ from hardway.plan.daily import plan, routines
 from hardway.plan.daily.day import Day, open_day
 from hardway.plan.daily.routines import WEEKDAYS, Routine
 from hardway.plan.daily.task import ListedTask
-from hardway.plan.fit import fit
+from hardway.plan.fit import Fit, fit
 from hardway.study.events import Mode
 from hardway.study.pace import Pause
-from hardway.web.api import Body, IdField, Json, api_router, once
+from hardway.web.api import Body, IdField, api_router, once
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import Paged, PagedIfAsked
 from hardway.web.renderer import Page, link
@@ -188,6 +188,5 @@ def set_exam(book_id: Id, body: ExamDate, session: CurrentSession) -> exams.Exam
 
 @api.post("/books/{book_id}/fit")
 @once
-def fit_book(book_id: Id, session: CurrentSession, dry_run: bool = False) -> Json:
-    [result] = fit(session, [book_id], keep=not dry_run)
-    return result.as_json() | {"verdict": result.verdict(session.words)}
+def fit_book(book_id: Id, session: CurrentSession, dry_run: bool = False) -> Fit:
+    return fit(session, [book_id], keep=not dry_run)[0]

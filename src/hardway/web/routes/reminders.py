@@ -6,10 +6,10 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from hardway.app.reminders import choices, deliveries, dispatch
-from hardway.app.reminders.choices import Channel, Kind
+from hardway.app.reminders.choices import Channel, Choices, Kind
 from hardway.app.today.parts import parts_in_use
 from hardway.plan.daily.routines import WEEKDAYS
-from hardway.web.api import Body, Json, api_router, once
+from hardway.web.api import Body, api_router, once
 from hardway.web.context import CurrentSession
 from hardway.web.pagination import Paged
 from hardway.web.renderer import Page
@@ -23,10 +23,8 @@ def reminders_page(page: Page, session: CurrentSession) -> Response:
     return page.render(
         "reminders.html",
         user=session.user,
-        words=session.words,
         parts=parts_in_use(session),
         chosen=choices.of(session),
-        available=dispatch.available(),
         recent=deliveries.recent(session),
         most_days_ahead=choices.MOST_DAYS_AHEAD,
         weekdays={name: date.fromisocalendar(2027, 1, n) for n, name in enumerate(WEEKDAYS, 1)},
@@ -34,9 +32,9 @@ def reminders_page(page: Page, session: CurrentSession) -> Response:
 
 
 @api.get("/reminders")
-def read_reminders(session: CurrentSession) -> Json:
+def read_reminders(session: CurrentSession) -> Choices:
     """`available` lists the channels that the operator has set up."""
-    return choices.of(session).as_json() | {"available": dispatch.available()}
+    return choices.of(session)
 
 
 class Reminders(Body):
@@ -50,18 +48,16 @@ class Reminders(Body):
 
 @api.patch("/reminders")
 @once
-def change_reminders(body: Reminders, session: CurrentSession) -> Json:
-    choices.change(session, language=session.words.language, **body.model_dump())
-    return read_reminders(session)
+def change_reminders(body: Reminders, session: CurrentSession) -> Choices:
+    return choices.change(session, language=session.words.language, **body.model_dump())
 
 
 @api.post("/reminders/test")
-def send_test_reminder(session: CurrentSession) -> Json:
+def send_test_reminder(session: CurrentSession) -> dispatch.Tested:
     """Send a test by each chosen channel now. Each delivery tells how it went."""
-    return {"deliveries": [each.as_json(session.words) for each in dispatch.send_test(session)]}
+    return dispatch.send_test(session)
 
 
 @api.get("/reminders/deliveries")
-def list_deliveries(session: CurrentSession, window: Paged) -> list[Json]:
-    found = window.fetch(partial(deliveries.recent, session))
-    return [each.as_json(session.words) for each in found]
+def list_deliveries(session: CurrentSession, window: Paged) -> list[deliveries.Logged]:
+    return window.fetch(partial(deliveries.recent, session))
