@@ -141,7 +141,7 @@ def test_a_bad_archive_replaces_nothing(archived, member, change, cause):
 
 
 def test_a_file_cut_short_anywhere_gets_a_sentence(archived, home):
-    automatic = backup_files.restore(ARCHIVE).replaced
+    automatic = Path(backup_files.restore(ARCHIVE).replaced)
     for whole in (ARCHIVE.read_bytes(), automatic.read_bytes()):
         for length in range(0, len(whole), len(whole) // 7):
             Path("cut").write_bytes(whole[: min(length, len(whole) - 30)])

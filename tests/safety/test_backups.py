@@ -125,7 +125,7 @@ def test_trying_one_backup_after_another_keeps_what_was_there_first(session, mon
     monkeypatch.setattr("hardway.storage.retention.LATEST", 1)
     early = backups.back_up(session.db, "by-hand")
     log(session, "in no other backup")
-    first, *_ = [backup_files.restore(early).replaced for _ in range(4)]
+    first, *_ = [Path(backup_files.restore(early).replaced) for _ in range(4)]
     assert reasons() == ["before-restore", "before-restore", "by-hand"]
     assert backup_files.restore(first).entries == 1
 

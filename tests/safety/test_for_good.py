@@ -42,7 +42,7 @@ def holders(home, tmp_path):
             places = {name: name.encode() + zipped.read(name) for name in zipped.namelist()}
         for path in [backups.back_up(db, "by-hand"), *home.glob("hardway.sqlite3*")]:
             places[path.name] = path.read_bytes()
-        for table in ("operations", "changes", "replies", "search", "labels"):
+        for table in ("operations", "changes", "feed", "replies", "search", "labels"):
             places[table] = repr(list(db.tuples(f"SELECT * FROM {table}"))).encode()
         return [name for name, held in places.items() if wanted.encode() in held.lower()]
 

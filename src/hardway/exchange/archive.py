@@ -13,7 +13,7 @@ from hardway import __version__
 from hardway.accounts import access, audit
 from hardway.agents import files, quotes, shelves
 from hardway.app.upkeep import restore
-from hardway.app.upkeep.salvage import Salvaged
+from hardway.app.upkeep.restore import Salvaged
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase, Translator
 from hardway.base.limits import MAX_BACKUP_BYTES, MAX_MEDIA_BYTES, MAX_TEXT_BYTES, MEGABYTE

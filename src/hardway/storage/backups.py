@@ -143,7 +143,7 @@ def _write(db: Database, path: Path) -> None:
             copy.set_version(version)
             for table, names in tables.columns(version).items():
                 _copy_table(db, copy, table, ", ".join(name for name in names if name != "data"))
-            for name, size in db.all("SELECT name, length(data) FROM media"):
+            for name, size in db.all(f"SELECT name, length(data) FROM {tables.FILES}"):
                 _keep_media(db, name, size)
 
 
@@ -161,7 +161,7 @@ def _keep_media(db: Database, name: str, size: int) -> None:
     path = folder() / "media" / name
     if not _MEDIA_NAME.fullmatch(name) or (path.exists() and path.stat().st_size == size):
         return
-    data = db.value("SELECT data FROM media WHERE name = ?", (name,))
+    data = db.value(f"SELECT data FROM {tables.FILES} WHERE name = ?", (name,))
     if isinstance(data, bytes) and hashlib.sha256(data).hexdigest()[:32] == path.stem:
         with (partial := path.with_name("partial")).open("wb") as file:
             file.write(data)
@@ -190,7 +190,7 @@ def _drop_unused_media() -> None:
     for backup in listed():
         try:
             with closing(SqliteDatabase(backup.path)) as copy:
-                unused.difference_update(copy.column("SELECT name FROM media"))
+                unused.difference_update(copy.column(f"SELECT name FROM {tables.FILES}"))
         except DamagedError:
             continue  # it cannot be restored, so it needs no media
         except StorageError:

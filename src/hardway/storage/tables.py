@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from hardway.storage.database import Database, batches
+from hardway.storage.gate import read_row
 from hardway.storage.migrate import apply_migrations
 from hardway.storage.sqlite import SqliteDatabase
 
@@ -15,6 +16,8 @@ from hardway.storage.sqlite import SqliteDatabase
 LEFT_OUT = ("credentials", "attempts", "search", "labels", "replies", "changes", "operations")
 # Nor these, which the database itself keeps in step with the cards.
 _COUNTS = ("card_counts", "schedule_counts")
+# The one table of files. A copy takes its `data` a row at a time, and keeps it by `name`.
+FILES = "media"
 
 
 class Copy(Protocol):
@@ -31,12 +34,12 @@ class DatabaseCopy:
         self.version = db.version()
 
     def rows(self, table: str) -> Iterator[dict[str, Any]]:
-        if table != "media":
+        if table != FILES:
             rows = self.db.stream(f"SELECT * FROM {table}")
             return (dict(zip(row.keys(), row, strict=True)) for row in rows)
         # One at a time, since each can be large.
-        names = self.db.column("SELECT name FROM media")
-        return (dict(self.db.all("SELECT * FROM media WHERE name = ?", (n,))[0]) for n in names)
+        names = self.db.column(f"SELECT name FROM {FILES}")
+        return (read_row(self.db, FILES, {"name": name}) for name in names)
 
 
 @contextmanager
@@ -78,5 +81,5 @@ def replace_all(db: Database, copy: Copy) -> None:
             # The journal stays behind, and a later operation must not be taken for the event's own.
             blanked = {"operation_id": 0} if "operation_id" in names else {}
             values = itemgetter(*names)
-            for rows in batches(copy.rows(table), 1 if table == "media" else 500):
+            for rows in batches(copy.rows(table), 1 if table == FILES else 500):
                 db.load(table, names, [values(row | blanked) for row in rows])

@@ -9,8 +9,10 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from hardway.accounts import Session
 from hardway.accounts.grants import Change
@@ -29,6 +31,35 @@ from hardway.study import checks as study
 
 _SCRATCH = "restoring-"
 _ABANDONED_SECONDS = 24 * 3600
+
+
+class Salvaged(DatabaseCopy):
+    """A store or a backup, read so that one bad media file does not cost all the rest.
+
+    Each file is the first intact one of: its own, that in `beside`, that in our backups.
+    """
+
+    def __init__(self, db: Database, beside: Path | None = None) -> None:
+        super().__init__(db)
+        self._beside = beside
+        self.lost: set[str] = set()  # left out; known once the media has been read
+
+    def rows(self, table: str) -> Iterator[dict[str, Any]]:
+        for row in super().rows(table):
+            if table != "media":
+                yield row
+            elif data := next(
+                filter(partial(media.is_intact, row["name"]), self._copies(row)), b""
+            ):
+                yield row | {"data": data}
+            else:
+                self.lost.add(row["name"])
+
+    def _copies(self, row: dict[str, Any]) -> Iterator[bytes | None]:
+        yield row.get("data")
+        if self._beside:
+            yield backups.kept_media(row["name"], self._beside)
+        yield backups.kept_media(row["name"])
 
 
 @contextmanager

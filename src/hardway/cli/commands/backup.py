@@ -1,11 +1,11 @@
+from datetime import datetime
 from pathlib import Path
 
 import click
 
 from hardway.accounts import local_session
+from hardway.app.upkeep import backups
 from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table, say
-from hardway.storage import backups
-from hardway.storage.store import sort_out_backups
 
 
 @click.command("backup")
@@ -25,23 +25,20 @@ def command(file: Path | None, listing: bool, as_json: bool) -> None:
     from hardway.exchange.backup_files import back_up
 
     with local_session() as session:
-        entries = back_up(session, file)
-    print_outcome(
-        {"file": str(file), "entries": entries},
-        f"Backed up {counted(entries, 'entry', 'entries')} to {file}.",
-        as_json,
-    )
+        written = back_up(session, file)
+    entries = counted(written.entries, "entry", "entries")
+    print_outcome(written, f"Backed up {entries} to {file}.", as_json)
 
 
 def _print_backups(as_json: bool) -> None:
-    sort_out_backups()
     found = backups.listed()
     if as_json:
-        print_json(
-            [{"at": b.at.isoformat(), "reason": b.reason, "file": str(b.path)} for b in found]
-        )
+        print_json(found)
     elif found:
-        rows = ((f"{b.at.astimezone():%Y-%m-%d %H:%M}", b.path.name) for b in found)
-        print_table(["Made", f"File in {backups.folder()}"], rows)
+        rows = (
+            (f"{datetime.fromisoformat(each.at).astimezone():%Y-%m-%d %H:%M}", Path(each.file).name)
+            for each in found
+        )
+        print_table(["Made", f"File in {Path(found[0].file).parent}"], rows)
     else:
         say("No automatic backups yet; the first comes with the first change.")

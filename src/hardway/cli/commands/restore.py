@@ -1,12 +1,8 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from hardway.base.language import Translator
 from hardway.cli.output import counted, json_option, print_json, say
-from hardway.storage import backups
-from hardway.storage.store import sort_out_backups
 
 
 @click.command("restore")
@@ -20,11 +16,9 @@ def command(file: Path, as_json: bool) -> None:
     """
     from hardway.exchange.backup_files import restore
 
-    sort_out_backups()
-    automatic = backups.folder() / file
-    restored = restore(automatic if automatic.exists() and not file.exists() else file)
+    restored = restore(file)
     if as_json:
-        print_json(asdict(restored) | {"replaced": str(restored.replaced)})
+        print_json(restored)
     else:
         say(f"Restored {counted(restored.entries, 'entry', 'entries')}.")
         if restored.missing_media:
@@ -33,5 +27,5 @@ def command(file: Path, as_json: bool) -> None:
         if restored.access:
             say("Accounts and access:")
         for change in restored.access:
-            say(f"  {change.told(Translator())}")
+            say(f"  {change.text}")
         say(f"What was here before is kept in {restored.replaced}.", dim=True)
