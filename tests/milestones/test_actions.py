@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from hardway.app.today.milestones import waiting
+from hardway.app.today.agenda import agenda
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ConflictError, HardwayError
 from hardway.collection import books
@@ -126,7 +126,7 @@ def test_incomplete_actions_are_refused(session):
 
 def test_today_shows_unreviewed_milestones_then_overdue_and_stale_actions(on_day):
     def shown(days):
-        found = waiting(on_day(days))
+        found = agenda(on_day(days))
         return len(found.milestones), len(found.actions)
 
     assert (shown(0), shown(9), shown(10)) == ((1, 0), (1, 0), (0, 0))

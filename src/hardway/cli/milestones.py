@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from hardway.app.today.milestones import Waiting
 from hardway.cli.output import counted, print_table, say
 from hardway.collection.text import first_line
 from hardway.lessons.milestones import actions, queue
 from hardway.lessons.milestones.actions import Action
 from hardway.lessons.milestones.binding import Change
-from hardway.lessons.milestones.review import Gate, MilestoneDetail, QueuedLesson
+from hardway.lessons.milestones.review import Gate, MilestoneDetail, MilestoneSummary, QueuedLesson
 from hardway.lessons.milestones.synthesis import Overview, Synthesis
 from hardway.lessons.related import Related
 
@@ -104,14 +103,14 @@ def action(each: Action) -> str:
     return f"{said}. {each.reason}"
 
 
-def awaited(waiting: Waiting, today: date) -> None:
-    if waiting.milestones:
+def awaited(milestones: list[MilestoneSummary], actions: list[QueuedLesson], today: date) -> None:
+    if milestones:
         say("\nComing milestones", bold=True)
-        coming = ((each.id, each.date, each.title, each.unreviewed) for each in waiting.milestones)
+        coming = ((each.id, each.date, each.title, each.unreviewed) for each in milestones)
         print_table(["Id", "Date", "Title", "Unreviewed"], coming)
-    if waiting.actions:
+    if actions:
         say("\nActions that need attention", bold=True)
-        rows = (_attention_row(item, today) for item in waiting.actions)
+        rows = (_attention_row(item, today) for item in actions)
         print_table(["Milestone", "Lesson", "Owner", "Action"], rows)
 
 

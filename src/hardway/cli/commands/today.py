@@ -3,14 +3,13 @@ from datetime import date, timedelta
 import click
 
 from hardway.accounts import Session, local_session
-from hardway.app.today.agent import Memory, memory
-from hardway.app.today.milestones import waiting
+from hardway.app.today.agenda import Agenda, agenda
 from hardway.app.today.parts import Part, parts_in_use
 from hardway.cli import milestones, options
 from hardway.cli.commands.exam import say_outlook
-from hardway.cli.output import counted, json_option, print_json, print_table, say
+from hardway.cli.output import counted, json_option, print_json, print_outcome, print_table, say
 from hardway.plan.daily import plan
-from hardway.plan.daily.day import Day, open_day
+from hardway.plan.daily.day import Day
 from hardway.plan.daily.plan import Plan
 from hardway.plan.daily.task import ListedTask
 
@@ -42,19 +41,17 @@ def command(
         if (chosen := _chosen(session, yesterday, day)) != session.today:
             _print_earlier(plan.on(session, chosen), as_json)
             return
-        opened, parts, awaited = (open_day(session), parts_in_use(session), waiting(session))
-        remembered = memory(parts)
+        today = agenda(session)
         if as_json:
-            guarded = {"guards_to_approve": [each.as_json() for each in remembered.unapproved]}
-            print_json(vars(opened) | vars(awaited) | guarded)
+            print_json(today)
             return
-        has_news = awaited.milestones or awaited.actions or remembered.unapproved
-        if opened.tasks or not parts or parts & {Part.MISTAKES, Part.DECKS}:
-            _say_day(opened)
-        elif not has_news:
-            say("Nothing needs you today.")
-        milestones.awaited(awaited, session.today)
-        _say_guards(remembered)
+        parts = parts_in_use(session)
+    if today.tasks or not parts or parts & {Part.MISTAKES, Part.DECKS}:
+        _say_day(today)
+    elif not (today.milestones or today.actions or today.guards_to_approve):
+        say("Nothing needs you today.")
+    milestones.awaited(today.milestones, today.actions, today.date)
+    _say_guards(today)
 
 
 @command.command()
@@ -140,11 +137,8 @@ def _print_earlier(earlier: Plan, as_json: bool) -> None:
 
 
 def _print(task: ListedTask, as_json: bool) -> None:
-    if as_json:
-        print_json(task)
-    else:
-        status = "done" if task.completed else "not done"
-        say(f"{task.title}: {', '.join(filter(None, [status, _said(task)]))}.")
+    status = "done" if task.completed else "not done"
+    print_outcome(task, f"{task.title}: {', '.join(filter(None, [status, _said(task)]))}.", as_json)
 
 
 def _said(task: ListedTask) -> str:
@@ -179,13 +173,11 @@ def _say_tasks(shown: Plan) -> None:
     print_table(["", "", "Task", "Area", "Skill", "Min", ""], rows)
 
 
-def _say_guards(remembered: Memory) -> None:
-    if remembered.unapproved:
+def _say_guards(today: Agenda) -> None:
+    if today.guards_to_approve:
         say("\nGuards to approve", bold=True)
-        print_table(
-            ["Id", "Title", "Shelf"],
-            ((x.row.id, x.row.title, x.row.shelf.base) for x in remembered.unapproved),
-        )
+        rows = ((each["caseId"], each["title"], each["shelf"]) for each in today.guards_to_approve)
+        print_table(["Id", "Title", "Shelf"], rows)
         say("`hardway agent guard list`, in the project, shows what each would do.", dim=True)
 
 

@@ -92,7 +92,11 @@ class Report:
     def worded(self, words: Translator) -> WeeklyReview:
         week, figures = self.week, _figures(self.week)
         advice = [
-            Advice(each.rule, each.area and each.area.name, sentences.advice(words, week, each))
+            Advice(
+                each.rule,
+                each.area.name if each.area else None,
+                sentences.advice(words, week, each),
+            )
             for each in self.focus
         ]
         return WeeklyReview(
@@ -100,13 +104,13 @@ class Report:
             first_day=week.first_day,
             last_day=week.last_day,
             summary=sentences.summary(words, week, self.areas, self.weak, self.strong),
-            change=self.before and figures - _figures(self.before),
+            change=figures - _figures(self.before) if self.before else None,
             weak_areas=[_finding(words, area) for area in self.weak],
             strong_areas=[_finding(words, area) for area in self.strong],
             next_week_focus=sentences.joined(words, [each.advice for each in advice]),
             focus=advice,
             pace=self.pace.name.lower(),
-            plan_changes=self.changes and self.changes.sentences(words),
+            plan_changes=self.changes.sentences(words) if self.changes else None,
             items_to_retire=self.to_retire,
             items_to_add=self.to_add,
         )

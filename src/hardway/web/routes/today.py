@@ -3,11 +3,11 @@
 from fastapi import APIRouter, Response
 
 from hardway.app.today import invitations
+from hardway.app.today.agenda import agenda
 from hardway.app.today.agent import memory
-from hardway.app.today.milestones import waiting
 from hardway.app.today.overview import overview
 from hardway.app.today.parts import parts_in_use
-from hardway.plan.daily.day import open_day, yesterday
+from hardway.plan.daily.day import yesterday
 from hardway.web.context import CurrentSession
 from hardway.web.renderer import Page
 
@@ -17,14 +17,14 @@ pages = APIRouter()
 @pages.get("/")
 def today(page: Page, session: CurrentSession) -> Response:
     parts = parts_in_use(session)
+    remembered = memory(parts)
     return page.render(
         "today.html",
-        day=open_day(session),
+        day=agenda(session, remembered),
         yesterday=yesterday(session),
         words=session.words,
         overview=overview(session),
         invitations=[each for each in invitations.waiting(session) if not each.repeat],
         parts=parts,
-        memory=memory(parts),
-        waiting=waiting(session),
+        memory=remembered,
     )
