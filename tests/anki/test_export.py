@@ -116,7 +116,7 @@ def test_study_and_edits_in_anki_come_home(filled, anki):
     anki.answer(card, 4)
     assert counts(bring(Session(filled.db), anki.export())) == (0, 1, 5)
     returned = saved.get(filled, 4)
-    assert (returned.type.id, returned.sides[1]) == (
+    assert (returned.type, returned.back) == (
         "basic",
         "<i>from Anki</i>",
     )

@@ -169,7 +169,14 @@ def test_every_list_that_can_grow_is_paged(operations):
 def test_openapi_names_the_token_the_error_and_the_resources(document, operations):
     assert document["components"]["securitySchemes"]["token"]["scheme"] == "bearer"
     schemas = document["components"]["schemas"]
-    assert {"Error", "Book", "Flashcard", "Mistake", "Lesson", "Milestone"} <= schemas.keys()
+    assert {
+        "Error",
+        "SavedBook",
+        "SavedFlashcard",
+        "SavedMistake",
+        "Lesson",
+        "Milestone",
+    } <= schemas.keys()
     assert [name for name in schemas if "Validation" in name or "__" in name] == []
     for name, operation in operations.items():
         failures = {status for status in operation["responses"] if status >= "4"}

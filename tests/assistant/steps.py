@@ -6,10 +6,11 @@ from io import BytesIO
 from PIL import Image
 
 from hardway.collection import media
+from tests.support.samples import as_json
 
 
 def send(request):
-    return asyncio.run(request.send())
+    return as_json(asyncio.run(request.send()))
 
 
 def photo(session):

@@ -3,13 +3,14 @@
 import asyncio
 import json
 import time
+from dataclasses import dataclass
 
 import pytest
 from pydantic import Field
 
 from hardway.assistant import replies
 from hardway.assistant.replies import Reply
-from hardway.assistant.request import Request
+from hardway.assistant.request import Draft, Request
 from hardway.assistant.settings import Model
 from hardway.base.errors import HardwayError
 from hardway.base.language import Translator
@@ -20,9 +21,14 @@ class Said(Reply):
     text: str
 
 
+@dataclass(frozen=True)
+class Echo(Draft):
+    reply: Reply
+
+
 def ask(stub, material="Hello", images=(), **settings):
     model = Model(stub.url, "tiny", KEY, **settings)
-    return asyncio.run(Request(model, "test", "Greet.", material, Said, dict, images).send())
+    return asyncio.run(Request(model, "test", "Greet.", material, Said, Echo, images).send())
 
 
 def trickle(handler):
@@ -132,7 +138,7 @@ def test_a_model_on_this_machine_is_not_reached_through_a_proxy(stub, monkeypatc
             monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv("http_proxy", f"http://{proxy.host}")
         stub.says({"text": "Hi"})
-        assert ask(stub) == {"draft": True, "model": "tiny", "text": "Hi"}
+        assert ask(stub) == Echo(Said(text="Hi"), model="tiny")
         assert proxy.bodies == []
 
 
@@ -153,7 +159,7 @@ def test_more_than_the_context_holds_is_not_sent(stub):
 def test_a_server_without_schemas_is_asked_for_less(stub):
     unable = error(400, "This response_format type is unavailable")
     stub.will(unable, unable, answer(completion({"text": "Hi"})))
-    assert ask(stub)["text"] == "Hi"
+    assert ask(stub).reply.text == "Hi"
     strict, loose, none = (body.get("response_format") for body in stub.bodies)
     assert strict["json_schema"]["schema"] == {
         "type": "object",
@@ -176,7 +182,7 @@ def test_a_server_without_schemas_is_asked_for_less(stub):
 )
 def test_the_reply_is_found_among_fences_and_thoughts(stub, content):
     stub.says(content)
-    assert ask(stub)["text"] == "Hi"
+    assert ask(stub).reply.text == "Hi"
 
 
 def test_latex_survives_with_one_backslash_or_two():
@@ -190,7 +196,7 @@ def test_the_advice_is_translated_and_the_reason_is_not(stub):
     stub.will(error(403, "No {access} for this project"))
     model = Model(stub.url, "tiny", "sk-proj-Zq7XvK93")
     with pytest.raises(HardwayError) as raised:
-        asyncio.run(Request(model, "test", "Greet.", "Hello", Said, dict).send())
+        asyncio.run(Request(model, "test", "Greet.", "Hello", Said, Echo).send())
     told = Translator("zh-Hans").error(raised.value)
     assert told == f"{stub.host} 拒绝了请求，错误 403。对方的说明：“No {{access}} for this project”"
 
@@ -202,7 +208,7 @@ def test_a_thinking_model_is_asked_not_to_think(stub):
         answer(reply)(handler)
 
     stub.will(ollama)
-    assert ask(stub)["text"] == "Hi"
+    assert ask(stub).reply.text == "Hi"
 
 
 @pytest.mark.parametrize(
@@ -210,7 +216,7 @@ def test_a_thinking_model_is_asked_not_to_think(stub):
 )
 def test_a_server_that_refuses_that_wish_is_asked_without_it(stub, said):
     stub.will(error(400, said), answer(completion({"text": "Hi"})))
-    assert ask(stub)["text"] == "Hi"
+    assert ask(stub).reply.text == "Hi"
     first, second = stub.bodies
     assert first == second | {"reasoning_effort": "none"} != second
 
@@ -232,6 +238,6 @@ class Sayings(Reply):
 )
 def test_one_bad_item_is_counted_and_the_others_are_kept(stub, content, ending):
     stub.will(answer(completion(content, ending)))
-    request = Request(Model(stub.url, "tiny"), "test", "", "", Sayings, Sayings.model_dump)
+    request = Request(Model(stub.url, "tiny"), "test", "", "", Sayings, Echo)
     draft = asyncio.run(request.send())
-    assert (draft["items"], draft["dropped"]) == ([{"text": "a"}, {"text": "b"}], 1)
+    assert ([each.text for each in draft.reply.items], draft.dropped) == (["a", "b"], 1)

@@ -24,7 +24,7 @@ def test_the_working_just_typed_is_explained_or_else_the_latest(local, log, mode
     model.says(EXPLANATION)
     request = explanations.request(local, 1, "x = 5 + 3")
     assert send(request)["explanation"] == "You added 3.\n\nUndo $+3$ by subtracting.\n\nCheck."
-    shown = request.preview()
+    shown = vars(request.preview())
     assert [m["content"] for m in model.bodies[0]["messages"]] == [
         shown["instructions"],
         shown["material"],

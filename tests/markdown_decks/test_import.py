@@ -11,6 +11,7 @@ from hardway.collection import cards, media, search
 from hardway.collection.search import Selection
 from hardway.scheduling import Grade
 from hardway.study import answers
+from hardway.study.answers import schedule_of
 from hardway.study.flashcards import capture, saved
 from tests.anki.oracle import SOUND, bring, counts, picture
 
@@ -28,7 +29,7 @@ def stored(session):
 
 
 def files_of(session, card):
-    return [media.read(session, name) for name in markup.media_names(" ".join(card.sides))]
+    return [media.read(session, name) for name in markup.media_names(f"{card.front} {card.back}")]
 
 
 @pytest.mark.parametrize("zipped", [False, True])
@@ -45,9 +46,9 @@ def test_a_folder_becomes_nested_decks_with_its_media(session, zipped):
 
     sets, algebra = stored(session)
     assert (sets.book, algebra.book) == ("Maths::Sets", "Maths::Algebra")
-    assert sets.sides[0] == r"$\mathbb{R}$?"
+    assert sets.front == r"$\mathbb{R}$?"
     assert files_of(session, sets) == [picture(), SOUND]
-    assert len(algebra.schedules) == 2
+    assert len(algebra.cards) == 2
     assert counts(bring(session, path)) == (0, 0, 2)
 
 
@@ -63,9 +64,9 @@ def test_a_vault_gives_its_tagged_notes_their_pictures_and_schedules(session):
     report = bring(session, Path("vault"))
     assert report["notes"] == ["Notes passed over for having no flashcards tag: 1. (diary.md)"]
     [card] = stored(session)
-    assert (card.book, card.sides[1]) == ("bio::organs", "the heart")
+    assert (card.book, card.back) == ("bio::organs", "the heart")
     assert files_of(session, card) == [picture()]
-    assert [each.state.due for each in card.schedules.values()] == [date(2027, 3, 11), None]
+    assert [None if each.new else each.due for each in card.cards] == [date(2027, 3, 11), None]
     assert counts(bring(session, note)) == (0, 0, 1)
 
 
@@ -98,8 +99,8 @@ def test_an_edited_answer_updates_the_card_and_keeps_its_progress(session):
     assert counts(bring(session, edited)) == (1, 2, 0)
 
     first, second, *_ = stored(session)
-    assert (first.sides[1], [*first.schedules.values()]) == ("Paris", [before])
-    assert "Paris" in second.sides[0]
+    assert (first.back, schedule_of(session, 1001)) == ("Paris", before)
+    assert "Paris" in second.front
     undo.undo(session)
     assert counts(bring(session, edited)) == (1, 2, 0)
     assert counts(bring(session, edited)) == (0, 0, 3)
@@ -112,7 +113,7 @@ def test_work_done_here_outlasts_the_file(session):
     capture.edit(session, 1, fields={"Back": "mine"}, deck="Moved")
     assert counts(bring(session, write("words.md", text.format("2027-03-04")))) == (0, 1, 1)
     first, second = stored(session)
-    assert (first.sides[1], first.due, second.due) == (
+    assert (first.back, first.due, second.due) == (
         "mine",
         mine.state.due,
         date(2027, 3, 4),
@@ -129,14 +130,14 @@ def test_faulty_cards_are_named_by_line(session):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
 def test_a_file_saved_on_windows_reads_like_a_clean_one(session, encoding):
     bring(session, write("词.md", "Q: 问题是什么\r\nA: 正确的答案\r\n".encode(encoding)))
-    assert stored(session)[0].sides == ("问题是什么", "正确的答案")
+    assert [(card.front, card.back) for card in stored(session)] == [("问题是什么", "正确的答案")]
 
 
 def test_a_hashcards_cloze_may_hold_the_signs_of_the_other_style(session):
     bring(session, write("cpp.md", "C: [std::move] does not [move]"))
     [card] = stored(session)
-    assert markup.plain(card.sides[0]).replace("\u2060", "") == "std::move does not move"
-    assert len(card.schedules) == 2
+    assert markup.plain(card.front).replace("\u2060", "") == "std::move does not move"
+    assert len(card.cards) == 2
 
 
 def test_prose_is_refused_with_advice(session):
@@ -150,7 +151,7 @@ def test_a_heading_may_be_a_cards_question(session, between):
         f"#flashcards\n# Rivers\n### Longest\n{between}\nThe Nile\n\n## Lakes\nDeepest\n?\nBaikal"
     )
     bring(session, write("water.md", text))
-    assert [card.sides for card in stored(session)] == [
+    assert [(card.front, card.back) for card in stored(session)] == [
         ("### Longest", "The Nile"),
         ("Deepest", "Baikal"),
     ]

@@ -2,43 +2,58 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Generic
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeVar
 
 from hardway.assistant import failures, replies
 from hardway.assistant.replies import Narrowed, R
 from hardway.assistant.settings import Model
 from hardway.base.errors import HardwayError
 
-Draft = dict[str, Any]
-
 _LANGUAGES = {"en": "English", "zh-Hans": "Simplified Chinese", "zh-Hant": "Traditional Chinese"}
 _LEAST_FOR_REPLY = 512  # tokens
 
 
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """What every draft has. Each task's subclass adds its own, and `send` names the model."""
+
+    draft: bool = True
+    model: str = ""
+    dropped: int = 0  # items of the reply that were left out as unsound
+
+
+D = TypeVar("D", bound=Draft)
+
+
 @dataclass(frozen=True)
-class Request(Generic[R]):
+class RequestPreview:
+    """Exactly what would be sent, and where."""
+
+    host: str
+    model: str
+    instructions: str
+    material: str
+    photos: int
+
+
+@dataclass(frozen=True)
+class Request(Generic[R, D]):
     model: Model
     task: str  # as `labels.disclosure` names it
     instructions: str
     material: str  # users' text, kept apart from the instructions
     shape: type[R]
-    to_draft: Callable[[R], Draft]  # runs after the wait, so it must not use the session
+    to_draft: Callable[[R], D]  # runs after the wait, so it must not use the session
     images: Sequence[bytes] = ()  # JPEGs
     narrowed: Narrowed = field(default_factory=dict)
     language: str = "en"  # for material whose own is unclear, such as bare algebra
 
-    def preview(self) -> dict[str, Any]:
-        """Exactly what `send` would send, and where."""
-        return {
-            "host": self.model.host,
-            "model": self.model.name,
-            "instructions": self._briefing(),
-            "material": self.material,
-            "photos": len(self.images),
-        }
+    def preview(self) -> RequestPreview:
+        host, name = self.model.host, self.model.name
+        return RequestPreview(host, name, self._briefing(), self.material, len(self.images))
 
-    async def send(self) -> Draft:
+    async def send(self) -> D:
         from hardway.assistant import client
 
         briefing = self._briefing()
@@ -49,9 +64,7 @@ class Request(Generic[R]):
         written = await client.complete(self.model, briefing, self.material, self.images, schema)
         reply, malformed = replies.read(written.text, self.shape, is_cut_off=written.is_cut_off)
         draft = self.to_draft(reply)
-        if malformed:
-            draft["dropped"] = draft.get("dropped", 0) + malformed
-        return {"draft": True, "model": self.model.name} | draft
+        return replace(draft, model=self.model.name, dropped=draft.dropped + malformed)
 
     def _briefing(self) -> str:
         """A server that enforces a schema does not show it to the model, so it is here too."""

@@ -1,18 +1,25 @@
 """Testing the connection, with a request of the same kind as every other."""
 
+from dataclasses import dataclass
 from io import BytesIO
 
 from hardway.accounts import Session, access
 from hardway.assistant import settings
 from hardway.assistant.replies import Reply
-from hardway.assistant.request import Request
+from hardway.assistant.request import Draft, Request
 
 
 class _Ready(Reply):
     ready: bool
 
 
-def request(session: Session) -> Request[_Ready]:
+@dataclass(frozen=True)
+class Trial(Draft):
+    host: str
+    vision: bool
+
+
+def request(session: Session) -> Request[_Ready, Trial]:
     """A model that is said to see is sent a blank picture as well."""
     access.require_operator(session)
     model = settings.required()
@@ -22,7 +29,7 @@ def request(session: Session) -> Request[_Ready]:
         "This is a test of the connection. Say that you are ready.",
         "Are you ready?",
         _Ready,
-        lambda _: {"host": model.host, "vision": model.vision},
+        lambda _: Trial(model.host, model.vision),
         images=[_blank()] if model.vision else [],
     )
 

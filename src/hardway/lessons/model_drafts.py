@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Annotated, Any
+from dataclasses import dataclass, replace
+from typing import Annotated
 
 from pydantic import Field
 
@@ -43,27 +43,43 @@ class _Lessons(Reply):
     lessons: list[_Drafted] = Field(max_length=8)
 
 
+@dataclass(frozen=True)
+class DraftedLesson:
+    title: str
+    text: str
+    recommendation: str
+    tags: tuple[str, ...]
+    citation: str
+    passage: int
+    quote: str
+
+
+@dataclass(frozen=True)
+class LessonsDraft(Draft):
+    source: int
+    version: int
+    part: int
+    parts: int
+    lessons: list[DraftedLesson]
+
+
 def requests(
     session: Session, source_id: int, version: int | None = None, language: str = "en"
-) -> list[Request[_Lessons]]:
+) -> list[Request[_Lessons, LessonsDraft]]:
     """One for each part of the source that the model can read at once."""
     source, model = sources.get(session, source_id), settings.required()
     passages = sources.passages(session, source, version)
     source = replace(source, version=version or source.version)
     parts = list(_parts(passages, min(room_for_material(model), _LARGEST_PART)))
 
-    def request(number: int, part: Sequence[Passage]) -> Request[_Lessons]:
-        def to_draft(reply: _Lessons) -> Draft:
+    def request(number: int, part: Sequence[Passage]) -> Request[_Lessons, LessonsDraft]:
+        def to_draft(reply: _Lessons) -> LessonsDraft:
             found = [_verified(source, part, lesson) for lesson in reply.lessons]
-            distinct = {text.fingerprint(each["text"]): each for each in found if each}
-            return {
-                "source": source.id,
-                "version": source.version,
-                "part": number,
-                "parts": len(parts),
-                "lessons": list(distinct.values()),
-                "dropped": found.count(None),
-            }
+            distinct = {text.fingerprint(each.text): each for each in found if each}
+            lessons, dropped = list(distinct.values()), found.count(None)
+            return LessonsDraft(
+                source.id, source.version, number, len(parts), lessons, dropped=dropped
+            )
 
         listed = _listed(part)
         return Request(
@@ -83,7 +99,9 @@ def requests(
     return [request(number, part) for number, part in enumerate(parts, start=1)]
 
 
-def from_part(all_parts: Sequence[Request[_Lessons]], part: int) -> Sequence[Request[_Lessons]]:
+def from_part(
+    all_parts: Sequence[Request[_Lessons, LessonsDraft]], part: int
+) -> Sequence[Request[_Lessons, LessonsDraft]]:
     if not 1 <= part <= len(all_parts):
         raise HardwayError("Choose a part from 1 to {parts}.", parts=len(all_parts))
     return all_parts[part - 1 :]
@@ -105,19 +123,19 @@ def _pattern(character: str) -> str:
 
 def _verified(
     source: sources.Source, part: Sequence[Passage], lesson: _Drafted
-) -> dict[str, Any] | None:
+) -> DraftedLesson | None:
     """It cites the passage that holds its quote, whichever the model named."""
     for passage in sorted(part, key=lambda each: each.number != lesson.passage):
         if quote := quoted_in(passage.text, lesson.quote):
-            return {
-                "title": text.label(lesson.title),
-                "text": text.tidy(lesson.text),
-                "recommendation": text.tidy(lesson.recommendation),
-                "tags": list(text.tags(lesson.tags)),
-                "citation": str(Citation(source.id, passage.number, source.version)),
-                "passage": passage.number,
-                "quote": quote,
-            }
+            return DraftedLesson(
+                title=text.label(lesson.title),
+                text=text.tidy(lesson.text),
+                recommendation=text.tidy(lesson.recommendation),
+                tags=text.tags(lesson.tags),
+                citation=str(Citation(source.id, passage.number, source.version)),
+                passage=passage.number,
+                quote=quote,
+            )
     return None
 
 

@@ -1,13 +1,15 @@
 """What the routes that ask the model share."""
 
 import asyncio
+from dataclasses import asdict, make_dataclass
+from functools import cache
 from typing import Any
 
 from fastapi import Response
 from fastapi.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
-from hardway.assistant.request import Request
+from hardway.assistant.request import Draft, Request, RequestPreview
 from hardway.assistant.settings import require_offered
 from hardway.base.errors import ConflictError
 from hardway.study.mistakes import vocabulary
@@ -24,10 +26,17 @@ class Asking(Body):
     host: str | None = None
 
 
-def ask(session: RequestSession, request: Request[Any], asking: Asking) -> Response:
+@cache
+def reply_of(draft: type[Draft]) -> Any:
+    """The `response_model` of a route that asks: its draft, with the HTML that shows it."""
+    shown = make_dataclass(f"Shown{draft.__name__}", [("html", str)], bases=(draft,), frozen=True)
+    return shown | RequestPreview
+
+
+def ask(session: RequestSession, request: Request[Any, Any], asking: Asking) -> Response:
     require_offered(session)
     if asking.preview:
-        return JSONResponse(request.preview())
+        return JSONResponse(asdict(request.preview()))
     if asking.host not in (None, request.model.host):
         raise ConflictError(
             "The model is now at {host}, so nothing was sent. Reload the page to use it.",
@@ -40,7 +49,7 @@ class _AwaitedDraft(Response):
     """Waits for the model as it is being sent. By then the route has given back its connection,
     its turn and its thread, so a slow model holds up no one else."""
 
-    def __init__(self, request: Request[Any], language: str) -> None:
+    def __init__(self, request: Request[Any, Any], language: str) -> None:
         super().__init__()
         self._request = request
         self._language = language
@@ -55,7 +64,7 @@ class _AwaitedDraft(Response):
             is_unwanted = drafting.cancel()  # hanging up is what makes a model's server stop
         if is_unwanted:
             return
-        draft = drafting.result()
+        draft = asdict(drafting.result())
         template = templates(self._language).get_template(f"model/drafts/{self._request.task}.html")
         html = template.render(draft, vocabulary=vocabulary)
         await JSONResponse(draft | {"html": html})(scope, receive, send)

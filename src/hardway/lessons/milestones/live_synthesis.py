@@ -1,6 +1,7 @@
 """A synthesis that a model drafts. Accepting it is `synthesis.record`, like any other."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from pydantic import Field
 
@@ -33,7 +34,25 @@ class _Claims(Reply):
     claims: list[_Claim] = Field(min_length=1, max_length=8)
 
 
-def request(session: Session, milestone_id: int, language: str = "en") -> Request[_Claims]:
+@dataclass(frozen=True)
+class DraftedClaim:
+    text: str
+    lesson: str
+    passage: str
+    quote: str
+
+
+@dataclass(frozen=True)
+class SynthesisDraft(Draft):
+    milestone: int
+    seen: str  # the fingerprint of what the model was sent
+    claims: list[DraftedClaim]
+    left_out: int  # queued lessons that did not fit
+
+
+def request(
+    session: Session, milestone_id: int, language: str = "en"
+) -> Request[_Claims, SynthesisDraft]:
     """The draft's `seen` is the fingerprint of what was sent, so a change meanwhile refuses it."""
     catalog.to_change(session, milestone_id)
     queue, model = synthesis.material(session, milestone_id), settings.required()
@@ -43,7 +62,7 @@ def request(session: Session, milestone_id: int, language: str = "en") -> Reques
     if not quotes:
         raise HardwayError("The queue has no lesson with a passage to cite.")
 
-    def to_draft(reply: _Claims) -> Draft:
+    def to_draft(reply: _Claims) -> SynthesisDraft:
         said = [(" ".join(claim.cites.strip("[]").split()), claim.text) for claim in reply.claims]
         cited = [(code, text.tidy(words)) for code, words in said if code in quotes]
         if not cited:
@@ -51,16 +70,11 @@ def request(session: Session, milestone_id: int, language: str = "en") -> Reques
                 "None of the model’s claims cited a queued lesson and its passage. Try again."
             )
         claims = [
-            {
-                "text": words,
-                "lesson": code.partition(" ")[0],
-                "passage": quotes[code].ref,
-                "quote": quotes[code].text,
-            }
+            DraftedClaim(words, code.partition(" ")[0], quotes[code].ref, quotes[code].text)
             for code, words in dict.fromkeys(cited)
         ]
-        counts = {"dropped": len(said) - len(cited), "left_out": left_out}
-        return {"milestone": milestone_id, "seen": queue.fingerprint, "claims": claims} | counts
+        dropped = len(said) - len(cited)
+        return SynthesisDraft(milestone_id, queue.fingerprint, claims, left_out, dropped=dropped)
 
     milestone = queue.milestone
     about = [milestone.title, milestone.stage, str(milestone.date), milestone.description]

@@ -1,6 +1,6 @@
 """Why the student's own working went wrong."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pydantic import Field
 
@@ -28,9 +28,16 @@ class _Explanation(Reply):
     next_time: str = Field(min_length=1, max_length=400)
 
 
+@dataclass(frozen=True)
+class ExplanationDraft(Draft):
+    entry: int | None  # None for a flashcard
+    working: str
+    explanation: str
+
+
 def request(
     session: Session, entry_id: int, working: str = "", language: str = "en"
-) -> Request[_Explanation]:
+) -> Request[_Explanation, ExplanationDraft]:
     """Without `working`, it explains the latest wrong answer on record."""
     working = text.tidy(working) or saved.get(session, entry_id).wrong_answers[-1]
     missed = replace(Mistake.load(session, entry_id), mistake=working)
@@ -39,7 +46,7 @@ def request(
 
 def request_for_card(
     session: Session, card: str, working: str = "", language: str = "en"
-) -> Request[_Explanation]:
+) -> Request[_Explanation, ExplanationDraft]:
     """A flashcard has no wrong answer on record, and no place to keep an explanation."""
     prompt = prompts.get(session, card)
     if isinstance(prompt.source, Mistake):
@@ -49,12 +56,12 @@ def request_for_card(
 
 def _request(
     session: Session, missed: Mistake, entry_id: int | None, language: str
-) -> Request[_Explanation]:
+) -> Request[_Explanation, ExplanationDraft]:
     model, working = settings.required(), missed.mistake
 
-    def to_draft(reply: _Explanation) -> Draft:
+    def to_draft(reply: _Explanation) -> ExplanationDraft:
         explanation = "\n\n".join([reply.slip, reply.why, reply.next_time])
-        return {"entry": entry_id, "working": working, "explanation": text.tidy(explanation)}
+        return ExplanationDraft(entry_id, working, text.tidy(explanation))
 
     return Request(
         model,

@@ -1,6 +1,7 @@
 """Filling in the form: an error type and tags from what is written, and the text of a photo."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -47,7 +48,26 @@ class _Read(Reply):
     solution: str
 
 
-def sorting(session: Session, mistake: Mistake, language: str = "en") -> Request[_Sorted]:
+@dataclass(frozen=True)
+class TypeAndTags:
+    type: ErrorType
+    tags: list[str]
+
+
+@dataclass(frozen=True)
+class SortingDraft(Draft):
+    values: TypeAndTags
+    reason: str
+
+
+@dataclass(frozen=True)
+class ReadingDraft(Draft):
+    values: dict[str, str]  # whichever of title, mistake and answer the photos show
+
+
+def sorting(
+    session: Session, mistake: Mistake, language: str = "en"
+) -> Request[_Sorted, SortingDraft]:
     """The mistake need not be stored, or complete."""
     model = settings.required()
     photos = material.question_pictures(session, model, mistake)
@@ -55,9 +75,9 @@ def sorting(session: Session, mistake: Mistake, language: str = "en") -> Request
         raise HardwayError("A mistake needs the wrong answer or working.")
     known = {text.fold(tag): tag for tag in _tags_in(session, mistake.subject)}
 
-    def to_draft(reply: _Sorted) -> Draft:
+    def to_draft(reply: _Sorted) -> SortingDraft:
         tags = [known.get(text.fold(tag), tag) for tag in text.tags(reply.tags)[:_MOST_TAGS]]
-        return {"values": {"type": reply.type, "tags": tags}, "reason": text.tidy(reply.reason)}
+        return SortingDraft(TypeAndTags(reply.type, tags), text.tidy(reply.reason))
 
     written = sections(
         question=mistake.title,
@@ -70,18 +90,18 @@ def sorting(session: Session, mistake: Mistake, language: str = "en") -> Request
     )
 
 
-def reading(session: Session, photos: Sequence[str]) -> Request[_Read]:
+def reading(session: Session, photos: Sequence[str]) -> Request[_Read, ReadingDraft]:
     model = settings.required()
     if not model.vision:
         raise HardwayError("{name} is not set up to see photos.", name=model.name)
     if not (pictures := material.photos(session, photos)):
         raise HardwayError("Add a photo first.")
 
-    def to_draft(reply: _Read) -> Draft:
+    def to_draft(reply: _Read) -> ReadingDraft:
         read = {"title": reply.question, "mistake": reply.working, "answer": reply.solution}
         if not any(read.values()):
             raise HardwayError("The model found no text in the photo.")
-        return {"values": {name: text.tidy(value) for name, value in read.items() if value}}
+        return ReadingDraft({name: text.tidy(value) for name, value in read.items() if value})
 
     return Request(model, "reading", _READING, "Transcribe.", _Read, to_draft, images=pictures)
 

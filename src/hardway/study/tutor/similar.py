@@ -1,5 +1,7 @@
 """New questions that set the same trap."""
 
+from dataclasses import dataclass
+
 from pydantic import Field
 
 from hardway.accounts import Session
@@ -29,23 +31,36 @@ class _Questions(Reply):
     questions: list[_Question] = Field(min_length=1, max_length=MOST)
 
 
+@dataclass(frozen=True)
+class SimilarQuestion:
+    question: str
+    solution: str
+    answer: str
+
+
+@dataclass(frozen=True)
+class SimilarDraft(Draft):
+    entry: int
+    questions: list[SimilarQuestion]
+
+
 def request(
     session: Session, entry_id: int, count: int = 3, language: str = "en"
-) -> Request[_Questions]:
+) -> Request[_Questions, SimilarDraft]:
     if not 1 <= count <= MOST:
         raise HardwayError("Ask for 1 to {limit} questions at a time.", limit=MOST)
     mistake, model = Mistake.load(session, entry_id), settings.required()
 
-    def to_draft(reply: _Questions) -> Draft:
+    def to_draft(reply: _Questions) -> SimilarDraft:
         distinct = {text.fingerprint(each.question): each for each in reply.questions}
         distinct.pop(text.fingerprint(mistake.title), None)
         if not distinct:
             raise HardwayError("The model only repeated the question. Try again.")
         questions = [
-            {name: text.tidy(value) for name, value in each.model_dump().items()}
+            SimilarQuestion(*map(text.tidy, (each.question, each.solution, each.answer)))
             for each in distinct.values()
         ]
-        return {"entry": entry_id, "questions": questions[:count]}
+        return SimilarDraft(entry_id, questions[:count])
 
     return Request(
         model,

@@ -9,7 +9,7 @@ from hardway.assistant.settings import Model, ModelStatus, Status
 from hardway.base.errors import HardwayError
 from hardway.web.api import Body, api_router, once
 from hardway.web.context import CurrentSession
-from hardway.web.model_requests import Asking, ask
+from hardway.web.model_requests import Asking, ask, reply_of
 from hardway.web.renderer import Page
 
 pages = APIRouter()
@@ -56,6 +56,6 @@ def turn_off_model(session: CurrentSession) -> Status:
     return settings.turn_off(session)
 
 
-@api.post("/model/test")
+@api.post("/model/test", response_model=reply_of(trial.Trial))
 def try_model(body: Asking, session: CurrentSession) -> Response:
     return ask(session, trial.request(session), body)

@@ -8,7 +8,7 @@ from hardway.lessons.milestones import live_synthesis
 from hardway.lessons.sources import store as sources
 from hardway.web.api import IdField, api_router
 from hardway.web.context import CurrentSession, Id
-from hardway.web.model_requests import Asking, ask
+from hardway.web.model_requests import Asking, ask, reply_of
 from hardway.web.renderer import Page
 
 pages = APIRouter()
@@ -31,14 +31,17 @@ class Part(Asking):
     version: IdField | None = None
 
 
-@api.post("/sources/{source_id}/drafts")
+@api.post("/sources/{source_id}/drafts", response_model=reply_of(model_drafts.LessonsDraft))
 def draft_lessons(source_id: Id, body: Part, session: CurrentSession) -> Response:
     """Lessons from one part of the source. The reply's `parts` says how many there are."""
     parts = model_drafts.requests(session, source_id, body.version, session.words.language)
     return ask(session, model_drafts.from_part(parts, body.part)[0], body)
 
 
-@api.post("/milestones/{milestone_id}/drafts/synthesis")
+@api.post(
+    "/milestones/{milestone_id}/drafts/synthesis",
+    response_model=reply_of(live_synthesis.SynthesisDraft),
+)
 def draft_synthesis(milestone_id: Id, body: Asking, session: CurrentSession) -> Response:
     """Record it with the reply's `seen`, the fingerprint of what the model was sent."""
     return ask(session, live_synthesis.request(session, milestone_id, session.words.language), body)

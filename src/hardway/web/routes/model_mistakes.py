@@ -12,7 +12,7 @@ from hardway.study.mistakes.mistake import Mistake
 from hardway.study.tutor import explanations, form_drafts, notes, similar
 from hardway.web.api import Body, api_router, once
 from hardway.web.context import CurrentSession, Id
-from hardway.web.model_requests import Asking, ask
+from hardway.web.model_requests import Asking, ask, reply_of
 from hardway.web.pagination import PagedIfAsked
 
 api = api_router("model")
@@ -22,7 +22,10 @@ class Working(Asking):
     working: str = ""
 
 
-@api.post("/mistakes/{entry_id}/drafts/explanation")
+@api.post(
+    "/mistakes/{entry_id}/drafts/explanation",
+    response_model=reply_of(explanations.ExplanationDraft),
+)
 def draft_explanation(entry_id: Id, body: Working, session: CurrentSession) -> Response:
     """Without `working`, the latest wrong answer is explained."""
     request = explanations.request(session, entry_id, body.working, session.words.language)
@@ -33,7 +36,7 @@ class MissedCard(Working):
     card: str
 
 
-@api.post("/study/drafts/explanation")
+@api.post("/study/drafts/explanation", response_model=reply_of(explanations.ExplanationDraft))
 def draft_explanation_of_a_card(body: MissedCard, session: CurrentSession) -> Response:
     """For a card of either kind. A flashcard needs `working`, and its draft has no `entry`."""
     request = explanations.request_for_card(
@@ -46,7 +49,7 @@ class HowMany(Asking):
     count: int = 3
 
 
-@api.post("/mistakes/{entry_id}/drafts/similar")
+@api.post("/mistakes/{entry_id}/drafts/similar", response_model=reply_of(similar.SimilarDraft))
 def draft_similar_questions(entry_id: Id, body: HowMany, session: CurrentSession) -> Response:
     request = similar.request(session, entry_id, body.count, session.words.language)
     return ask(session, request, body)
@@ -63,7 +66,7 @@ class Unsaved(Photos):
     answer: str = ""
 
 
-@api.post("/model/drafts/sorting")
+@api.post("/model/drafts/sorting", response_model=reply_of(form_drafts.SortingDraft))
 def draft_type_and_tags(body: Unsaved, session: CurrentSession) -> Response:
     """An error type and tags for a mistake that is still being written."""
     subject, title, wrong, answer = map(
@@ -75,7 +78,7 @@ def draft_type_and_tags(body: Unsaved, session: CurrentSession) -> Response:
     return ask(session, form_drafts.sorting(session, unsaved, session.words.language), body)
 
 
-@api.post("/model/drafts/reading")
+@api.post("/model/drafts/reading", response_model=reply_of(form_drafts.ReadingDraft))
 def draft_from_photos(body: Photos, session: CurrentSession) -> Response:
     return ask(session, form_drafts.reading(session, body.photos), body)
 

@@ -3,7 +3,12 @@ import click
 from hardway.cli import LazyGroup
 
 
-@click.group("model", cls=LazyGroup, package=__name__, shared={"settings": "set show off"})
+@click.group(
+    "model",
+    cls=LazyGroup,
+    package=__name__,
+    shared={"settings": "set show off", "mistakes": "explain similar suggest read notes forget"},
+)
 def command() -> None:
     """Get drafts from a model of your choice.
 

@@ -9,14 +9,12 @@ from typing import Any
 
 import click
 
-from hardway.accounts import Session, local_session
+from hardway.accounts import Session
 from hardway.assistant import labels
-from hardway.assistant.request import Draft, Request
+from hardway.assistant.request import D, Draft, Request, RequestPreview
 from hardway.base.language import Translator
 from hardway.cli import standard_input
 from hardway.cli.output import json_option, print_json, say
-from hardway.study.mistakes import vocabulary
-from hardway.study.tutor import form_drafts
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Asker:
     asks: bool
     as_json: bool
 
-    def draft(self, request: Request[Any]) -> Draft:
+    def draft(self, request: Request[Any, D]) -> D:
         self.announce([request])
         draft = self.send(request)
         if self.as_json:
@@ -36,7 +34,7 @@ class Asker:
         self.label(draft)
         return draft
 
-    def announce(self, requests: Sequence[Request[Any]]) -> None:
+    def announce(self, requests: Sequence[Request[Any, Any]]) -> None:
         """It does not return from a dry run, or when the user says no."""
         click.echo(labels.disclosure(requests[0].model, requests[0].task, Translator()), err=True)
         if self.dry_run:
@@ -45,22 +43,22 @@ class Asker:
         if self.asks and not requests[0].model.is_local:
             standard_input.confirm("Send it?", default=True, abort=True)
 
-    def send(self, request: Request[Any]) -> Draft:
+    def send(self, request: Request[Any, D]) -> D:
         return asyncio.run(request.send())
 
     def label(self, draft: Draft) -> None:
-        say(f"Draft by {draft['model']}. A model can be wrong, so check it.", fg="yellow")
+        say(f"Draft by {draft.model}. A model can be wrong, so check it.", fg="yellow")
 
     def accepts(self, question: str) -> bool:
         return self.asks and not self.as_json and standard_input.confirm(question)
 
-    def _preview(self, previews: list[dict[str, Any]]) -> None:
+    def _preview(self, previews: list[RequestPreview]) -> None:
         if self.as_json:
             print_json(previews)
             return
         for preview in previews:
-            say(preview["instructions"], dim=True)
-            say(f"\n{preview['material']}\n\nPhotos: {preview['photos']}")
+            say(preview.instructions, dim=True)
+            say(f"\n{preview.material}\n\nPhotos: {preview.photos}")
 
 
 def asking(command: Callable[..., None]) -> Callable[..., None]:
@@ -82,17 +80,3 @@ def asking(command: Callable[..., None]) -> Callable[..., None]:
 
 def language(session: Session) -> str:
     return session.user.language or "en"
-
-
-def offer_values(asker: Asker, entry_id: int, draft: Draft) -> None:
-    """Show what the model would fill in, and put it in the mistake if the user agrees."""
-    names = {"title": "Question", "mistake": "Working", "answer": "Solution"}
-    for name, value in draft["values"].items():
-        if name == "type":
-            say(f"Error type: {vocabulary.TYPE_NAMES[value]}")
-        else:
-            say(f"Tags: {', '.join(value)}" if name == "tags" else f"{names[name]}: {value}")
-    if asker.accepts(f"Add this to mistake {entry_id}?"):
-        with local_session() as session:
-            form_drafts.accept(session, entry_id, draft["model"], draft["values"])
-        say("Saved, and marked as model-written.")

@@ -1,5 +1,3 @@
-from typing import Any
-
 import click
 
 from hardway.accounts import local_session
@@ -38,26 +36,26 @@ def command(asker: Asker, source: int, stage: str, from_part: int) -> None:
             print_json(drafts)
 
 
-def _review(asker: Asker, draft: dict[str, Any], stage: str) -> None:
+def _review(asker: Asker, draft: model_drafts.LessonsDraft, stage: str) -> None:
     asker.label(draft)
-    say(f"Part {draft['part']} of {draft['parts']}: {counted(len(draft['lessons']), 'lesson')}.")
-    if draft["dropped"]:
+    say(f"Part {draft.part} of {draft.parts}: {counted(len(draft.lessons), 'lesson')}.")
+    if draft.dropped:
         say(
-            f"Dropped {draft['dropped']} whose quotation is not in the source, or whose form was wrong.",
+            f"Dropped {draft.dropped} whose quotation is not in the source, or whose form was wrong.",
             dim=True,
         )
-    for lesson in draft["lessons"]:
-        say(f"\n{lesson['title']}", bold=True)
-        say(f"{lesson['text']}\n{lesson['recommendation']}".strip())
-        say(f"{lesson['citation']} “{lesson['quote']}”", dim=True)
+    for lesson in draft.lessons:
+        say(f"\n{lesson.title}", bold=True)
+        say(f"{lesson.text}\n{lesson.recommendation}".strip())
+        say(f"{lesson.citation} “{lesson.quote}”", dim=True)
         if asker.accepts("Capture it?"):
-            say(_capture(lesson, draft["model"], stage))
+            say(_capture(lesson, draft.model, stage))
 
 
-def _capture(lesson: dict[str, Any], model: str, stage: str) -> str:
-    said = {name: lesson[name] for name in ("title", "text", "recommendation", "tags")}
+def _capture(lesson: model_drafts.DraftedLesson, model: str, stage: str) -> str:
+    said = {name: getattr(lesson, name) for name in ("title", "text", "recommendation", "tags")}
     written = Lesson.written(
-        **said, stage=stage, citations=[lesson["citation"]], extra=labels.marked({}, model)
+        **said, stage=stage, citations=[lesson.citation], extra=labels.marked({}, model)
     )
     with local_session() as session:
         return f"Captured {capture.add(session, written).ref}."

@@ -16,19 +16,19 @@ def command(asker: Asker, milestone: int) -> None:
     with local_session() as session:
         request = live_synthesis.request(session, milestone, language(session))
     draft = asker.draft(request)
-    claims = [Claim(each["text"], each["lesson"], each["passage"]) for each in draft["claims"]]
+    claims = [Claim(each.text, each.lesson, each.passage) for each in draft.claims]
     for claim in claims:
         say(f"- {claim.text} [{claim.lesson}, passage {claim.passage}]")
-    if draft["dropped"]:
+    if draft.dropped:
         say(
-            f"Dropped {counted(draft['dropped'], 'claim')} without a sound citation or form.",
+            f"Dropped {counted(draft.dropped, 'claim')} without a sound citation or form.",
             dim=True,
         )
-    if draft["left_out"]:
-        say(f"Not sent: {counted(draft['left_out'], 'queued lesson')}.", dim=True)
+    if draft.left_out:
+        say(f"Not sent: {counted(draft.left_out, 'queued lesson')}.", dim=True)
     if asker.accepts("Record it?"):
         with local_session() as session:
             synthesis.record(
-                session, milestone, draft["model"], claims, model_written=True, seen=draft["seen"]
+                session, milestone, draft.model, claims, model_written=True, seen=draft.seen
             )
         say("Recorded, and marked as model-written.")

@@ -17,4 +17,4 @@ def command(asker: Asker) -> None:
     if asker.as_json:
         print_json(reply)
     else:
-        say(f"{reply['model']} answered at {reply['host']}.")
+        say(f"{reply.model} answered at {reply.host}.")
