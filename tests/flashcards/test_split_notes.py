@@ -164,10 +164,32 @@ def test_an_export_holds_the_cards_of_its_deck(split):
 
 
 @pytest.mark.parametrize("selection", [Selection(), IN_PRODUCTION])
-def test_a_table_says_that_it_cannot_hold_the_split(split, selection):
-    written = exports.to_file(split, selection, Path("out.csv"))
+def test_markdown_says_that_it_cannot_hold_the_split(split, selection):
+    written = exports.to_file(split, selection, Path("out.md"))
     assert written.entries == 2
     assert written.left_out == {"decks": 2}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json"])
+def test_each_decks_export_brings_its_own_cards(session, suffix):
+    with tables.blank(len(migrations())) as db:
+        add_split_notes(Session(db))
+        for name, chosen in (("back", IN_PRODUCTION), ("front", IN_RECOGNITION)):
+            exports.to_file(Session(db), chosen, Path(f"{name}.{suffix}"))
+        exports.to_file(Session(db), Selection(), Path(f"all.{suffix}"))
+        whole = listed(Session(db))
+
+    bring(session, f"back.{suffix}")
+    assert listed(session) == ["1-2 Production", "2-2 Production"]
+    edited = Path(f"back.{suffix}").read_text(encoding="utf-8").replace("gato", "gata")
+    assert bring(session, f"back.{suffix}", edited).updated == 1
+    assert listed(session) == ["1-2 Production", "2-2 Production"]
+
+    forecast = bring(session, f"front.{suffix}", dry_run=True)
+    assert (bring(session, f"front.{suffix}"), forecast.updated) == (forecast, 2)
+    assert listed(session) == whole
+    assert bring(session, f"all.{suffix}").unchanged == 2
+    assert not check(session).problems
 
 
 @pytest.mark.parametrize("deck", [RECOGNITION, PRODUCTION])

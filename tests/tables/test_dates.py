@@ -61,16 +61,8 @@ def test_a_column_in_both_orders_is_refused():
 @pytest.mark.parametrize(
     "text",
     [
-        "soon",
-        "1 March",
-        "9:30",
-        "1 Mar 2027 9:30 CST",
-        "1/3/27 or 2/3/27",
-        "2027",
-        "3",
-        "2027-02-30",
-        "March 2027",
-        "1 Ju 2027",
+        *("soon", "2027", "3", "2027-02-30", "March 2027", "1 Ju 2027", "1 March", "9:30"),
+        *("1 Mar 2027 9:30 CST", "1/3/27 or 2/3/27", "1/3 27"),
     ],
 )
 def test_what_is_no_date_is_never_made_one(text):

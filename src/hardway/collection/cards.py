@@ -9,7 +9,7 @@ of its cards, whatever `entries.book_id` says.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from hardway.base.errors import HardwayError, NotFoundError
 from hardway.storage import Database, Operation, Row, batches, marks
@@ -79,6 +79,21 @@ def of_entry_sql(book_ids: Iterable[int]) -> str:
 def new_row(entry_id: int, ordinal: int, book_id: int) -> dict[str, int]:
     card = card_id(entry_id, ordinal)
     return {"id": card, "entry_id": entry_id, "book_id": book_id, "dropped": 0, "live": 1}
+
+
+def place(operation: Operation, card: int, book_id: int) -> None:
+    """Have this card live in this book, whether it was elsewhere, deleted or never made."""
+    operation.put("cards", new_row(entry_of(card), ordinal_of(card), book_id) | NOT_TRASHED)
+    if ordinal_of(card) == 1:
+        operation.update("entries", [{"id": entry_of(card), "book_id": book_id}])
+
+
+def pass_on_books(operation: Operation, moves: Mapping[int, int]) -> None:
+    """Each card that took another's place among the templates also takes its book."""
+    homes = operation.db.all(
+        f"SELECT id, book_id FROM cards WHERE id IN ({marks(moves)})", [*moves]
+    )
+    operation.update("cards", [{"id": moves[old], "book_id": book_id} for old, book_id in homes])
 
 
 def keep(operation: Operation, entry_id: int, book_id: int, ordinals: Collection[int]) -> set[int]:

@@ -55,6 +55,14 @@ def add(session: Session, data: bytes, original: str = "", *, undoable: bool = T
     return name
 
 
+def add_placeholder(session: Session, name: str) -> None:
+    """In the scratch store of a preview, which asks only whether a file is there."""
+    session.db.execute(
+        "INSERT OR IGNORE INTO media (name, added_by, added_at, data) VALUES (?, ?, 0, '')",
+        (name, session.user.id),
+    )
+
+
 def add_upload(session: Session, data: bytes, original: str = "", *, undoable: bool = True) -> str:
     """Store a user's own image or sound. A photo is first turned upright and loses its location."""
     extension = name_of(data, original).partition(".")[2]

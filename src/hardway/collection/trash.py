@@ -1,6 +1,6 @@
 """Deleting moves entries and books here, with their history, until the trash is emptied."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -48,6 +48,20 @@ def restore(session: Session, entry_ids: Iterable[int]) -> int:
         for entries in batches(load(session, dict.fromkeys(entry_ids))):
             total += _set_trashed(session, operation, entries, trashed=False)
     return total
+
+
+def restore_into(session: Session, places: Mapping[int, int]) -> None:
+    """Bring these cards back, each into the book given. It may have lain in a deleted one."""
+    firsts = {cards.entry_of(card): places[card] for card in sorted(places, reverse=True)}
+    with session.write(Phrase("Restore entries")) as operation:
+        for book_id in set(places.values()):
+            access.require(session, book_id, Role.EDITOR)
+        # Undo puts a card back into a deleted book only if the journal shows it leaving the trash.
+        operation.update("cards", ({"id": card, "trashed_at": operation.at} for card in places))
+        for table, rows, more in (("cards", places, {"live": 1}), ("entries", firsts, {})):
+            stamp = cards.NOT_TRASHED | more
+            operation.update(table, ({"id": n, "book_id": b} | stamp for n, b in rows.items()))
+        index.refresh(session.db, firsts)
 
 
 def load(session: Session, entry_ids: Iterable[int]) -> Iterator[Entry]:

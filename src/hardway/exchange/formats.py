@@ -72,7 +72,7 @@ TABLE_KINDS = {
 }
 
 _PROJECTS = Part.SOURCES, Part.MILESTONES
-_BESIDES_ENTRIES = Part.PROGRESS, Part.DECKS, Part.HISTORY, *_PROJECTS
+_BESIDES_ENTRIES = Part.PROGRESS, Part.HISTORY, *_PROJECTS
 
 
 def _table(label: Phrase, content_type: str) -> Target:
@@ -98,7 +98,7 @@ TARGETS: dict[str, Target] = {
         Phrase("Markdown, for Obsidian or Notion"),
         "hardway.exchange.records.markdown_file",
         "text/markdown",
-        _BESIDES_ENTRIES,
+        (*_BESIDES_ENTRIES, Part.DECKS),
     ),
     "json": Target(
         Phrase("JSON"), "hardway.exchange.records.json_file", "application/json", _BESIDES_ENTRIES

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from hardway.accounts import Session
 from hardway.base.errors import ConflictError, HardwayError, StorageError
-from hardway.collection import books, media_access, note_types
+from hardway.collection import books, media, media_access, note_types
 from hardway.collection.books import Book, Kind, Library
 from hardway.collection.note_types import NoteType
 from hardway.exchange.rehearsal import Rehearsal
@@ -96,7 +96,7 @@ class Job:
 
     def has_media(self, name: str) -> bool:
         if self.rehearsal and media_access.can_open(self.stored, name):
-            self.rehearsal.borrow_media(name)
+            media.add_placeholder(self.session, name)
         return media_access.can_open(self.session, name)
 
     @cached_property

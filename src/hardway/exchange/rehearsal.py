@@ -13,7 +13,7 @@ from hardway.accounts import Session
 from hardway.storage import Database, batches, marks, tables
 
 _NOT_NEEDED = ("audit", "deliveries", "media", "media_holders", "media_names", "photo_texts")
-_CITED = "SELECT source_id FROM citations WHERE entry_id IN ({})"
+_CITED = "SELECT source_id FROM lessons_citations WHERE entry_id IN ({})"
 # How a row belongs to some entries, by its table or else by a column of it.
 _OF_ENTRIES = {
     "entries": "id IN ({})",
@@ -46,13 +46,6 @@ class Rehearsal:
         for batch in batches(wanted):
             for table, condition in self._of_entries.items():
                 self._copy(table, condition.format(", ".join(f"{each:d}" for each in batch)))
-
-    def borrow_media(self, name: str) -> None:
-        """An import asks only whether a stored file is there."""
-        self.session.db.execute(
-            "INSERT OR IGNORE INTO media (name, added_by, added_at, data) VALUES (?, ?, 0, '')",
-            (name, self.real.user.id),
-        )
 
     def _copy(self, table: str, condition: str) -> None:
         names = [name for name in self._columns[table] if (table, name) != ("events", "seq")]

@@ -172,13 +172,10 @@ class Entries:
             if old != home:
                 for book_id in (old or entry.book_id, home):
                     access.require(self._session, book_id, Role.EDITOR)
-                new = cards.new_row(entry.id, card.ordinal, home)
-                operation.put("cards", new | cards.NOT_TRASHED)
+                cards.place(operation, card_id, home)
                 moved[card_id] = Change(
                     "deck", library[old].path if old in library else "", library[home].path
                 )
-                if card.ordinal == 1:
-                    operation.update("entries", [{"id": entry.id, "book_id": home}])
             operation.put("anki_cards", self._card_link(entry, card))
         if moved:
             index.refresh(db, [entry.id])

@@ -35,10 +35,7 @@ def follow(session: Session, operation: Operation, entry_id: int, theirs: Iterab
     moves |= dict(zip(displaced, sorted(moves.keys() - now.keys()), strict=False))
     touched = sorted({*moves, *displaced})
     _move_histories(session, moves, touched)
-    homes = db.all(
-        f"SELECT id, book_id FROM collection_cards WHERE id IN ({marks(moves)})", [*moves]
-    )
-    operation.update("cards", [{"id": moves[old], "book_id": book} for old, book in homes])
+    cards.pass_on_books(operation, moves)
     links = db.all(f"SELECT * FROM anki_cards WHERE card_id IN ({marks(touched)})", touched)
     for link in links:
         operation.delete("anki_cards", {"card_id": link["card_id"]})

@@ -1,17 +1,19 @@
 """Adding a file's flashcards, and taking its news into those that `identity` finds we have."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from types import MappingProxyType
 from typing import NamedTuple
 
 from hardway import markup
-from hardway.accounts import Session
+from hardway.accounts import Session, access
+from hardway.accounts.access import Role
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
-from hardway.collection import books, cards, store, text
+from hardway.collection import books, cards, index, store, text
 from hardway.collection.books import Kind
-from hardway.collection.entry import Content
+from hardway.collection.entry import Content, Draft
 from hardway.collection.note_types import BASIC, FRONT
 from hardway.exchange import identity, revival, updates
 from hardway.exchange.candidates import Candidate
@@ -22,6 +24,7 @@ from hardway.exchange.likeness import Prompt, words
 from hardway.exchange.updates import Change
 from hardway.markup import TextFormat, cloze, marks
 from hardway.scheduling import State
+from hardway.study import replay
 from hardway.study.flashcards.flashcard import Flashcard
 
 _TELLING_ANSWER = 8  # words; a shorter answer may belong to many questions
@@ -35,6 +38,8 @@ class Incoming(NamedTuple):
     fingerprint: str  # of its text as the file has it, before any picture gets a stored name
     guid: str = ""
     label: str = ""  # rows that say the same are one card, unless the file labels them apart
+    # By ordinal, if the row stands for only some of its cards, or they lie in several decks.
+    card_decks: Mapping[int, str] = MappingProxyType({})
     states: tuple[State, ...] = ()  # of its cards, in order
 
     @property
@@ -66,7 +71,7 @@ def merge(job: Job, rows: Iterable[Incoming], read: Reading) -> None:
             each = each._replace(entry=back.get(each.id, each.entry))
             job.report.books[each.entry.book_id] = job.library[each.entry.book_id]
             changes = [] if evidence is Evidence.SHARED else _update(job, row, each, evidence)
-            changes += _schedule(job, row, each.id)
+            changes += _add_cards(job, row, each.id) + _schedule(job, row, each.id)
             job.report.count(row.row, each.entry, changes, each.id in back)
 
 
@@ -88,14 +93,45 @@ def _home(job: Job, paths: dict[int, str], card: int) -> books.Book:
 
 
 def _add(job: Job, new: Sequence[Match[Incoming]]) -> None:
-    drafts = [
-        row.flashcard.draft(job.book(row.book, Kind.CARD).id, external_id, row.guid)
-        for row, external_id, *_ in new
-    ]
+    drafts = [_draft(job, match.row, match.external_id) for match in new]
     entries = store.add(job.session, Kind.CARD, drafts) if drafts else []
     for match, entry in zip(new, entries, strict=True):
         _schedule(job, match.row, entry.id)
     job.report.added += len(entries)
+
+
+def _draft(job: Job, row: Incoming, external_id: str) -> Draft:
+    if not row.card_decks:
+        return row.flashcard.draft(job.book(row.book, Kind.CARD).id, external_id, row.guid)
+    homes = {n: job.book(deck, Kind.CARD).id for n, deck in row.card_decks.items()}
+    draft = row.flashcard.draft(homes[min(homes)], external_id, row.guid)
+    return replace(draft, ordinals=tuple(homes), card_books=homes)
+
+
+def _add_cards(job: Job, row: Incoming, entry_id: int) -> list[Change]:
+    """Those that the entry lacks because it came in with the export of another deck."""
+    if not row.card_decks:
+        return []
+    job.borrow([entry_id])
+    session, had = job.session, _ordinals(job, entry_id)
+    possible = Flashcard.of(session, store.get(session, entry_id).content).ordinals()
+    missing = {cards.card_id(entry_id, n): n for n in possible if n in row.card_decks.keys() - had}
+    if not missing:
+        return []
+    with session.write(Phrase("Add entries")) as operation:
+        for card, ordinal in missing.items():
+            book = job.book(row.card_decks[ordinal], Kind.CARD)
+            access.require(session, book.id, Role.EDITOR)
+            cards.place(operation, card, book.id)
+        index.refresh(session.db, [entry_id])
+        replay.rebuild(session.db, list(missing))
+    return [Change("cards", str(len(had)), str(len(had) + len(missing)))]
+
+
+def _ordinals(job: Job, entry_id: int) -> set[int]:
+    """Of its cards, live or in the trash."""
+    rows = cards.rows_by_entry(job.session.db, [entry_id])[entry_id]
+    return {cards.ordinal_of(card) for card, *_ in rows}
 
 
 def _schedule(job: Job, row: Incoming, entry_id: int) -> list[Change]:
@@ -119,8 +155,10 @@ def _update(job: Job, row: Incoming, found: Candidate, evidence: Evidence | None
     merged = _merged(versions, theirs, is_whole=evidence is Evidence.ID)
     if changes := updates.between(entry.content, content := merged.content()):
         job.borrow([entry.id])
-        ordinals, fingerprint = merged.ordinals(), merged.fingerprint
-        store.revise(job.session, entry, content, ordinals=ordinals, fingerprint=fingerprint)
+        # Cards that it has done without stay out, unless it would have none.
+        absent = {*versions[-1].ordinals()} - _ordinals(job, entry.id)
+        ordinals = {*merged.ordinals()} - absent or merged.ordinals()
+        store.revise(job.session, entry, content, ordinals=ordinals, fingerprint=merged.fingerprint)
     return changes
 
 

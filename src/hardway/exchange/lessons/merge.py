@@ -65,7 +65,7 @@ def _distinct(job: Job, incoming: Iterable[Incoming]) -> Iterator[Incoming]:
 
 def _reading(job: Job) -> Reading:
     """A register gets a new name with each copy, so a lesson is known in any project."""
-    every = "SELECT entry_id FROM lessons"
+    every = "SELECT id FROM collection_entries WHERE kind = 'lesson'"
     return Reading(
         Kind.LESSON,
         lambda content: _worded(content).fingerprint,

@@ -24,6 +24,7 @@ HEADERS = {
         "guid": "GUID",
         "fields": "Fields",
         "type_definition": "Card type definition",
+        "card_decks": "Card decks",
     },
     Kind.MISTAKE: {
         **{field.key: str(field.label) for field in mistakes.FIELDS if field.name != "photos"},

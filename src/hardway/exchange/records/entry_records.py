@@ -8,13 +8,14 @@ from typing import Any
 
 from hardway import markup
 from hardway.accounts import Session
-from hardway.collection import note_types, search, store
+from hardway.collection import cards, note_types, search, store
 from hardway.collection.books import Book, Kind, Library
 from hardway.collection.entry import Entry
 from hardway.exchange.exports import Export
 from hardway.lessons import register
 from hardway.storage import batches
 from hardway.study.flashcards import saved as flashcards
+from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import saved as mistakes
 
 Record = dict[str, Any]
@@ -51,7 +52,11 @@ def _mistakes(session: Session, entries: list[Entry]) -> Iterator[Record]:
 def _flashcards(session: Session, entries: list[Entry]) -> Iterator[Record]:
     for saved in flashcards.of_entries(session, entries):
         record = vars(saved) | {"cards": list(map(vars, saved.cards))}
-        if not (card_type := note_types.get(session, saved.type)).built_in_as:
+        card_type = note_types.get(session, saved.type)
+        decks = {cards.parse_name(card.id)[1]: card.book for card in saved.cards}
+        if decks != dict.fromkeys(Flashcard(saved.fields, card_type).ordinals(), saved.book):
+            record["card_decks"] = decks
+        if not card_type.built_in_as:
             record["type_definition"] = json.loads(card_type.dumps()) | {"css": card_type.css}
         yield record
 

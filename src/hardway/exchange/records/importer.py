@@ -83,10 +83,27 @@ class Restorer:
                 flashcard = self._flashcard(values, extra)
                 self._bring_media(markup.media_names("\n".join(flashcard.fields.values())))
                 deck = flashcards.deck_path(self.job, values["book"] or self.job.path.stem)
+                homes = self._card_decks(values["card_decks"], flashcard)
                 # Two entries that say the same come back as two.
                 yield flashcards.Incoming(
-                    number, deck, flashcard, flashcard.fingerprint, _guid(values), label=str(number)
+                    number,
+                    deck,
+                    flashcard,
+                    flashcard.fingerprint,
+                    _guid(values),
+                    str(number),
+                    homes,
                 )
+
+    def _card_decks(self, cell: str, flashcard: Flashcard) -> dict[int, str]:
+        if not cell:
+            return {}
+        try:
+            stated = json.loads(cell)
+            decks = {n: stated[str(n)] for n in flashcard.ordinals() if str(n) in stated}
+            return {n: flashcards.deck_path(self.job, deck) for n, deck in decks.items()}
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            raise HardwayError("This card's fields or type are damaged.") from None
 
     def _flashcard(self, values: Mapping[str, str], extra: dict[str, str]) -> Flashcard:
         is_html = values["format"] == TextFormat.HTML

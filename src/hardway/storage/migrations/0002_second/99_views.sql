@@ -37,3 +37,5 @@ CREATE VIEW plan_exams AS SELECT user_id, book_id, day, learn_by FROM exams;
 CREATE VIEW plan_pauses AS SELECT user_id, first_day, last_day FROM pauses;
 CREATE VIEW plan_accepted_reviews AS
 SELECT user_id, day, rules, drills, new_per_day FROM accepted_reviews;
+
+CREATE VIEW lessons_citations AS SELECT entry_id, source_id FROM citations;
