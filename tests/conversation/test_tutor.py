@@ -8,7 +8,7 @@ from PIL import ExifTags, Image
 from hardway.collection import media
 from hardway.study.flashcards import capture as flashcards
 from hardway.study.flashcards.flashcard import Flashcard
-from hardway.study.mistakes import capture
+from hardway.study.mistakes import capture, fields, saved
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.stats import stats
 from tests.support.samples import picture
@@ -27,6 +27,12 @@ FRACTIONS = {
 def logged_yesterday(on_day, **values):
     mistake = Mistake.written(subject="Maths", mistake="x = 4", answer="x = -4", **values)
     return capture.log(on_day(-1), mistake)
+
+
+def test_logging_takes_every_declared_text_and_label(assistant, session):
+    others = {each.name: each.label for each in fields.plain_besides("title", "mistake", "answer")}
+    assistant("--tools", "tutor").text("log_mistake", **FRACTIONS | others)
+    assert vars(saved.get(session, 1)).items() >= others.items()
 
 
 def test_logging_replies_with_a_receipt(assistant, session):

@@ -1,29 +1,48 @@
-"""Changing entries of any kind, one at a time or many at once."""
+"""Deleting entries and books, and changing many entries at once.
+
+Each reply tells of the planned actions that a deletion takes out of sight.
+"""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from hardway.accounts import Session
 from hardway.base.errors import HardwayError
-from hardway.collection import store, trash
-from hardway.collection.books import Kind, Library
-from hardway.collection.note_types import BACK, FRONT, SOURCE
+from hardway.collection import search, trash
+from hardway.collection.books import Library, SavedBook
 from hardway.collection.search import Selection
 from hardway.lessons.milestones import open_actions
-from hardway.study import bulk
-from hardway.study.flashcards import capture as flashcards
-from hardway.study.flashcards.saved import SavedFlashcard
-from hardway.study.mistakes import photos
-from hardway.study.mistakes.fields import FIELDS
-from hardway.study.mistakes.saved import SavedMistake
+from hardway.lessons.milestones.open_actions import Loss
 
-_CARD_FIELDS = {"front": FRONT, "back": BACK, "source": SOURCE}
+
+@dataclass(frozen=True)
+class Deleted(Loss):
+    deleted: int
+
+
+@dataclass(frozen=True)
+class DeletedBook(Deleted, SavedBook):
+    """The book as it was."""
+
+
+def delete_entries(session: Session, selection: Selection) -> Deleted:
+    """Refused if the selection names an entry or a card that the user does not have."""
+    before = open_actions.in_sight(session)
+    deleted = trash.delete(session, search.existing(session, selection))
+    return Deleted(deleted=deleted, **vars(open_actions.lost(session, before)))
+
+
+def delete_book(session: Session, book_id: int) -> DeletedBook:
+    book, before = Library(session)[book_id], open_actions.in_sight(session)
+    trash.delete_book(session, book_id)
+    return DeletedBook.of(book, deleted=1, **vars(open_actions.lost(session, before)))
+
 
 Action = Literal["add-tag", "remove-tag", "move", "reset", "suspend", "resume", "delete"]
 
 
 @dataclass(frozen=True)
-class Changed(open_actions.Loss):
+class Changed(Loss):
     changed: int  # entries
 
 
@@ -31,6 +50,8 @@ def change(
     session: Session, action: Action, chosen: Selection, tags: str = "", book_id: int | None = None
 ) -> Changed:
     """Apply one action to many entries, as one operation to undo."""
+    from hardway.study import bulk  # `hardway rm` starts without the schedulers
+
     match action:
         case "add-tag":
             changed = bulk.retag(session, chosen, add=[tags])
@@ -48,31 +69,3 @@ def change(
             actions = {"reset": bulk.reset, "suspend": bulk.suspend, "resume": bulk.resume}
             changed = actions[action](session, chosen)
     return Changed([], None, changed)
-
-
-def edit(session: Session, entry_id: int, given: dict[str, Any]) -> SavedMistake | SavedFlashcard:
-    """Change a mistake or a flashcard by the flags of `hardway edit`."""
-    kind, values = store.get(session, entry_id).kind, dict(given)
-    book = values.pop("book", None)
-    if kind is Kind.LESSON:
-        raise HardwayError("A lesson is changed with `hardway lesson revise`.")
-    if kind is Kind.MISTAKE:
-        _refuse(values.keys() - {field.name for field in FIELDS}, "a mistake")
-        values["subject"] = book or values.get("subject")
-        return photos.edit_with_files(session, entry_id, **values)
-    _refuse(values.keys() - {*_CARD_FIELDS, "field", "tags", "type"}, "a flashcard")
-    fields = {name: values[flag] for flag, name in _CARD_FIELDS.items() if flag in values}
-    return flashcards.edit(
-        session,
-        entry_id,
-        fields=fields | values.get("field", {}),
-        type_id=values.get("type"),
-        tags=values.get("tags"),
-        deck=book,
-    )
-
-
-def _refuse(flags: set[str], kind: str) -> None:
-    if flags:
-        flag = min(flags).replace("_", "-")
-        raise HardwayError("That entry is {kind}, which has no {flag}.", kind=kind, flag=flag)

@@ -1,19 +1,23 @@
 """Entries in the terminal."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from hardway.app.reuse import views
-from hardway.app.reuse.views import Asked
 from hardway.cli.lessons import lesson_lines
 from hardway.cli.output import print_json, print_json_list, print_page, say
-from hardway.study.flashcards.saved import AskedFlashcard, SavedFlashcard
+from hardway.collection.books import Kind
+from hardway.collection.headline import short_title
 from hardway.study.mistakes.fields import FIELDS
 from hardway.study.mistakes.saved import AskedMistake, SavedMistake
+
+if TYPE_CHECKING:  # a command about mistakes loads neither flashcards nor lessons
+    from hardway.app.reuse.views import Asked
+    from hardway.study.flashcards.saved import AskedFlashcard
 
 Lines = Iterator[tuple[str, object]]
 
 
-def print_entries(entries: Iterable[Asked], as_json: bool, total: int) -> None:
+def print_entries(entries: Iterable["Asked"], as_json: bool, total: int) -> None:
     if as_json:
         print_json_list(entries)
     else:
@@ -21,19 +25,12 @@ def print_entries(entries: Iterable[Asked], as_json: bool, total: int) -> None:
         print_page(headers, list(map(_row, entries)), total, "No entries found.")
 
 
-def print_entry(entry: Asked, as_json: bool) -> None:
+def print_entry(entry: "Asked", as_json: bool) -> None:
     if as_json:
         print_json(entry)
         return
-    match entry:
-        case AskedMistake():
-            heading, lines = f"Mistake {entry.id}", _mistake_lines(entry)
-        case AskedFlashcard():
-            heading, lines = f"Card {entry.id}", _flashcard_lines(entry)
-        case _:
-            heading, lines = f"Lesson {entry.id}", lesson_lines(entry)
-    say(heading, bold=True)
-    for label, value in lines:
+    say(f"{entry.kind.capitalize()} {entry.id}", bold=True)
+    for label, value in _lines(entry):
         if value:
             text = ", ".join(value) if isinstance(value, list | tuple) else str(value)
             say(f"{label + ': ':<18}" + text.replace("\n", "\n" + " " * 18))
@@ -52,16 +49,22 @@ def importance_words(mistake: AskedMistake) -> str:
     return f"{mistake.importance}{start} (frequently missed: other mistakes have the tag {tags})"
 
 
-def _row(entry: Asked) -> tuple[object, ...]:
-    match entry:
-        case AskedMistake():
-            return entry.id, entry.kind, entry.subject, views.headline(entry), _due_words(entry)
-        case AskedFlashcard():
-            return entry.id, entry.kind, entry.book, views.headline(entry), _due_words(entry)
-    return entry.ref, entry.kind, entry.book, views.headline(entry), ""
+def _row(entry: "Asked") -> tuple[object, ...]:
+    if entry.kind is Kind.MISTAKE:
+        return entry.id, entry.kind, entry.subject, short_title(entry.title), _due_words(entry)
+    if entry.kind is Kind.CARD:
+        title = short_title(entry.front, entry.format)
+        return entry.id, entry.kind, entry.book, title, _due_words(entry)
+    return entry.ref, entry.kind, entry.book, short_title(entry.title), ""
 
 
-def _due_words(entry: AskedMistake | AskedFlashcard) -> str:
+def _lines(entry: "Asked") -> Lines:
+    if entry.kind is Kind.MISTAKE:
+        return _mistake_lines(entry)
+    return _flashcard_lines(entry) if entry.kind is Kind.CARD else lesson_lines(entry)
+
+
+def _due_words(entry: "AskedMistake | AskedFlashcard") -> str:
     if entry.suspended:
         return "suspended"
     due = str(entry.due or ("mastered" if entry.mastered else ""))
@@ -87,9 +90,8 @@ def _mistake_lines(mistake: AskedMistake) -> Lines:
     yield "Due", _due_words(mistake)
 
 
-def _flashcard_lines(flashcard: AskedFlashcard) -> Lines:
+def _flashcard_lines(flashcard: "AskedFlashcard") -> Lines:
     for key in ("book", "type", "front", "back", "source", "tags"):
         yield key.capitalize(), getattr(flashcard, key, "")
-    if isinstance(flashcard, SavedFlashcard):
-        yield from flashcard.extra.items()
+    yield from getattr(flashcard, "extra", {}).items()
     yield "Due", _due_words(flashcard)

@@ -38,7 +38,7 @@ class Field:
     @property
     def key(self) -> str:
         """In replies, exports and `--map`."""
-        return "date" if self.shape is Shape.DAY and self.name == "day" else self.name
+        return "date" if self.name == "day" else self.name
 
     @property
     def is_plain(self) -> bool:

@@ -73,10 +73,10 @@ def set_(book: str, as_json: bool, **changes: Any) -> None:
 @json_option
 def rm(name: str, as_json: bool) -> None:
     """Move a book to the trash, with everything in it."""
-    from hardway.app import deletion
+    from hardway.app import entry_changes
 
     with local_session() as session:
-        book = deletion.delete_book(session, Library(session).one_named(name).id)
+        book = entry_changes.delete_book(session, Library(session).one_named(name).id)
     print_outcome(book, f"Moved to the trash: {book.name}. {book.notice or ''}".strip(), as_json)
 
 

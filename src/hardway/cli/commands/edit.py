@@ -3,10 +3,10 @@ from typing import Any
 import click
 
 from hardway.accounts import local_session
-from hardway.app import entry_changes
 from hardway.cli import options
 from hardway.cli.entries import print_entry
 from hardway.cli.output import json_option
+from hardway.study import entry_edit
 from hardway.study.mistakes.fields import FIELDS
 
 
@@ -39,4 +39,4 @@ def command(name: str, as_json: bool, **flags: Any) -> None:
         raise click.UsageError("Give at least one option, such as --answer or --tags.")
     with local_session() as session:
         [entry_id] = options.ids_or_labels(session, [name])
-        print_entry(entry_changes.edit(session, entry_id, given), as_json)
+        print_entry(entry_edit.edit(session, entry_id, given), as_json)

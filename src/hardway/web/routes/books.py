@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from hardway.accounts import members
-from hardway.app import deletion
+from hardway.app import entry_changes
 from hardway.app.reuse import listings
 from hardway.collection import books
 from hardway.collection.books import Kind, Library, SavedBook
@@ -77,6 +77,6 @@ def change_book(book_id: Id, body: BookChanges, session: CurrentSession) -> Save
 
 @api.delete("/books/{book_id}")
 @once
-def delete_book(book_id: Id, session: CurrentSession) -> deletion.DeletedBook:
+def delete_book(book_id: Id, session: CurrentSession) -> entry_changes.DeletedBook:
     """`open_actions` and `notice` tell of any planned actions that go with it."""
-    return deletion.delete_book(session, book_id)
+    return entry_changes.delete_book(session, book_id)

@@ -7,7 +7,7 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from hardway.agents import catalog
-from hardway.app import deletion, entry_changes
+from hardway.app import entry_changes
 from hardway.app.reuse import listings, views
 from hardway.collection import search, store
 from hardway.collection.books import Kind
@@ -81,12 +81,12 @@ def list_revisions(
 
 @api.delete("/entries/{entry_id}")
 @once
-def delete_entry(entry_id: Id, session: CurrentSession, book: Ids = ()) -> deletion.Deleted:
+def delete_entry(entry_id: Id, session: CurrentSession, book: Ids = ()) -> entry_changes.Deleted:
     """With `book`, only its cards in that book.
 
     `open_actions` and `notice` tell of any planned actions that go with a lesson.
     """
-    return deletion.delete_entries(session, Selection(book_ids=book, ids=(entry_id,)))
+    return entry_changes.delete_entries(session, Selection(book_ids=book, ids=(entry_id,)))
 
 
 CardName = Annotated[str, Field(pattern=r"^[0-9]{1,15}-[0-9]{1,3}$")]
