@@ -17,7 +17,7 @@ from hardway.app.upkeep.undo import undo
 from hardway.collection import books, search, store, trash
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
-from hardway.exchange import exports, identity, lookalikes
+from hardway.exchange import exports, identity, likeness
 from hardway.study import schedules
 from hardway.study.flashcards import capture
 from hardway.study.mistakes import capture as mistakes
@@ -374,8 +374,8 @@ def test_a_review_log_is_not_doubled_while_its_deck_is_in_the_trash(session):
 
 def test_the_cost_of_decks_and_of_near_misses_grows_with_the_file(session, monkeypatch):
     work = []
-    compare, make = lookalikes.likeness, books._book
-    monkeypatch.setattr(lookalikes, "likeness", lambda *pair: work.append(1) or compare(*pair))
+    compare, make = likeness.likeness, books._book
+    monkeypatch.setattr(likeness, "likeness", lambda *pair: work.append(1) or compare(*pair))
     monkeypatch.setattr(books, "_book", lambda *parts: work.append(1) or make(*parts))
     rows = "".join(f"is {{0}} {n} even,True,d{n % 60}\n" for n in range(300))
     for word in ("number", "figure"):

@@ -1,5 +1,4 @@
 import csv
-from datetime import UTC, date, datetime
 
 import openpyxl
 import pytest
@@ -8,7 +7,8 @@ from hypothesis import strategies as st
 
 from hardway.base.errors import HardwayError
 from hardway.exchange.exports import replacing
-from hardway.exchange.tables import read_tables, write_csv, write_xlsx
+from hardway.exchange.tables import read_tables
+from hardway.exchange.tables.writer import write_csv, write_xlsx
 
 HEADER = ["Front", "Back"]
 FORMULAS = ["=3", "+1", "-5", "@SUM(A1)", "\t=1", "\r=1", " =1", "＝1"]
@@ -49,21 +49,20 @@ def test_text_too_long_for_excel_comes_back_whole(tmp_path, name):
 
 
 def test_no_csv_cell_can_run(tmp_path):
-    write_table(tmp_path / "out.csv", ["=a", "=b"], [[text, -5] for text in FORMULAS])
+    write_table(tmp_path / "out.csv", ["=a", "=b"], [[text, "5"] for text in FORMULAS])
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
-        assert list(csv.reader(file)) == [["'=a", "'=b"], *([f"'{t}", "-5"] for t in FORMULAS)]
+        assert list(csv.reader(file)) == [["'=a", "'=b"], *([f"'{t}", "5"] for t in FORMULAS)]
 
 
 def test_a_guard_is_removed_after_a_spreadsheet_saves_the_file_again(cells):
     assert cells("Front,Back\n'=3,'-' is minus\n") == [["=3", "'-' is minus"]]
 
 
-def test_a_workbook_stores_text_as_text_and_figures_as_figures(tmp_path):
-    instant = datetime(2027, 3, 1, tzinfo=UTC)
-    row = ["=3", "#N/A", 5, date(2027, 3, 1), instant, 10**17, "x" * 40_000]
+def test_a_workbook_stores_text_as_text(tmp_path):
+    row = ["=3", "#N/A", "5", "2027-03-01", "007", str(10**17), "x" * 40_000]
     write_table(tmp_path / "out.xlsx", list("abcdefg"), [row])
     stored = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]
-    assert [cell.data_type for cell in stored] == list("ssndssss")
+    assert [cell.data_type for cell in stored] == list("ssssssss")
     assert max(len(str(cell.value)) for cell in stored) <= 32_767
 
 

@@ -12,7 +12,6 @@ FOLDER = "/"  # among suffixes: a folder will do
 class Source(NamedTuple):
     """`module` has `recognises(path)` and `run(job)`: see `job.py`."""
 
-    label: Phrase
     module: str
     suffixes: tuple[str, ...]
     in_database: bool = True  # if not, it heeds `dry_run` itself, has no undo and is CLI only
@@ -41,26 +40,16 @@ class Target(NamedTuple):
 
 # The first that recognises a file reads it.
 SOURCES = (
-    Source(Phrase("Hardway archive"), "hardway.exchange.archive", (".hardway", ".zip")),
+    Source("hardway.exchange.archive", (".hardway", ".zip")),
+    Source("hardway.exchange.anki.importer", (".apkg", ".colpkg", ".anki2", ".anki21", ".zip")),
     Source(
-        Phrase("Anki package"),
-        "hardway.exchange.anki.importer",
-        (".apkg", ".colpkg", ".anki2", ".anki21", ".zip"),
-    ),
-    Source(
-        Phrase("Agent stores"),
         "hardway.exchange.agent_stores",
         (FOLDER, ".zip", ".tar", ".tar.gz", ".tgz"),
         in_database=False,
     ),
-    Source(
-        Phrase("Markdown cards"),
-        "hardway.exchange.markdown_decks.importer",
-        (FOLDER, ".md", ".markdown", ".zip"),
-    ),
-    Source(Phrase("Table"), "hardway.exchange.zipped_table", (".zip",)),
-    Source(Phrase("JSON"), "hardway.exchange.json_import", (".json",)),
-    Source(Phrase("Table"), "hardway.exchange.table_import", ("",)),
+    Source("hardway.exchange.markdown_decks.importer", (FOLDER, ".md", ".markdown", ".zip")),
+    Source("hardway.exchange.records.json_file", (".json",)),
+    Source("hardway.exchange.table_import", ("",)),
 )
 
 # What a table can hold, by the name that `--kind` takes. The best fit to its columns is chosen.

@@ -29,8 +29,7 @@ from hardway.collection.books import Kind
 from hardway.collection.entry import Content, Entry
 from hardway.exchange.candidates import Candidate, Candidates
 from hardway.exchange.job import Job
-from hardway.exchange.likeness import Likeness, Prompt
-from hardway.exchange.lookalikes import Lookalikes
+from hardway.exchange.likeness import Likeness, Lookalikes, Prompt
 from hardway.storage import batches
 
 _BATCH = 4000  # rows

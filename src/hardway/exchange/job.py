@@ -7,7 +7,7 @@ looks for entries in `job.stored`, and calls `job.borrow` before it changes one.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -117,9 +117,15 @@ class Job:
         self.own_deck = stated or self.path.stem
         return self.options.book or self.own_deck
 
-    def skipping(self, row: int | str) -> AbstractContextManager[None]:
+    @contextmanager
+    def skipping(self, row: int | str) -> Iterator[None]:
         """A refusal inside skips this row alone. Read and check in here, and write after."""
-        return _Skipping(self.report, row)
+        try:
+            yield
+        except (StorageError, ConflictError):
+            raise
+        except HardwayError as error:
+            self.report.skip(row, error)
 
     def rows(self, table: Table) -> Iterator[Row]:
         """A table's sound rows. The others are skipped, and progress is told."""
@@ -131,20 +137,3 @@ class Job:
                 self.report.skip(row.place, row.problem)
             else:
                 yield row
-
-
-@dataclass(slots=True)
-class _Skipping:
-    """A class, since `contextmanager` would cost more than reading the row."""
-
-    report: Report
-    row: int | str
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
-        if not isinstance(error, HardwayError) or isinstance(error, StorageError | ConflictError):
-            return False
-        self.report.skip(self.row, error)
-        return True

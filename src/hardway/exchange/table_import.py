@@ -1,5 +1,6 @@
 """Text tables and workbooks: work out what each table holds, and hand it to that importer."""
 
+import posixpath
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -10,7 +11,9 @@ from types import ModuleType
 
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase, Translator
+from hardway.base.limits import MAX_MEDIA_BYTES
 from hardway.collection.books import Kind
+from hardway.exchange import uploads
 from hardway.exchange.flashcards import layouts
 from hardway.exchange.formats import TABLE_KINDS
 from hardway.exchange.job import Job, Layout, MappedField, Options
@@ -18,6 +21,9 @@ from hardway.exchange.records import table_file
 from hardway.exchange.tables import ColumnMapping, Table, Tables, Vocabulary
 from hardway.exchange.tables.reader import is_help
 from hardway.exchange.workbook_cells import WorkbookCells
+from hardway.exchange.zipped import member_names, open_zip, spelled
+
+_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
 
 def recognises(path: Path) -> bool:
@@ -26,6 +32,13 @@ def recognises(path: Path) -> bool:
 
 
 def run(job: Job) -> None:
+    is_zipped = (
+        job.path.suffix.lower() == ".zip" and sum(map(_is_table, member_names(job.path))) == 1
+    )
+    (_import_zipped if is_zipped else _import)(job)
+
+
+def _import(job: Job) -> None:
     layout = job.layout = Layout()
     known = vocabularies(job.options.kind)
     tables = layouts.read(job.path, known.values(), job.options.reading)
@@ -164,3 +177,23 @@ def _columns_known(table: Table, vocabulary: Vocabulary) -> int:
 
 def _module(kind: str) -> ModuleType:
     return import_module(TABLE_KINDS[kind].module)
+
+
+def _import_zipped(job: Job) -> None:
+    """One table with its images and sounds, which is how a browser can send them together."""
+    with open_zip(job.path) as zipped:
+        members = {spelled(member): name for name, member in zipped.members.items()}
+        [table] = (path for path, name in members.items() if _is_table(name))
+
+        def read_beside(name: str) -> bytes | None:
+            member = members.get(posixpath.normpath(posixpath.join(posixpath.dirname(table), name)))
+            return zipped.read(member, MAX_MEDIA_BYTES) if member else None
+
+        with uploads.scratch_file(table, zipped.chunks(members[table])) as unpacked:
+            job.path, job.read_beside = unpacked, read_beside
+            _import(job)
+
+
+def _is_table(member: str) -> bool:
+    name = posixpath.basename(member).lower()
+    return name.endswith(_TABLES) and not name.startswith((".", "~$", "readme", "licen"))

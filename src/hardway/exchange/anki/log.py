@@ -1,5 +1,6 @@
 """A card's history and schedule as Anki's rows."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -91,8 +92,8 @@ def scheduled(log: Log, ordinal: int, place: int, schedule: Schedule) -> Card:
 
 
 def _data(log: Log, state: State) -> str:
-    """JSON: when it was last answered, and its memory state. An encoder takes thrice as long."""
-    parts = [f'"lrt":{log.answered_at // 1000}'] if log.answers else []
+    """When it was last answered, and its memory state."""
+    data: dict[str, float] = {"lrt": log.answered_at // 1000} if log.answers else {}
     if state.stability and state.difficulty:
-        parts.append(f'"s":{state.stability},"d":{state.difficulty}')
-    return f"{{{','.join(parts)}}}"
+        data |= {"s": state.stability, "d": state.difficulty}
+    return json.dumps(data)

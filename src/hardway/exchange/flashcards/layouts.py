@@ -16,7 +16,7 @@ from hardway.exchange.tables import (
     Vocabulary,
     read_tables,
 )
-from hardway.exchange.tables.file_types import container_of
+from hardway.exchange.tables.reader import container_of
 
 _HEAD_CHARS = 65_536
 

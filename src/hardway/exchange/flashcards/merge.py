@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import lru_cache, partial
 from types import MappingProxyType
 from typing import NamedTuple
@@ -17,14 +18,14 @@ from hardway.collection.entry import Content, Draft
 from hardway.collection.note_types import BASIC, FRONT
 from hardway.exchange import identity, revival, updates
 from hardway.exchange.candidates import Candidate
-from hardway.exchange.flashcards import schedules
 from hardway.exchange.identity import Evidence, Match, Reading
 from hardway.exchange.job import Job
 from hardway.exchange.likeness import Prompt, words
 from hardway.exchange.updates import Change
 from hardway.markup import TextFormat, cloze, marks
 from hardway.scheduling import State
-from hardway.study import replay
+from hardway.study import history, replay
+from hardway.study.events import Event, EventKind
 from hardway.study.flashcards.flashcard import Flashcard
 
 _TELLING_ANSWER = 8  # words; a shorter answer may belong to many questions
@@ -134,13 +135,6 @@ def _ordinals(job: Job, entry_id: int) -> set[int]:
     return {cards.ordinal_of(card) for card, *_ in rows}
 
 
-def _schedule(job: Job, row: Incoming, entry_id: int) -> list[Change]:
-    if not row.states:
-        return []
-    stated = dict(zip(row.flashcard.ordinals(), row.states, strict=False))
-    return schedules.follow(job, entry_id, stated)
-
-
 def _update(job: Job, row: Incoming, found: Candidate, evidence: Evidence | None) -> list[Change]:
     entry, theirs = found.entry, row.flashcard
     if theirs.content() in found.versions:
@@ -206,3 +200,29 @@ def _prompts(flashcard: Flashcard) -> list[Prompt]:
 @lru_cache(maxsize=256)
 def _tidy_path(path: str) -> str:
     return books.SEPARATOR.join(books.split_path(path))
+
+
+def _schedule(job: Job, row: Incoming, entry_id: int) -> list[Change]:
+    """A schedule that a file states, as Obsidian's plugin does, holds until its card is studied here."""
+    if not row.states:
+        return []
+    states = dict(zip(row.flashcard.ordinals(), row.states, strict=False))
+    job.borrow([entry_id])
+    session, events, changes = job.session, [], []
+    live = cards.of_entries(session.db, [entry_id])
+    past = history.of_cards(session, live)
+    for card in live:
+        moving = [e for e in past[card] if e.moves_state]
+        if (state := states.get(cards.ordinal_of(card))) and _is_news(state, moving):
+            events.append(history.event(session, card, EventKind.SET, state=state))
+            changes.append(
+                Change("due", str(moving[-1].state.due if moving else ""), str(state.due))
+            )
+    history.record(session, events)
+    return changes
+
+
+def _is_news(state: State, moving: list[Event]) -> bool:
+    if state.is_new or any(event.kind is not EventKind.SET for event in moving):
+        return False
+    return not moving or (state.last_day or date.min) > (moving[-1].state.last_day or date.min)

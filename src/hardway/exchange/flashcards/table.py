@@ -10,7 +10,7 @@ from typing import Self
 from hardway.base.language import Phrase
 from hardway.collection import text
 from hardway.collection.note_types import BACK, FRONT, REVERSED, SOURCE
-from hardway.exchange import identity, neighbours, stray_html
+from hardway.exchange import attachments, identity, stray_html
 from hardway.exchange.attachments import Attachments
 from hardway.exchange.flashcards import merge
 from hardway.exchange.flashcards.merge import Incoming
@@ -197,7 +197,7 @@ def _with_media(job: Job, files: Attachments, flashcard: Flashcard) -> Flashcard
     if not any("[" in cell or "<" in cell for cell in flashcard.fields.values()):
         return flashcard
     fields = {
-        name: neighbours.with_stored_names(job, files, cell, flashcard.text_format)
+        name: attachments.with_stored_names(job, files, cell, flashcard.text_format)
         for name, cell in flashcard.fields.items()
     }
     return replace(flashcard, fields=fields)

@@ -1,15 +1,18 @@
 """Importing a Markdown file, a folder of them, or a zip of such a folder."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from urllib.parse import unquote
 
 from hardway.base.charsets import decode
 from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
-from hardway.base.limits import MAX_TEXT_BYTES, MEGABYTE
+from hardway.base.limits import MAX_MEDIA_BYTES, MAX_TEXT_BYTES, MEGABYTE
 from hardway.collection import books
 from hardway.collection.books import SEPARATOR
 from hardway.collection.cards import PER_ENTRY
@@ -18,15 +21,25 @@ from hardway.exchange.attachments import Attachments
 from hardway.exchange.candidates import from_home
 from hardway.exchange.flashcards.merge import Incoming, distinct, merge, reading
 from hardway.exchange.job import Job
-from hardway.exchange.markdown_decks import hashcards, links, macros, obsidian
-from hardway.exchange.markdown_decks.found import Found
+from hardway.exchange.markdown_decks import hashcards, macros, obsidian
+from hardway.exchange.markdown_decks.found import Found, masked, replaced
 from hardway.exchange.markdown_decks.plugin import SETTINGS_FILE, Settings
 from hardway.exchange.markdown_decks.vault import SUFFIXES, Vault, is_note, open_vault
 from hardway.exchange.zipped import member_names
+from hardway.markup.media import OUTSIDE
+from hardway.study.flashcards.capture import media_markup
 from hardway.study.flashcards.flashcard import Flashcard
 
 # Notes are often renamed and moved, so their cards share one home and are known in any deck.
 _HOME = "md"
+_LINK = re.compile(
+    r"""(?P<embed>!)?\[\[(?P<page>[^\[\]|\n]++)(?:\|(?P<label>[^\[\]\n]*+))?\]\]
+      | !\[(?P<alt>[^\[\]\n]*+)\]\((?P<path>(?:[^()\n]|\([^()\n]*+\))++)\)
+      | <img\s[^<>]*?src=["'](?P<source>[^"'<>]++)["'][^<>]*+>
+      | (?P<break><br\ ?/?>)""",
+    re.VERBOSE,
+)
+_TITLE = re.compile(r"""\s(?:"[^"]*+"|'[^']*+')$""")
 
 
 def recognises(path: Path) -> bool:
@@ -69,7 +82,7 @@ def _incoming(job: Job, vault: Vault, attachments: Attachments) -> Iterator[Inco
             found, is_hashcards = list(hashcards.parse(text)), True
         for card in found:
             place = card.line if vault.single else f"{note}:{card.line}"
-            sides = (links.rewritten(s, note, vault, attachments) for s in (card.front, card.back))
+            sides = (_with_links(s, note, vault, attachments) for s in (card.front, card.back))
             front, back = (macros.expanded(side, defined) for side in sides)
             incoming = None
             with job.skipping(place):
@@ -120,3 +133,32 @@ def _deck(job: Job, vault: Vault, note: str, card: Found, *, in_folders: bool) -
     else:
         names = [job.options.book or "", *folders, *(card.deck or [name])]
     return SEPARATOR.join(books.split_path(SEPARATOR.join(names)))
+
+
+def _with_links(text: str, note: str, vault: Vault, attachments: Attachments) -> str:
+    def shown(target: str, alt: str = "") -> str | None:
+        if OUTSIDE.match(target):
+            return None
+        path = vault.find(target, note) or vault.find(unquote(target), note)
+        read = partial(vault.read, path, MAX_MEDIA_BYTES) if path else lambda: None
+        name = attachments.stored(path or target, read)
+        return name and media_markup(name).replace("![]", f"![{alt}]")
+
+    changes = []
+    for match in _LINK.finditer(masked(text)):
+        link = {
+            name: text[slice(*match.span(name))] for name, was in match.groupdict().items() if was
+        }
+        if "break" in link:
+            in_table = text.startswith("|", text.rfind("\n", 0, match.start()) + 1)
+            new: str | None = " " if in_table else "\n"
+        elif "page" not in link:
+            target = _TITLE.sub("", link.get("path", link.get("source", "")).strip()).strip("<> ")
+            new = shown(target, link.get("alt", ""))
+        elif "embed" in link:
+            new = shown(link["page"].partition("#")[0].rstrip("\\ "))
+        else:
+            new = link.get("label") or link["page"].replace("#", " › ").strip(" ›")
+        if new:
+            changes.append((*match.span(), new))
+    return replaced(text, changes)

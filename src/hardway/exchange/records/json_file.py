@@ -1,16 +1,22 @@
-"""Our own JSON: `{"format", "version", "entries", "media"}`, with the media in base64."""
+"""Our own JSON: `{"format", "version", "entries", "media"}`, with the media in base64.
+
+The output of `list --json` and ai-tutor's `mistake-book.json` are read too.
+"""
 
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
 from datetime import date
+from pathlib import Path
 from typing import IO, Any
 
+from hardway.base.charsets import read_file
 from hardway.base.errors import HardwayError
 from hardway.collection import text
 from hardway.collection.books import Kind
 from hardway.exchange.exports import Export
 from hardway.exchange.job import Job
+from hardway.exchange.mistakes import mistake_book
 from hardway.exchange.records import entry_records
 from hardway.exchange.records.cells import cells_of
 from hardway.exchange.records.importer import Exported, Restorer
@@ -31,7 +37,7 @@ def write(export: Export, file: IO[bytes]) -> None:
     export.media.clear()  # They are inside, so none goes beside the file.
 
 
-def run(job: Job, document: dict[str, Any]) -> None:
+def _restore(job: Job, document: dict[str, Any]) -> None:
     if document.get("version", VERSION) != VERSION:
         raise HardwayError("A newer Hardway wrote this file; update Hardway to import it.")
 
@@ -60,3 +66,39 @@ def _exported(job: Job, records: list[Any]) -> Iterator[Exported]:
             except (LookupError, TypeError, ValueError, AttributeError):
                 raise HardwayError("This record is not an entry as Hardway writes them.") from None
             yield row
+
+
+def recognises(path: Path) -> bool:
+    return True
+
+
+def run(job: Job) -> None:
+    match _document(job):
+        case dict({"entries": list()}) as document:
+            _restore(job, document)
+        case list([{"kind": _}, *_] as listed):
+            _restore(job, {"entries": listed})
+        case {"records": list(records)}:
+            mistake_book.run(job, records)
+        case _:
+            raise HardwayError(
+                "{name} is neither a Hardway export nor a mistake-book.json.", name=job.path.name
+            )
+
+
+def _document(job: Job) -> object:
+    name = job.path.name
+    written, encoding = read_file(job.path, job.options.reading.encoding)
+    job.report.note_encoding(encoding)
+    if not written.strip():
+        raise HardwayError("{name} is empty.", name=name)
+    try:
+        return json.loads(written)
+    except json.JSONDecodeError as error:
+        raise HardwayError(
+            "{name} is damaged or cut short: it stops being JSON at line {line}.",
+            name=name,
+            line=error.lineno,
+        ) from None
+    except (RecursionError, ValueError):
+        raise HardwayError("{name} nests too deeply or has too long a number.", name=name) from None

@@ -9,13 +9,14 @@ from typing import IO
 from hardway.base.errors import HardwayError
 from hardway.collection import search
 from hardway.collection.books import Kind
-from hardway.exchange import neighbours
+from hardway.exchange import attachments
 from hardway.exchange.exports import Export
 from hardway.exchange.job import Job
 from hardway.exchange.records import entry_records
 from hardway.exchange.records.cells import EXTRA, HEADERS, KIND, cells_of
 from hardway.exchange.records.importer import Exported, Restorer
-from hardway.exchange.tables import Table, write_csv, write_xlsx
+from hardway.exchange.tables import Table
+from hardway.exchange.tables.writer import write_csv, write_xlsx
 from hardway.exchange.workbook_cells import with_values
 
 
@@ -39,7 +40,7 @@ def run(job: Job, table: Table) -> None:
     dated = [at for at, name in enumerate(table.header) if name in ("Date", "Due", "Last reviewed")]
     table = with_values(table, dated)
     dates = table.dates(dated, job.options.date_order)
-    restorer = Restorer(job, partial(neighbours.read, job), dates)
+    restorer = Restorer(job, partial(attachments.read_beside, job), dates)
     restorer.restore(_exported(job, table))
 
 

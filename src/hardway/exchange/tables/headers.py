@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from hardway.exchange.tables.columns import unnamed
-from hardway.exchange.tables.names import LONGEST_NAME, fold
+from hardway.exchange.tables.columns import LONGEST_NAME, fold, unnamed
 from hardway.exchange.tables.pictures import PICTURE
 from hardway.exchange.tables.sheet import Row, filled
 

@@ -1,16 +1,17 @@
-"""From a file to its tables: find each header, and measure the columns."""
+"""From a file to its tables: tell its type by its content, find each header, and measure the columns."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from hardway.base.charsets import open_file
 from hardway.base.errors import HardwayError
+from hardway.base.limits import MAX_TABLE_BYTES
 from hardway.exchange.tables.columns import Column, Vocabulary, match_names
 from hardway.exchange.tables.delimited import text_sheet
 from hardway.exchange.tables.escapes import rejoin, unguard
-from hardway.exchange.tables.file_types import container_of
 from hardway.exchange.tables.headers import (
     body_start,
     column_names,
@@ -19,7 +20,7 @@ from hardway.exchange.tables.headers import (
     title_rows,
 )
 from hardway.exchange.tables.other_workbooks import other_sheets
-from hardway.exchange.tables.sheet import ReadOptions, Row, Sheet, filled
+from hardway.exchange.tables.sheet import ReadOptions, Row, Sheet, encrypted, filled
 from hardway.exchange.tables.table import Table, Tables
 from hardway.exchange.tables.workbook import workbook_sheets
 
@@ -28,6 +29,24 @@ _HELP_SHEET = re.compile(
     r"|examples?|sample|(使用|填写|填寫)?(说明|說明)|帮助|幫助|示例|範例)\W*",
     re.IGNORECASE,
 )
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+_OTHER_FORMATS = {
+    "PDF": rb"%PDF-\d",
+    "PNG": rb"\x89PNG\r\n",
+    "JPEG": rb"\xff\xd8\xff",
+    "GIF": rb"GIF8[79]a",
+    "WebP": rb"RIFF....WEBP",
+    "HEIC/MP4": rb"\0\0..ftyp",
+    "gzip": rb"\x1f\x8b",
+    "7z": rb"7z\xbc\xaf",
+    "RAR": rb"Rar!\x1a",
+    "SQLite": rb"SQLite format 3\0",
+    "RTF": rb"\{\\rtf\d",
+    "HTML": rb"(?i)\s*<(!doctype html[^>]*>\s*<|html[^>]*>\s*<|table[^>]*>\s*<t[^\t]*\Z)",
+    "XML": rb"<\?xml [^>]*>\s*<",
+    "JSON": rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:[^\t]*\Z',
+}
 
 
 class _Candidate(NamedTuple):
@@ -187,3 +206,23 @@ def _max_cells(sheet: Sheet, header: list[str], body: list[list[str]]) -> int | 
         return None  # Nobody types a tab by chance, and Anki's note types differ in width.
     widths = Counter(len(cells) for cells in body if len(cells) > 1)
     return max(widths, key=lambda width: (widths[width], -width), default=None)
+
+
+def container_of(path: Path) -> Literal["zip", "compound", "text"]:
+    """What may hold a table. Anything else is refused by name."""
+    with open_file(path, MAX_TABLE_BYTES) as file:
+        head = file.read(65536)
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return "zip"
+    if head.startswith(_COMPOUND_FILE):
+        if _ENCRYPTED_STREAM in head:
+            raise encrypted()
+        return "compound"
+    for kind, signature in _OTHER_FORMATS.items():
+        if re.match(signature, head.removeprefix(b"\xef\xbb\xbf"), re.DOTALL):
+            raise HardwayError(
+                "{name} holds {kind} data, not a table; save the table as CSV or XLSX.",
+                name=path.name,
+                kind=kind,
+            )
+    return "text"

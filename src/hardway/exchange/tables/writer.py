@@ -7,21 +7,17 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime
 from itertools import chain
-from typing import IO, TypeAlias
+from typing import IO
 
 from hardway.base.errors import HardwayError
 from hardway.exchange.tables.escapes import could_run, escape_xml, guard, spill
 
-Cell: TypeAlias = str | int | float | date | None
-
 _XLSX_ROWS = 1_048_576
-_XLSX_EXACT_INTEGERS = 10**15
 
 
 def write_csv(
-    file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[Cell]], separator: str = ","
+    file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[str]], separator: str = ","
 ) -> None:
     """UTF-8 with the byte-order mark without which Excel garbles it."""
     text = io.TextIOWrapper(file, "utf-8", errors="replace", newline="")
@@ -31,16 +27,13 @@ def write_csv(
         text.write('\ufeff"{}"{}'.format(guard(header[0]).replace('"', '""'), separator))
         writer = csv.writer(text, delimiter=separator)
         writer.writerow(map(guard, header[1:]))
-        writer.writerows(
-            [guard(cell) if isinstance(cell, str) else cell for cell in row]
-            for row in _fitted(rows, len(header))
-        )
+        writer.writerows(map(guard, row) for row in _fitted(rows))
     finally:
         text.detach()
 
 
 def write_xlsx(
-    file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[Cell]], title: str = "Hardway"
+    file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[str]], title: str = "Hardway"
 ) -> None:
     """One sheet with a frozen header. Text is stored as text, so "007" and "1/3" stay so."""
     from openpyxl import Workbook
@@ -57,9 +50,9 @@ def write_xlsx(
     for number in range(1, len(header) + 1):
         sheet.column_dimensions[get_column_letter(number)].width = 28
 
-    def stored(value: Cell, *, bold: bool) -> object:
-        if not isinstance(value := _storable(value), str):
-            return value
+    def stored(value: str, *, bold: bool) -> object:
+        if not value:
+            return None
         mistakable = could_run(value) or value[0] in "#0123456789"
         if not mistakable and not bold:
             return escape_xml(value)
@@ -72,7 +65,7 @@ def write_xlsx(
         return cell
 
     try:
-        for number, row in enumerate(chain([header], _fitted(rows, len(header))), 1):
+        for number, row in enumerate(chain([header], _fitted(rows)), 1):
             if number > _XLSX_ROWS:
                 raise HardwayError(
                     "A workbook holds only {limit:,} rows; export as CSV.", limit=_XLSX_ROWS
@@ -84,20 +77,11 @@ def write_xlsx(
     workbook.save(file)
 
 
-def _storable(value: Cell) -> Cell:
-    """As text, whatever Excel would alter: it has no time zones, and keeps 15 digits."""
-    if isinstance(value, datetime) and value.tzinfo:
-        return value.isoformat()
-    if isinstance(value, int) and abs(value) >= _XLSX_EXACT_INTEGERS:
-        return str(value)
-    return None if value == "" else value
-
-
-def _fitted(rows: Iterable[Sequence[Cell]], width: int) -> Iterator[list[Cell]]:
+def _fitted(rows: Iterable[Sequence[str]]) -> Iterator[list[str]]:
+    """Each row must be as long as the header."""
     for row in rows:
-        cells = [*row, *[None] * (width - len(row))]
+        cells = list(row)
         for index, cell in enumerate(row):
-            if isinstance(cell, str):
-                cells[index], rest = spill(cell, index)
-                cells += rest
+            cells[index], rest = spill(cell, index)
+            cells += rest
         yield cells

@@ -1,5 +1,7 @@
 """The import and export page, and importing: upload a file, preview it, then run it."""
 
+from dataclasses import fields
+
 from fastapi import APIRouter, Request, Response, UploadFile
 
 from hardway.collection.books import Library
@@ -45,15 +47,7 @@ class Choices(Body):
     tag_separator: TagSeparator | None = None
 
     def options(self) -> Options:
-        reading = ReadOptions(
-            encoding=self.encoding,
-            separator=self.separator,
-            row_separator=self.row_separator,
-            sheet=self.sheet,
-            header_row=self.header_row,
-            columns=self.columns,
-            tag_separator=self.tag_separator,
-        )
+        reading = ReadOptions(**self.model_dump(include={f.name for f in fields(ReadOptions)}))
         return Options(self.book or None, self.subject, self.kind or None, reading, self.date_order)
 
 
