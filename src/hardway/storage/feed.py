@@ -19,8 +19,9 @@ from typing import Any
 from hardway.storage.database import Database
 
 KEPT = 100_000  # writes in each stream, at least; a device that is further behind starts over
-_TRIM_EVERY = 1000  # writes
+_TRIM_EVERY = 1000  # writes, on average
 _SHARED = 0
+_LAST = "(SELECT coalesce(max(number), 0) FROM feed WHERE stream = ?)"
 _RESTART = "*"  # in place of a table's name
 _RANDOM_ID = re.compile(r"[0-9a-f]{16}")
 _CURSOR = re.compile(r"(\d{1,18})-(\d{1,18})\.(\d{1,18})-(\d{1,18})")
@@ -109,11 +110,9 @@ def _is_kept(db: Database, stream: int, number: int, nonce: int) -> bool:
 
 
 def _append(db: Database, stream: int, changed: Mapping[str, list[Any]]) -> None:
-    number = db.value(
-        """INSERT INTO feed VALUES (
-               :stream, (SELECT coalesce(max(number), 0) + 1 FROM feed WHERE stream = :stream),
-               :nonce, :changed) RETURNING number""",
-        {"stream": stream, "nonce": int.from_bytes(os.urandom(4)), "changed": json.dumps(changed)},
-    )
-    if number % _TRIM_EVERY == 0:
-        db.execute("DELETE FROM feed WHERE stream = ? AND number <= ?", (stream, number - KEPT))
+    nonce = int.from_bytes(os.urandom(4))
+    row = (stream, stream, nonce, json.dumps(changed))
+    db.execute(f"INSERT INTO feed VALUES (?, {_LAST} + 1, ?, ?)", row)
+    if nonce % _TRIM_EVERY == 0:
+        old = f"stream = ? AND number <= {_LAST} - ?"
+        db.execute(f"DELETE FROM feed WHERE {old}", (stream, stream, KEPT))
