@@ -47,7 +47,7 @@ def test_the_rail_register(on_day):
     assert session.db.value("SELECT count(*) FROM passages WHERE number > 0") == 30
     [near_miss, *_] = review(session).may_also_apply()
     assert near_miss.ref == "L21"
-    recorded = synthesis.latest(on_day(90), review(on_day(90)))
+    recorded = synthesis.latest(review(on_day(90)))
     assert recorded.model_written
     assert [claim.lesson for claim in recorded.claims] == ["L01", "L11", "L16"]
 

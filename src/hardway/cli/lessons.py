@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from hardway.collection.text import first_line
+from hardway.lessons.fields import LABELS
 
 if TYPE_CHECKING:
     from hardway.lessons.changes import Piece
@@ -14,12 +15,7 @@ _STATES = {"same": "", "changed": " (changed since)", "gone": " (gone from the s
 
 
 def lesson_lines(lesson: "SavedLesson") -> Iterator[tuple[str, object]]:
-    yield "Label", lesson.ref
-    for key in (
-        *("title", "project", "text", "recommendation", "background", "stage", "tags", "date"),
-        *("author", "status", "superseded_by", "built_into"),
-    ):
-        yield key.replace("_", " ").capitalize(), getattr(lesson, key)
+    yield from ((LABELS[key], getattr(lesson, key)) for key in LABELS if key != "citations")
     yield "Version", lesson.revision
     for quote in lesson.citations:
         place = f"{quote.ref} {quote.source_title}{_STATES[quote.state]}"

@@ -134,5 +134,11 @@ def holding(db: Database, term: str) -> list[int]:
     return db.column(f"SELECT rowid FROM search WHERE {_HOLDS[db.dialect]}", [term])
 
 
+def lengths(db: Database, entry_ids: Sequence[int]) -> dict[int, int]:
+    """How much is indexed of each entry. The unit differs by database, so only ratios matter."""
+    sql = f"SELECT rowid, length(terms) FROM search WHERE rowid IN ({marks(entry_ids)})"
+    return {entry_id: length for entry_id, length in db.all(sql, entry_ids)}
+
+
 def count_holding(db: Database, term: str) -> int:
     return int(db.value(f"SELECT count(*) FROM search WHERE {_HOLDS[db.dialect]}", [term]))

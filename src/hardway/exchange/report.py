@@ -11,6 +11,7 @@ from hardway.collection import headline
 from hardway.collection.books import Book
 from hardway.collection.entry import Entry
 from hardway.exchange.updates import Change
+from hardway.lessons import fields as lessons
 from hardway.markup import TextFormat
 from hardway.study.mistakes import fields as mistakes
 
@@ -20,19 +21,11 @@ _NAMED = 10  # of the things that a note counts
 # The names that content is stored under. Any other is a file's own, and is shown as it is.
 _LABELS = {
     **{field.key: field.label for field in mistakes.FIELDS},
+    **lessons.LABELS,
     "Front": Phrase("Front"),
     "Back": Phrase("Back"),
     "Source": Phrase("Source"),
-    "title": Phrase("Title"),
-    "text": Phrase("Lesson"),
-    "recommendation": Phrase("Recommendation"),
-    "background": Phrase("Background"),
     "type": Phrase("Type"),
-    "stage": Phrase("Stage"),
-    "project": Phrase("Project"),
-    "author": Phrase("Author"),
-    "status": Phrase("Status"),
-    "built_into": Phrase("Built into"),
     "deck": Phrase("Deck"),
     "cards": Phrase("Cards"),
     "reviews": Phrase("Reviews"),

@@ -13,7 +13,8 @@ from hardway.accounts.session import read_user
 from hardway.collection import store
 from hardway.lessons import citations, register
 from hardway.lessons.citations import Quote
-from hardway.lessons.lesson import TEXTS, Lesson
+from hardway.lessons.fields import TEXTS
+from hardway.lessons.lesson import Lesson
 from hardway.lessons.sources import store as sources
 from hardway.lessons.sources.passage import Shape
 

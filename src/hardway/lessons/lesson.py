@@ -9,9 +9,10 @@ from typing import Any, Self
 from hardway.base.errors import HardwayError
 from hardway.collection import text as typed
 from hardway.collection.entry import Content
+from hardway.collection.fields import tidied_extra
 from hardway.lessons.citations import Citation
+from hardway.lessons.fields import BY_NAME, TEXTS
 
-TEXTS = ("title", "text", "recommendation", "background")
 STAGE = "stage"
 PROJECT = "project"
 STATUS = "status"  # the facet is left out while a lesson is active
@@ -114,14 +115,8 @@ def _tidied(name: str, value: Any) -> Any:
     match name:
         case "title":
             return " ".join(typed.tidy(value).split())
-        case "stage" | "author":
-            return typed.label(value)
-        case "tags":
-            return typed.tags(value)
         case "citations":
             return tuple(Citation.parse(c) if isinstance(c, str) else c for c in value)
         case "extra":
-            return {typed.tidy(k): kept for k, cell in value.items() if (kept := typed.tidy(cell))}
-        case _ if name in TEXTS:
-            return typed.tidy(value)
-    return value
+            return tidied_extra(value)
+    return BY_NAME[name].tidied(value) if name in BY_NAME else value

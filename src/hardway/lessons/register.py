@@ -15,7 +15,8 @@ from hardway.collection.entry import Entry
 from hardway.collection.search import Selection
 from hardway.lessons import citations
 from hardway.lessons.citations import Quote
-from hardway.lessons.lesson import STAGE, STATUS, TEXTS, Lesson, Status
+from hardway.lessons.fields import TEXTS
+from hardway.lessons.lesson import STAGE, STATUS, Lesson, Status
 from hardway.storage import batches
 
 NOT_SET = "-"  # as a stage to filter by

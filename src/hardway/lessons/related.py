@@ -22,7 +22,6 @@ from hardway.lessons.register import ACTIVE
 from hardway.matching import ranker
 from hardway.matching.query import Query
 from hardway.matching.words import PHRASE
-from hardway.storage import marks
 
 EVERY_LESSON = Selection(kind=Kind.LESSON)
 
@@ -142,11 +141,9 @@ def _candidates(
     """A long lesson holds many words by chance, so its overlap counts for less."""
     best = heapq.nlargest(max(_SHORTLIST, count), overlap, key=lambda key: (overlap[key], -key))
     shortlist = search.ids(session, replace(among, ids=tuple(best)))
-    rows = session.db.all(
-        f"SELECT rowid, length(terms) FROM search WHERE rowid IN ({marks(shortlist)})", shortlist
-    )
-    usual = fmean([length for _, length in rows] or [1])
-    scores = {key: overlap[key] / (1 + _LENGTH_EFFECT * length / usual) for key, length in rows}
+    lengths = index.lengths(session.db, shortlist)
+    usual = fmean(lengths.values() or [1])
+    scores = {key: overlap[key] / (1 + _LENGTH_EFFECT * n / usual) for key, n in lengths.items()}
     return heapq.nlargest(count, scores, key=lambda key: (scores[key], -key))
 
 

@@ -1,9 +1,11 @@
 """What undo, emptying the trash and removing the sample need to know of this package's tables."""
 
 import json
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hardway.lessons.lesson import label_of
+from hardway.lessons.sources.store import Origin
 from hardway.storage import Database, batches, marks
 from hardway.storage.journal import Keys
 
@@ -53,3 +55,48 @@ def erase_claims(db: Database) -> None:
         if any(lesson not in known for _, lesson, _ in json.loads(claims))
     ]
     db.many("UPDATE syntheses SET claims = '[]' WHERE id = ?", stale)
+
+
+def erase_decisions(
+    db: Database, milestone_ids: Sequence[int], entry_ids: Sequence[int], book_ids: Sequence[int]
+) -> None:
+    """Remove milestones, and what depends on entries and books that are about to go for good."""
+    for batch in batches(entry_ids):
+        for table in ("pins", "actions"):
+            db.execute(f"DELETE FROM {table} WHERE entry_id IN ({marks(batch)})", batch)
+    inside = db.column(f"SELECT id FROM milestones WHERE book_id IN ({marks(book_ids)})", book_ids)
+    for batch in batches([*milestone_ids, *inside]):
+        for table in ("pins", "actions", "syntheses"):
+            db.execute(f"DELETE FROM {table} WHERE milestone_id IN ({marks(batch)})", batch)
+        db.execute(f"DELETE FROM milestones WHERE id IN ({marks(batch)})", batch)
+
+
+def erase_sources(db: Database, source_ids: Sequence[int], book_ids: Sequence[int]) -> None:
+    """Remove sources, after lessons were removed for good and before these books are.
+
+    A source that is still cited moves in with a lesson that cites it. If that would show it to
+    new people, only its cited passages go along.
+    """
+    # An undo may have brought back a lesson that cites a deleted source.
+    db.many(
+        """DELETE FROM sources
+           WHERE id = ? AND NOT EXISTS (SELECT 1 FROM citations WHERE source_id = sources.id)""",
+        [(source_id,) for source_id in source_ids],
+    )
+    leaving = f"book_id IN ({marks(book_ids)})"
+    citing = "FROM citations c JOIN collection_entries e ON e.id = c.entry_id WHERE c.source_id = sources.id"
+    db.execute(
+        f"DELETE FROM sources WHERE ({leaving} OR origin <> ?) AND NOT EXISTS (SELECT 1 {citing})",
+        (*book_ids, Origin.DOCUMENT),
+    )
+    db.execute(
+        f"""DELETE FROM passages WHERE source_id IN (
+                SELECT id FROM sources WHERE {leaving} AND EXISTS (
+                    SELECT user_id FROM accounts_members WHERE book_id = (SELECT min(e.book_id) {citing})
+                    EXCEPT SELECT user_id FROM accounts_members WHERE book_id = sources.book_id))
+            AND number NOT IN (SELECT number FROM citations WHERE source_id = passages.source_id)""",
+        book_ids,
+    )
+    db.execute(
+        f"UPDATE sources SET book_id = (SELECT min(e.book_id) {citing}) WHERE {leaving}", book_ids
+    )

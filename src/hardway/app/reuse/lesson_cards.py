@@ -58,7 +58,7 @@ def _link(lesson_id: int) -> str:
 
 
 def _fields(lesson: SavedLesson) -> dict[str, str]:
-    """What happened is the question and what to do the answer. The title often gives that away."""
+    """What happened is the question and what to do the answer, which the title may give away."""
     both = lesson.text and lesson.recommendation
     front, back = (
         (lesson.text, lesson.recommendation)

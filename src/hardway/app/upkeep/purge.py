@@ -14,8 +14,6 @@ from hardway.collection import cards, headline, index, removal, text, trash
 from hardway.collection.books import SEPARATOR
 from hardway.collection.entry import Content
 from hardway.lessons import upkeep as lessons
-from hardway.lessons.milestones import store as milestones
-from hardway.lessons.sources import catalog as sources
 from hardway.plan import upkeep as plan
 from hardway.storage import Database, Operation, feed, journal, marks, replies
 from hardway.study import replay, streaks
@@ -87,13 +85,11 @@ def remove_for_good(
 ) -> None:
     """The books must hold no cards but those entries'. It ends this user's undo history."""
     db, before = operation.db, lessons.filed(operation.db)
-    milestones.forget_these(db, milestone_ids)
-    milestones.forget(db, entry_ids, books)
+    lessons.erase_decisions(db, milestone_ids, entry_ids, books)
     replay.forget(db, removal.cards_of(db, entry_ids), keep_counts=True)
     removal.remove_entries(operation, entry_ids)
     replay.rebuild(db, removal.vacate(operation, books))
-    sources.forget(db, source_ids)
-    sources.release(db, books)
+    lessons.erase_sources(db, source_ids, books)
     withdrawals.remove_members(db, books)
     removal.remove_books(operation, books)
     for table, after in lessons.filed(db).items():

@@ -19,20 +19,13 @@ from hardway.cli.output import (
 )
 from hardway.collection.text import first_line
 from hardway.lessons import capture, changes, register
+from hardway.lessons.fields import FIELDS
 from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.register import Filter, SavedLesson
 
 _lesson = click.argument("name", metavar="LESSON")
 _values = options.together(
-    click.option("--project", "--book", help="Its book; made if missing."),
-    click.option("--title", help="Default: the start of its text."),
-    click.option("--text", help="What was learned."),
-    click.option("--recommendation", help="What to do next time."),
-    click.option("--background", help="The event that taught it."),
-    click.option("--stage", help="When in a project it applies, such as design."),
-    click.option("--tags", multiple=True, help="Separated by commas."),
-    options.day_option("--date", "day", help="When it was learned."),
-    click.option("--author", help="Who learned it."),
+    options.field_options(FIELDS),
     click.option(
         "--cite",
         multiple=True,

@@ -22,7 +22,8 @@ from hardway.exchange.likeness import Prompt, words
 from hardway.exchange.updates import Change
 from hardway.lessons import capture
 from hardway.lessons.citations import Citation
-from hardway.lessons.lesson import TEXTS, Lesson, Status
+from hardway.lessons.fields import TEXTS
+from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.sources import store as sources
 from hardway.lessons.sources.passage import Shape
 

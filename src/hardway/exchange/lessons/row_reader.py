@@ -9,11 +9,13 @@ from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
 from hardway.collection import books, text
 from hardway.collection.entry import Content
+from hardway.exchange import identity
 from hardway.exchange.job import Job
 from hardway.exchange.lessons import cells as cleaning
-from hardway.exchange.records.cells import EXTRA, KIND
+from hardway.exchange.records.cells import EXTRA, GUID, KIND
 from hardway.exchange.tables import ColumnMapping, DateReader, Row
-from hardway.lessons.lesson import TEXTS, Lesson, Status
+from hardway.lessons.fields import TEXTS
+from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.sources import store as sources
 from hardway.lessons.sources.passage import Block, Document, Shape
 
@@ -62,9 +64,9 @@ class Cells:
                 if values[other] and cleaning.is_pointer(values[one]):
                     values[one] = ""
         names = {key: mapping.header[index] for key, index in mapping.indexes.items()}
-        extra = {
-            k.removeprefix(EXTRA): cell for k, cell in mapping.extras(row).items() if k != KIND
-        }
+        others = dict(mapping.extras(row))
+        values["guid"] = others.pop(GUID, "") if verbatim else ""
+        extra = {k.removeprefix(EXTRA): cell for k, cell in others.items() if k != KIND}
         return cls(values, names, extra, verbatim, tags)
 
 
@@ -99,7 +101,9 @@ def incoming(job: Job, row: int | str, cells: Cells, dates: DateReader, project:
     book = books.SEPARATOR.join(books.split_path(project or job.deck_name()))
     document = sources.checked(Document(lesson.title, list(_blocks(cells)), job.path.name))
     cited = sum(len(_paragraphs(values[name])) for name in ("text", "recommendation"))
-    return Incoming(row, values["id"], book, lesson, document, cited, cells.verbatim)
+    guid = text.label(values["guid"])
+    guid = guid if identity.is_global(guid) else ""
+    return Incoming(row, values["id"], book, lesson, document, cited, cells.verbatim, guid)
 
 
 def _blocks(cells: Cells) -> Iterator[Block]:

@@ -10,87 +10,16 @@ from hardway.exchange.job import Job
 from hardway.exchange.lessons import merge, row_reader
 from hardway.exchange.lessons.row_reader import Cells, Incoming
 from hardway.exchange.records.cells import KIND
-from hardway.exchange.tables import Column, ColumnMapping, Holds, MappedTables, Table, aliases
+from hardway.exchange.tables import Column, ColumnMapping, MappedTables, Table, aliases
+from hardway.lessons.fields import FIELDS
 
 # A register with more projects is an archive, and a book for each would flood the library.
 MOST_PROJECTS = 20
 
+_POSITIONS = {"title": 0, "text": 1, "recommendation": 2}  # in a file with no header
 
 COLUMNS = (
-    Column(
-        "title",
-        Phrase("Title"),
-        aliases("title, lesson title, lesson name, headline, subject, name, 标题, 主题, 名称"),
-        position=0,
-    ),
-    Column(
-        "text",
-        Phrase("Lesson"),
-        aliases(
-            "lessons learned, lesson learned, lessons learnt, lesson learnt, lesson, "
-            "lesson description, lesson identified, what we learned, what was learned, key learning, "
-            "what did we learn, what did you learn, takeaway, key takeaway, "
-            "learning, text, finding, observation, description, what went wrong, "
-            "经验教训, 教训, 经验, 经验总结, 内容, 问题描述, 描述"
-        ),
-        required=True,
-        position=1,
-        holds=Holds.TEXT,
-        takes_pictures=True,
-    ),
-    Column(
-        "recommendation",
-        Phrase("Recommendation"),
-        aliases(
-            "recommendation, recommended action, recommendations for future projects, "
-            "future recommendation, corrective action, action required, action items, action, "
-            "what we recommend, what to do differently, what would you do differently, advice, "
-            "suggestion, suggested improvement, improvement, "
-            "next time, 建议, 改进建议, 改进措施, 对策, 措施"
-        ),
-        position=2,
-        holds=Holds.TEXT,
-    ),
-    Column(
-        "background",
-        Phrase("Background"),
-        aliases(
-            "background, driving event, what happened, event, situation, context, issue, problem, "
-            "description, 背景, 事件, 事件经过"
-        ),
-        holds=Holds.TEXT,
-    ),
-    Column(
-        "project",
-        Phrase("Project"),
-        aliases("project, project name, programme, program, 项目, 项目名称, 专案"),
-    ),
-    Column(
-        "stage",
-        Phrase("Stage"),
-        aliases("stage, phase, project stage, project phase, lifecycle stage, 阶段, 项目阶段"),
-    ),
-    Column(
-        "tags",
-        Phrase("Tags"),
-        aliases(
-            "tags, context tags, topics, keywords, category, categories, theme, 标签, 关键词, 类别, 分类"
-        ),
-    ),
-    Column(
-        "date",
-        Phrase("Date"),
-        aliases(
-            "date, date lesson occurred, lesson date, date identified, date raised, date logged, "
-            "date added, publish date, 日期, 发生日期, 记录日期"
-        ),
-        holds=Holds.VALUE,
-    ),
-    Column(
-        "author",
-        Phrase("Author"),
-        aliases("author, raised by, identified by, submitted by, logged by, 作者, 提出人, 记录人"),
-    ),
+    *(Column.of(f, _POSITIONS.get(f.name), takes_pictures=f.name == "text") for f in FIELDS),
     Column(
         "id",
         Phrase("Label"),

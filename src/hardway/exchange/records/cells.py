@@ -6,9 +6,11 @@ from datetime import date
 from hardway.collection.books import Kind
 from hardway.exchange.mistakes.progress import Slip, format_slips
 from hardway.exchange.records.entry_records import Record
+from hardway.lessons import fields as lessons
 from hardway.study.mistakes import fields as mistakes
 
 KIND = "Hardway kind"  # this column marks a table as ours
+GUID = "GUID"
 EXTRA = "Extra: "  # before an extra field's name, which may be that of one of our columns
 
 # By kind, then by a record's key.
@@ -21,7 +23,7 @@ HEADERS = {
         "source": "Source",
         "type": "Card type",
         "format": "Format",
-        "guid": "GUID",
+        "guid": GUID,
         "fields": "Fields",
         "type_definition": "Card type definition",
         "card_decks": "Card decks",
@@ -40,25 +42,9 @@ HEADERS = {
         "importance_fixed": "Importance fixed",
         "kept_photos": "Kept photos",
         "photo_edits": "Photo edits",
-        "guid": "GUID",
+        "guid": GUID,
     },
-    Kind.LESSON: {
-        "ref": "Label",
-        "title": "Title",
-        "text": "Lesson",
-        "recommendation": "Recommendation",
-        "background": "Background",
-        "project": "Project",
-        "stage": "Stage",
-        "tags": "Tags",
-        "author": "Author",
-        "date": "Date",
-        "status": "Status",
-        "superseded_by": "Superseded by",
-        "built_into": "Built into",
-        "citations": "Cited passages",
-        "guid": "GUID",
-    },
+    Kind.LESSON: {key: str(label) for key, label in lessons.LABELS.items()} | {"guid": GUID},
 }
 
 

@@ -149,8 +149,7 @@ class Restorer:
             with self.job.skipping(number):
                 cells = lesson_rows.Cells(values | {"id": values["ref"]}, names, extra, True)
                 project = "" if self.job.options.book else values["project"]
-                row = lesson_rows.incoming(self.job, number, cells, self.dates, project)
-                yield row._replace(guid=_guid(values))
+                yield lesson_rows.incoming(self.job, number, cells, self.dates, project)
 
 
 def _guid(values: Mapping[str, str]) -> str:

@@ -87,7 +87,7 @@ def record(
 def reaffirm(
     session: Session, milestone_id: int, name: int | str, seen: str | None = None
 ) -> Action:
-    """Stand by a stale action, and bind it to things as they are now."""
+    """Confirm a stale action, and bind it to things as they are now."""
     with session.write(Phrase("Reaffirm an action"), str(name)) as operation:
         milestone = catalog.to_change(session, milestone_id)
         lesson, last = _about_to_decide(session, milestone, name, seen)
@@ -105,7 +105,7 @@ def reaffirm(
 
 
 def histories(session: Session, milestone: Milestone) -> dict[int, list[Action]]:
-    """For each lesson's id, its actions from the first to the one that stands."""
+    """For each lesson's id, its actions the earliest first."""
     found = defaultdict(list)
     for row in session.db.all(
         f"{_SELECT} WHERE milestone_id = ? ORDER BY entry_id, a.id", (milestone.id,)

@@ -33,7 +33,7 @@ class Content:
     day: date
     summary: str
     description: str
-    least: Edition  # by the event's own edits; it stands when nobody has been given the event
+    least: Edition  # from the event's own edits; used as it is if nobody has been given the event
 
     @property
     def digest(self) -> str:
@@ -53,7 +53,7 @@ def of(session: Session, events: Sequence[Content]) -> list[Edition]:
 
 @contextmanager
 def kept(db: Database) -> Iterator[None]:
-    """Around a restore: calendars do not go back in time with the store."""
+    """Around a restore: keep the higher numbers, since calendars ignore a lower SEQUENCE."""
     today = [tuple(row) for row in db.all("SELECT * FROM calendar_events")]
     yield
     db.many(f"{_RECORD} WHERE excluded.sequence > calendar_events.sequence", today)

@@ -1,4 +1,4 @@
-"""The lessons that a milestone calls up: by the rule, by a pin, or perhaps by their words."""
+"""A milestone's queue: the lessons that share its stage and a tag, and those pinned to it."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -2,7 +2,6 @@
 
 import json
 import uuid
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -17,9 +16,7 @@ from hardway.lessons import trash
 from hardway.lessons.milestones import catalog, review
 from hardway.lessons.milestones.catalog import Milestone, checked_day
 from hardway.lessons.milestones.review import MilestoneDetail
-from hardway.storage import Database, batches, marks
 
-_DEPENDANTS = ("pins", "actions", "syntheses")
 _BLANK = {"title": "", "description": "", "stage": "", "tags": "[]", "reporting_day": None}
 
 
@@ -80,22 +77,6 @@ def remove(session: Session, milestone_id: int) -> DeletedMilestone:
         trash.put(operation, "milestones", milestone.id)
         catalog.name_in_log(operation, milestone)
     return DeletedMilestone(**vars(milestone), deleted=1)
-
-
-def forget(db: Database, entry_ids: Sequence[int], book_ids: Sequence[int]) -> None:
-    """Remove what depends on entries and books that are about to go for good."""
-    for batch in batches(entry_ids):
-        for table in ("pins", "actions"):
-            db.execute(f"DELETE FROM {table} WHERE entry_id IN ({marks(batch)})", batch)
-    among = marks(book_ids)
-    forget_these(db, db.column(f"SELECT id FROM milestones WHERE book_id IN ({among})", book_ids))
-
-
-def forget_these(db: Database, milestone_ids: Sequence[int]) -> None:
-    for batch in batches(milestone_ids):
-        for table in _DEPENDANTS:
-            db.execute(f"DELETE FROM {table} WHERE milestone_id IN ({marks(batch)})", batch)
-        db.execute(f"DELETE FROM milestones WHERE id IN ({marks(batch)})", batch)
 
 
 def _project(session: Session, name: str) -> Book:

@@ -19,7 +19,7 @@ from hardway.lessons.sources import sections, store
 from hardway.lessons.sources.passage import Document, Shape
 from hardway.lessons.sources.sections import Hint
 from hardway.lessons.sources.store import Origin, Source
-from hardway.storage import Database, marks
+from hardway.storage import marks
 
 
 @dataclass(frozen=True)
@@ -188,40 +188,6 @@ def remove(session: Session, source_id: int) -> trash.Removal:
         trash.put(operation, "sources", source.id)
         store.name_in_log(operation, source)
     return trash.Removal(deleted=1)
-
-
-def forget(db: Database, source_ids: Sequence[int]) -> None:
-    """Remove deleted sources for good. An undo may have brought back a lesson that cites one."""
-    db.many(
-        """DELETE FROM sources
-           WHERE id = ? AND NOT EXISTS (SELECT 1 FROM citations WHERE source_id = sources.id)""",
-        [(source_id,) for source_id in source_ids],
-    )
-
-
-def release(db: Database, book_ids: Sequence[int]) -> None:
-    """Clear up after lessons were removed for good, and before these books are.
-
-    A source that is still cited moves in with a lesson that cites it. If that would show it to
-    new people, only its cited passages go along.
-    """
-    leaving = f"book_id IN ({marks(book_ids)})"
-    citing = "FROM citations c JOIN collection_entries e ON e.id = c.entry_id WHERE c.source_id = sources.id"
-    db.execute(
-        f"DELETE FROM sources WHERE ({leaving} OR origin <> ?) AND NOT EXISTS (SELECT 1 {citing})",
-        (*book_ids, Origin.DOCUMENT),
-    )
-    db.execute(
-        f"""DELETE FROM passages WHERE source_id IN (
-                SELECT id FROM sources WHERE {leaving} AND EXISTS (
-                    SELECT user_id FROM accounts_members WHERE book_id = (SELECT min(e.book_id) {citing})
-                    EXCEPT SELECT user_id FROM accounts_members WHERE book_id = sources.book_id))
-            AND number NOT IN (SELECT number FROM citations WHERE source_id = passages.source_id)""",
-        book_ids,
-    )
-    db.execute(
-        f"UPDATE sources SET book_id = (SELECT min(e.book_id) {citing}) WHERE {leaving}", book_ids
-    )
 
 
 def _documents(library: Library, book_ids: Sequence[int]) -> tuple[str, list[object]]:

@@ -10,7 +10,7 @@ from hardway.base.charsets import UTF8
 from hardway.matching.tokens import index_terms
 
 BETWEEN_CELLS = " · "
-_STILL_THE_SAME = 0.5  # the share of words that an edited passage keeps
+_LEAST_SHARED = 0.5  # the share of words that an edited passage keeps
 _LOOK_AHEAD = 100  # passages; it keeps a wholly rewritten document from costing n²
 
 
@@ -55,7 +55,7 @@ class Passage:
 
 
 def table_rows(rows: Sequence[Sequence[str]]) -> list[Block]:
-    """A passage for each row. Cells are named after the header, so that a row reads alone."""
+    """A passage for each row. Cells are named after the header, so that a row makes sense alone."""
     rows = [row for row in rows if any(row)]
     header = rows[0] if rows else []
     # With two columns, the first is as likely to hold the names: "Owner | Ana".
@@ -120,7 +120,7 @@ def _alike(new: dict[int, str], old: dict[int, str]) -> Iterator[tuple[int, int]
         words = set(index_terms(text))
         for old_place, old_words in originals[max(0, order - _LOOK_AHEAD) : order + _LOOK_AHEAD]:
             share = 2 * len(words & old_words) / (len(words) + len(old_words) or 1)
-            if share >= _STILL_THE_SAME:
+            if share >= _LEAST_SHARED:
                 pairs.append((-share, place, old_place))
     unpaired, unpaired_old = set(new), set(old)
     for _, place, old_place in sorted(pairs):

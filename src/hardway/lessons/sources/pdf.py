@@ -1,4 +1,4 @@
-"""A PDF as blocks. It knows only where its letters stand, so type size and spacing show the rest."""
+"""A PDF as blocks. It has no structure, so headings and paragraphs come from type size and spacing."""
 
 import io
 import logging
@@ -39,7 +39,7 @@ class _Printed:
 
 def blocks(data: bytes, name: str) -> list[Block]:
     pages = _read(data, name)
-    printed = list(_without_furniture(pages))
+    printed = list(_without_margins(pages))
     if not printed:
         raise HardwayError(
             "{name} holds no text, so it is probably a scan; run text recognition on it first.",
@@ -92,7 +92,7 @@ def _page(page: PageObject, number: int) -> list[_Printed]:
     return found
 
 
-def _without_furniture(pages: Sequence[Sequence[_Printed]]) -> Iterator[_Printed]:
+def _without_margins(pages: Sequence[Sequence[_Printed]]) -> Iterator[_Printed]:
     """Page numbers, and the headers and footers that most pages repeat, would split passages."""
 
     def mark(line: _Printed) -> tuple[str, int]:
@@ -101,12 +101,12 @@ def _without_furniture(pages: Sequence[Sequence[_Printed]]) -> Iterator[_Printed
     edges = [[pick(page, key=lambda line: line.y) for pick in (min, max)] for page in pages if page]
     repeats = Counter(each for edge in edges for each in set(map(mark, edge)))
     for page, edge in zip(filter(None, pages), edges, strict=True):
-        furniture = [
+        marginal = [
             line
             for line in edge
             if _PAGE_NUMBER.fullmatch(line.text) or repeats[mark(line)] > max(1, len(edges) / 2)
         ]
-        yield from (line for line in page if line not in furniture)
+        yield from (line for line in page if line not in marginal)
 
 
 def _lines(printed: Sequence[_Printed]) -> Iterator[lines.Line]:

@@ -55,10 +55,10 @@ def candidates(passages: Sequence[Passage]) -> dict[int, Hint]:
     for passage in passages:
         if passage.shape is Shape.HEADING:
             above = {depth: hint for depth, hint in above.items() if depth < passage.depth}
-            # "Lessons from the outage", as the title of a whole report, singles nothing out.
+            # "Lessons from the outage", as the title of a whole report, marks no passage.
             is_title = passage is passages[0] and _outranks(passage, headings[1:])
             above[passage.depth] = None if is_title else _hint(passage.text)
-        elif (hint := next(filter(None, reversed(above.values())), None)) and _says(passage):
+        elif (hint := next(filter(None, reversed(above.values())), None)) and _has_content(passage):
             found.setdefault(passage.number, hint)
     return found
 
@@ -81,11 +81,11 @@ def _labelled(passages: Sequence[Passage]) -> Iterator[tuple[int, Hint]]:
             for name, said in pairs
             if is_known_heading(name) and not _NOTHING_SAID.fullmatch(said)
         )
-        if (hint := next(filter(None, hints), columns)) and _says(passage):
+        if (hint := next(filter(None, hints), columns)) and _has_content(passage):
             yield passage.number, hint
 
 
-def _says(passage: Passage) -> bool:
+def _has_content(passage: Passage) -> bool:
     return passage.shape is not Shape.CODE and not _NOTHING_SAID.fullmatch(passage.text)
 
 

@@ -33,7 +33,7 @@ def blocks(data: bytes, name: str) -> list[Block]:
         if unpacked > MAX_TEXT_BYTES:
             raise HardwayError("{name} is too large once unpacked; split it.", name=name)
         document = docx.Document(io.BytesIO(data))
-        _inline_asides(document)
+        _inline_notes(document)
         return list(_blocks(document.element.body, document))
     except HardwayError:
         raise
@@ -43,8 +43,8 @@ def blocks(data: bytes, name: str) -> list[Block]:
         ) from error
 
 
-def _inline_asides(document: Any) -> None:
-    """Put each text box, footnote and endnote after the paragraph that it hangs on."""
+def _inline_notes(document: Any) -> None:
+    """Put each text box, footnote and endnote after the paragraph that anchors it."""
     notes = {
         (f"{_name(note)}Reference", note.get(qn("w:id"))): note
         for link in document.part.rels.values()

@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse
 from hardway.agents import shelves
 from hardway.app.reuse import lesson_cards, offered_books
 from hardway.collection.books import Kind, Library
-from hardway.lessons import capture, changes, citations, register
+from hardway.lessons import capture, changes, citations, fields, register
 from hardway.lessons.citations import Citation
 from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.milestones import actions, activity
@@ -85,6 +85,7 @@ def lesson_page(name: str, page: Page, session: CurrentSession) -> Response:
         "lessons/lesson.html",
         lesson=saved,
         versions=changes.versions(session, saved.id),
+        labels=fields.LABELS,
         word_diff=changes.word_diff,
         outcomes=activity.of_lesson(session, saved),
         status_names=actions.STATUS_NAMES,
@@ -106,6 +107,7 @@ def _form(page: Page, session: CurrentSession, lesson: Lesson, **values: object)
     return page.render(
         "lessons/form.html",
         lesson=lesson,
+        fields=fields.FIELDS,
         quotes=[quotes[citation] for citation in lesson.citations],
         projects=Library(session).editable(Kind.LESSON),
         stages=register.stages(session),

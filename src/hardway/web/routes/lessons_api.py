@@ -12,9 +12,10 @@ from hardway.app.reuse import lesson_cards, offered_books, promotion
 from hardway.app.reuse.offered_books import OfferedBook, Withdrawal
 from hardway.lessons import capture, changes, register, related
 from hardway.lessons.changes import LessonVersion
+from hardway.lessons.fields import FIELDS
 from hardway.lessons.lesson import Lesson, Status
 from hardway.lessons.register import Filter, SavedLesson
-from hardway.web.api import Body, IdField, Ids, api_router, once
+from hardway.web.api import Body, IdField, Ids, api_router, body_of, once
 from hardway.web.context import OPERATOR_ONLY, CurrentSession
 from hardway.web.pagination import Paged, PagedIfAsked
 
@@ -46,14 +47,9 @@ class Texts(Body):
     recommendation: str | None = None
 
 
-class Written(Texts):
+class Written(body_of(FIELDS)):  # type: ignore[misc]
     """A citation is `SOURCE:PASSAGE`, or `SOURCEvVERSION:PASSAGE` for a fixed version."""
 
-    project: str | None = None
-    background: str | None = None
-    stage: str | None = None
-    tags: str | list[str] | None = None
-    author: str | None = None
     day: date | None = Field(None, alias="date")
     citations: list[str] | None = None
     extra: dict[str, str] | None = None
