@@ -97,8 +97,8 @@ def _add_derived(
         ]
         for copy in own:
             standing = {
-                cards.card_id(copy * LIVES + life + 1): replace(
-                    end, last_event=f"{end.last_event}~{copy:09}", last_at=end.last_at + copy
+                cards.card_id(copy * LIVES + life + 1): end._replace(
+                    last_event=f"{end.last_event}~{copy:09}", last_at=end.last_at + copy
                 )
                 for life, end in enumerate(ends)
                 if end.last_event

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from importlib import import_module
+from zlib import crc32
 
 from hardway.base.language import Phrase
 
@@ -41,7 +42,7 @@ class Rules:
     models_memory: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Policy:
     """A book's choice of scheduler. Only one that models memory reads the rest."""
 
@@ -49,9 +50,15 @@ class Policy:
     retention: float = 0.9
     parameters: tuple[float, ...] | None = None  # None: the library's defaults
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         return self.scheduler.rules
+
+    @cached_property
+    def checksum(self) -> int:
+        """Stored with results, to tell whether they came from this policy. It must never change."""
+        numbers = [float(number) for number in (self.retention, *(self.parameters or ()))]
+        return crc32(f"{self.scheduler} {numbers}".encode())
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +84,7 @@ class State:
 
 def next_state(policy: Policy, state: State, grade: Grade, day: date, seed: str) -> State:
     """The state after an answer on study day `day`. Any fuzz derives from `seed` alone."""
-    return policy.scheduler.rules.review(policy, state, grade, day, seed)
+    return policy.rules.review(policy, state, grade, day, seed)
 
 
 def missed(policy: Policy, state: State, day: date) -> State:

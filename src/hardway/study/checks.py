@@ -107,8 +107,8 @@ def _rounded(schedule: Schedule) -> Schedule:
     ease, stability, difficulty = (
         value and round(value, 6) for value in (state.ease, state.stability, state.difficulty)
     )
-    return replace(
-        schedule, state=replace(state, ease=ease, stability=stability, difficulty=difficulty)
+    return schedule._replace(
+        state=replace(state, ease=ease, stability=stability, difficulty=difficulty)
     )
 
 

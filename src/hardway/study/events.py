@@ -14,7 +14,6 @@ import time
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum
-from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 from zlib import crc32
@@ -39,9 +38,8 @@ class EventKind(StrEnum):
 
 
 SUSPENSION = (EventKind.SUSPEND, EventKind.RESUME)
-_MOVING = frozenset(
-    {EventKind.ANSWER, EventKind.MISS, EventKind.SET, EventKind.RESCHEDULE, EventKind.RESET}
-)
+_MOVING = (EventKind.ANSWER, EventKind.MISS, EventKind.SET, EventKind.RESCHEDULE, EventKind.RESET)
+_OPTIONAL_NUMBERS = ("ease", "stability", "difficulty", "step", "due_at")  # as ordered in `State`
 _APP = "app"  # in place of a scheduler's name, on a result that came with its answer
 
 
@@ -124,8 +122,7 @@ class Event:
         return replace(self, state=after, basis=_as_apps_see(before), is_carried=True)
 
 
-@dataclass(frozen=True, slots=True)
-class Schedule:
+class Schedule(NamedTuple):
     """One user's standing with one card. The default is a card with no history."""
 
     state: State = NEW
@@ -199,7 +196,7 @@ def step(policy: Policy, schedule: Schedule, event: Event) -> Schedule:
     if event.is_practice:
         return schedule
     if event.kind not in _MOVING:
-        return replace(schedule, last_at=event.at, last_turn=event.turn, **_marks(event))
+        return schedule._replace(last_at=event.at, last_turn=event.turn, **_marks(event))
     # The migration to format 2 makes the same checksum, and every stored basis depends on it.
     trail = crc32(f"{event.seed} {event.kind} {event.day} {event.grade}".encode(), schedule.trail)
     state = kept_result(policy, trail, event)
@@ -214,9 +211,9 @@ def step(policy: Policy, schedule: Schedule, event: Event) -> Schedule:
             touched = state.last_day or touched
         case EventKind.RESET:
             touched = None
+    suspended, flag, position = schedule.suspended, schedule.flag, schedule.position
     return Schedule(
-        *(state, schedule.suspended, touched, event.id, event.at, event.turn, trail),
-        *(schedule.flag, buried_on, schedule.position),
+        state, suspended, touched, event.id, event.at, event.turn, trail, flag, buried_on, position
     )
 
 
@@ -224,7 +221,7 @@ def kept_result(policy: Policy, trail: int, event: Event) -> State | None:
     """The result stored for an event, if it came from this trail of events under this policy."""
     if event.basis is None and event.replayed is None:
         return None
-    basis = trail ^ _checksum(policy)
+    basis = trail ^ policy.checksum
     if event.basis == basis:
         return event.state
     return event.replayed[1] if event.replayed and event.replayed[0] == basis else None
@@ -256,12 +253,6 @@ def _marks(event: Event) -> dict[str, Any]:
     return {"suspended": event.kind is EventKind.SUSPEND, "last_event": event.id}
 
 
-@lru_cache(maxsize=256)
-def _checksum(policy: Policy) -> int:
-    numbers = [float(number) for number in (policy.retention, *(policy.parameters or ()))]
-    return crc32(f"{policy.scheduler} {numbers}".encode())
-
-
 def _as_apps_see(state: State) -> int:
     """A checksum of the parts of a state that another app's copy of the card holds."""
     return crc32(f"{state.due} {state.interval} {state.lapses} {state.due_at}".encode())
@@ -288,30 +279,30 @@ def standing(history: list[Event]) -> list[Event]:
 
 def dump_result(policy: Policy, schedule: Schedule) -> str:
     """The state that an event has just moved to, with what made it."""
-    version, basis = policy.rules.version, schedule.trail ^ _checksum(policy)
-    return dump_state(schedule.state, scheduler=policy.scheduler, version=version, basis=basis)
+    origin = f',"scheduler":"{policy.scheduler}","version":{policy.rules.version}'
+    return dump_state(schedule.state, f'{origin},"basis":{schedule.trail ^ policy.checksum}')
 
 
 def dump_carried(event: Event) -> str:
-    return dump_state(event.state, scheduler=_APP, basis=event.basis)
+    return dump_state(event.state, f',"scheduler":"{_APP}","basis":{event.basis}')
 
 
-def dump_state(state: State, **origin: object) -> str:
-    """A JSON object with the names of `State`'s fields. Those that are not set are left out."""
-    named = {
-        "due": state.due and state.due.isoformat(),
-        "interval": state.interval,
-        "last_day": state.last_day and state.last_day.isoformat(),
-        "streak": state.streak,
-        "lapses": state.lapses,
-        "mastered": state.mastered or None,
-        "ease": state.ease,
-        "stability": state.stability,
-        "difficulty": state.difficulty,
-        "step": state.step,
-        "due_at": state.due_at,
-    }
-    return _compact({key: value for key, value in named.items() if value is not None} | origin)
+def dump_state(state: State, origin: str = "") -> str:
+    """A JSON object with the names of `State`'s fields. Those that are not set are left out.
+
+    It holds only numbers and days, and an encoder would add a tenth to the import of a history.
+    """
+    text = f'{{"interval":{state.interval},"streak":{state.streak},"lapses":{state.lapses}'
+    if state.due:
+        text += f',"due":"{state.due.isoformat()}"'
+    if state.last_day:
+        text += f',"last_day":"{state.last_day.isoformat()}"'
+    if state.mastered:
+        text += ',"mastered":true'
+    for key in _OPTIONAL_NUMBERS:
+        if (number := getattr(state, key)) is not None:
+            text += f',"{key}":{number}'
+    return f"{text}{origin}}}"
 
 
 def load_state(stored: str) -> State:
@@ -322,12 +313,9 @@ def _state_of(named: dict[str, Any]) -> State:
     return State(
         *(to_day(named.get("due")), named["interval"], to_day(named.get("last_day"))),
         *(named["streak"], named["lapses"], named.get("mastered", False)),
-        *map(named.get, ("ease", "stability", "difficulty", "step", "due_at")),
+        *map(named.get, _OPTIONAL_NUMBERS),
     )
 
 
 def to_day(stored: str | None) -> date | None:
     return date.fromisoformat(stored) if stored else None
-
-
-_compact = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode

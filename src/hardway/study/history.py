@@ -130,15 +130,17 @@ def append(
     for card, added in by_card.items():
         policy, earlier = places[card].policy, past.get(card, [])
         added = list(_with_turns(added, before[card], earlier))
-        run.run(policy, Schedule(), earlier, weight=-1)
+        if earlier:
+            run.run(policy, Schedule(), earlier, weight=-1)
         current[card] = run.run(policy, Schedule() if earlier else before[card], earlier + added)
         for e in added:
             if not e.is_carried:  # its row holds the result
                 run.unstored.pop(e.id, None)
-            rows.append(
+            rows.append(  # with bare values, since a database driver is slow to convert enums
                 (
-                    *(e.id, card, user_id, e.book_id, operation_id, e.kind, e.at),
-                    *(e.day.isoformat(), e.grade, e.mode, e.sitting, e.duration_ms, e.typed),
+                    *(e.id, card, user_id, e.book_id, operation_id, str(e.kind), e.at),
+                    *(e.day.isoformat(), e.grade and int(e.grade), e.mode and str(e.mode)),
+                    *(e.sitting, e.duration_ms, e.typed),
                     *(e.reverses, e.turn, e.value),
                     _stored_result(policy, e, run.results.get(e.id) or current[card]),
                 )

@@ -44,20 +44,21 @@ class Replay:
         self, policy: Policy, schedule: Schedule, events: list[Event], weight: int = 1
     ) -> Schedule:
         """A weight of -1 takes these events out of the totals."""
-        unstored = None
-        for event in standing(events):
+        events = standing(events)
+        for event in events:
             if counts := tally(schedule, event):
                 total = self.totals[event.day, event.book_id]
                 for position, count in enumerate(counts):
                     total[position] += weight * count
             schedule = step(policy, schedule, event)
             self.results[event.id] = schedule
-            if event.moves_state:
-                stored = kept_result(policy, schedule.trail, event)
-                is_stored = stored or (event.is_carried and schedule.state is event.state)
-                unstored = None if is_stored else event.id
-        if unstored and weight > 0:
-            self.unstored[unstored] = policy
+        last = next((event for event in reversed(events) if event.moves_state), None)
+        if last and weight > 0:
+            after = self.results[last.id]
+            if not (last.is_carried and after.state is last.state) and not kept_result(
+                policy, after.trail, last
+            ):
+                self.unstored[last.id] = policy
         return schedule
 
     def save_results(self, db: Database) -> None:
