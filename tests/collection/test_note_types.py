@@ -1,18 +1,23 @@
 """Editing a note type: its id stays, and so does each card's progress."""
 
+from pathlib import Path
+
 import pytest
 
 from hardway.accounts.access import Role
+from hardway.app.upkeep.checks import check
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ConflictError, ForbiddenError, HardwayError, NotFoundError
-from hardway.collection import cards, note_types, search, store, trash
+from hardway.collection import cards, media, note_types, search, store, trash
 from hardway.collection.note_types import NoteType, Template
 from hardway.collection.search import Selection
+from hardway.exchange import exports
 from hardway.markup import TextFormat
 from hardway.study import schedules
 from hardway.study.flashcards import capture
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.flashcards.type_edits import edit
+from tests.support.importing import bring
 from tests.support.samples import add_user, grade
 
 READ = Template("Read", "{{Word}}", "{{#Sense}}{{text:Sense}}{{/Sense}}")
@@ -122,3 +127,33 @@ def test_an_edit_is_not_undone_under_someone_who_has_used_its_new_field(session,
     add(on_day(0, 2), new, "Spanish", Word="gato", Note="purrs")
     with pytest.raises(ConflictError):
         undo(session)
+
+
+def test_an_edited_type_travels_in_an_export_with_its_style_and_card_numbers(session, on_day, dog):
+    edit(session, WORDS.id, templates=[(None, SPELL), (2, SAY)])
+    exports.to_file(session, Selection(), Path("all.json"))
+    add_user(session, 2)
+    bring(other := on_day(0, 2), "all.json", Path("all.json").read_text(encoding="utf-8"))
+    [copy] = search.find(other, Selection())
+    assert list(map(cards.ordinal_of, copy.cards)) == [2, 3]
+    assert flashcard(other, copy.id).type.css == WORDS.css
+    assert fronts(other, copy.id) == {"dog": False, "Spell perro": False}
+
+
+def test_an_archive_holds_edited_types_presets_and_file_names(session, on_day, dog, hardway):
+    edit(session, WORDS.id, templates=[(2, SAY)], css="blue")
+    media.add(session, b"body {}", "_own.css")
+    everything = "SELECT * FROM note_types, presets, media_names, (SELECT guid FROM entries) AS e"
+    before = list(map(tuple, session.db.all(everything)))
+    hardway("export", "all.hardway")
+    edit(session, WORDS.id, css="green")
+    hardway("book", "set", "Spanish", "--new-per-day", 3)
+    hardway("restore", "all.hardway")
+    assert list(map(tuple, session.db.all(everything))) == before != []
+    assert fronts(on_day(0), dog) == {"dog": True}
+
+
+def test_check_names_a_type_or_a_preset_that_cannot_be_read(session, dog):
+    session.db.execute("UPDATE note_types SET definition = '{'")
+    session.db.execute("UPDATE presets SET steps = '['")
+    assert [each.kind for each in check(session).problems] == ["presets", "note-types"]

@@ -76,9 +76,9 @@ def test_a_history_of_few_cards_or_many_comes_in_order_of_time(session, tmp_path
 
 
 @given(st.dictionaries(st.text(), st.text()), st.lists(st.text()), st.sampled_from(TextFormat))
-def test_simple_content_is_stored_as_the_encoder_would_store_it(fields, tags, text_format):
+def test_content_is_read_as_it_was_stored(fields, tags, text_format):
     content = Content(fields, tuple(tags), text_format=text_format)
-    assert content.dumps() == content._dumps_in_full()
+    assert Content.loads(content.dumps()) == content
 
 
 @pytest.mark.parametrize("part", [part.name for part in dataclasses.fields(Content)][1:])

@@ -57,7 +57,10 @@ def _flashcards(session: Session, entries: list[Entry]) -> Iterator[Record]:
         if decks != dict.fromkeys(Flashcard(saved.fields, card_type).ordinals(), saved.book):
             record["card_decks"] = decks
         if not card_type.built_in_as:
-            record["type_definition"] = json.loads(card_type.dumps()) | {"css": card_type.css}
+            record["type_definition"] = json.loads(card_type.dumps()) | {
+                "css": card_type.css,
+                "numbers": card_type.numbers,
+            }
         yield record
 
 

@@ -122,9 +122,13 @@ class Restorer:
             templates = tuple(Template(*map(str, each)) for each in parts["templates"])
             names = tuple(map(str, parts["fields"]))
             name, css = str(parts["name"]), text.tidy(parts.get("css", ""))
-            card_type = NoteType(name, names, templates, bool(parts["is_cloze"]), css=css)
-            card_type.template(1)
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+            numbers = tuple(map(int, parts.get("numbers", ())))
+            card_type = NoteType(
+                name, names, templates, bool(parts["is_cloze"]), numbers=numbers, css=css
+            )
+            if not card_type.numbered or len(card_type.numbered) < len(templates):
+                raise ValueError("each template needs a number of its own")
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
             raise HardwayError("This card's fields or type are damaged.") from None
         return self.job.note_type(card_type), fields
 
