@@ -14,7 +14,7 @@ from hardway.accounts import Session, audit_log, local_session
 from hardway.accounts.access import Role
 from hardway.app.reuse import views
 from hardway.app.upkeep.checks import check
-from hardway.app.upkeep.purge import empty_trash
+from hardway.app.upkeep.purge import Emptied, empty_trash
 from hardway.app.upkeep.trash import listed as in_trash
 from hardway.app.upkeep.undo import undo
 from hardway.base.errors import ForbiddenError, HardwayError, NotFoundError
@@ -130,11 +130,19 @@ def test_deleting_for_good_keeps_the_other_decks_cards(split, deck, kept, whole_
     else:
         trash.delete(split, Selection(book_ids=(deck,)))
     assert listed(split) == [f"1-{kept}", f"2-{kept}"]
-    assert empty_trash(split).removed == 2
+    assert empty_trash(split) == Emptied(removed=2, entries=0, cards=2)
     capture.edit(split, 1, fields={"Back": "a cat"})  # which makes no deleted card again
     assert listed(split, Selection(tags=("pets",))) == [f"1-{kept}", f"2-{kept}"]
     assert list(history.of_cards(split, [1001, 1002])) == [1000 + int(kept[0])]
     assert in_trash(split) == []
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_emptying_the_trash_tells_whole_entries_from_single_cards(split, hardway):
+    trash.delete(split, [1])
+    trash.delete(split, IN_PRODUCTION)
+    said = hardway("trash", "empty", "--yes").stdout
+    assert said == "Removed 1 entry, and 1 card from 1 entry with other cards.\n"
 
 
 def test_deleted_cards_wait_in_the_trash_and_come_back(split):

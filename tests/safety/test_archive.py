@@ -128,7 +128,7 @@ def test_any_text_survives(text):
         ("tables/entries.jsonl", lambda old: old.replace(b"fields", b"feilds"), "damaged"),
         ("tables/cards.jsonl", lambda old: old.replace(b"[1001,1,", b"[1001,7,"), "damaged"),
         ("tables/books.jsonl", lambda old: old.replace(b'"name"', b'"name); --"'), "damaged"),
-        ("tables/books.jsonl", lambda old: old.replace(b'"ladder"', b'["ladder"]'), "damaged"),
+        ("tables/presets.jsonl", lambda old: old.replace(b'"ladder"', b'["ladder"]'), "damaged"),
         ("tables/schedules.jsonl", lambda old: old.replace(b"2027-03-02", b"soon"), "damaged"),
         (f"media/{media.name_of(picture())}", lambda old: old[:-1], "damaged"),
     ],

@@ -107,10 +107,17 @@ class Database(ABC):
         finally:
             self._holding = self._held = False
 
+    def before_commit(self, sql: str, params: Sequence[Any]) -> None:
+        """Run a statement now, or as the transaction's last if that saves a round trip."""
+        self.execute(sql, params)
+
+    def _commit(self) -> None:
+        self.execute("COMMIT")
+
     def _commit_held(self) -> None:
         if self._held:
             self._held = False
-            self.execute("COMMIT")
+            self._commit()
 
     @contextmanager
     def in_bulk(self) -> Iterator[None]:
@@ -135,7 +142,7 @@ class Database(ABC):
             yield
             self._held = hold
             if not hold:
-                self.execute("COMMIT")
+                self._commit()
         except BaseException:
             self._roll_back()
             raise

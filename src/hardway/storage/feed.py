@@ -112,7 +112,7 @@ def _is_kept(db: Database, stream: int, number: int, nonce: int) -> bool:
 def _append(db: Database, stream: int, changed: Mapping[str, list[Any]]) -> None:
     nonce = int.from_bytes(os.urandom(4))
     row = (stream, stream, nonce, json.dumps(changed))
-    db.execute(f"INSERT INTO feed VALUES (?, {_LAST} + 1, ?, ?)", row)
+    db.before_commit(f"INSERT INTO feed VALUES (?, {_LAST} + 1, ?, ?)", row)
     if nonce % _TRIM_EVERY == 0:
         old = f"stream = ? AND number <= {_LAST} - ?"
-        db.execute(f"DELETE FROM feed WHERE {old}", (stream, stream, KEPT))
+        db.before_commit(f"DELETE FROM feed WHERE {old}", (stream, stream, KEPT))

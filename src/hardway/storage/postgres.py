@@ -67,6 +67,8 @@ class PostgresDatabase(Database):
             self.connection = _connect(url)
         self._primary_keys: dict[str, list[str]] = {}
         self._inserted: Counter[str] = Counter()  # rows by table, in the transaction under way
+        self._last_statements: list[str] = []  # they are sent with its COMMIT
+        self._quoting = psycopg.ClientCursor(self.connection)
 
     def close(self) -> None:
         self.connection.close()
@@ -155,7 +157,16 @@ class PostgresDatabase(Database):
     def _begin_read(self) -> Sequence[str]:
         return ["BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"]
 
+    def before_commit(self, sql: str, params: Sequence[Any]) -> None:
+        self._last_statements.append(self._quoting.mogrify(_translated(sql), params))
+
+    def _commit(self) -> None:
+        statements, self._last_statements = [*self._last_statements, "COMMIT"], []
+        with _explained():
+            self.connection.execute("; ".join(statements), prepare=False)
+
     def _roll_back(self) -> None:
+        self._last_statements = []
         with suppress(psycopg.OperationalError):  # a lost connection has rolled back already
             self.connection.rollback()
 

@@ -126,24 +126,17 @@ class SqliteDatabase(Database):
 
     def column(self, sql: str, params: Params = ()) -> list[Any]:
         """Keeps no rows, which in their thousands would cost more than the query."""
-        cursor = self.connection.cursor()
-        cursor.row_factory = None
-        try:
-            return [row[0] for row in cursor.execute(sql, params)]
-        except sqlite3.Error as error:
-            raise self._explained(error) from error
+        return [row[0] for row in self.tuples(sql, params)]
 
     def stream(self, sql: str, params: Params = ()) -> Iterator[Row]:
-        try:
-            cursor = self.connection.execute(sql, params)
-            while rows := cursor.fetchmany(64):
-                yield from rows
-        except sqlite3.Error as error:
-            raise self._explained(error) from error
+        return self._read(sql, params, sqlite3.Row)
 
     def tuples(self, sql: str, params: Params = ()) -> Iterator[tuple[Any, ...]]:
+        return self._read(sql, params, None)
+
+    def _read(self, sql: str, params: Params, row_type: Any) -> Iterator[Any]:
         cursor = self.connection.cursor()
-        cursor.row_factory = None
+        cursor.row_factory = row_type
         try:
             cursor.execute(sql, params)
             while rows := cursor.fetchmany(64):

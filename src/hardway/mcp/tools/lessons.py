@@ -5,14 +5,15 @@ from typing import Annotated
 from mcp.server.mcpserver import MCPServer
 from pydantic import BaseModel, Field
 
+from hardway.accounts import local_session
 from hardway.assistant import labels
+from hardway.base import json_text
 from hardway.base.limits import LARGEST_ID
 from hardway.lessons import capture
 from hardway.lessons.lesson import Lesson
 from hardway.lessons.milestones import review, synthesis
 from hardway.lessons.sources import catalog, documents
 from hardway.mcp import add_tools
-from hardway.mcp.sessions import as_text, tool_session
 
 Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
 Offset = Annotated[
@@ -33,20 +34,20 @@ def register(server: MCPServer) -> None:
 
 def list_sources(offset: Offset = 0) -> str:
     """The retrospectives and post-mortems that a lesson can cite."""
-    with tool_session() as session:
+    with local_session() as session:
         found = catalog.listed(session, (), _PAGE, offset)
-        return as_text({"total": catalog.count(session), "sources": found})
+        return json_text.dumps({"total": catalog.count(session), "sources": found})
 
 
 def read_source(source: Id, offset: Offset = 0) -> str:
     """A source's passages, each with the ref that cites it."""
-    with tool_session() as session:
+    with local_session() as session:
         return _passages(catalog.read(session, source), offset)
 
 
 def add_source(project: str, title: str, text: str) -> str:
     """Keep the user's own account of events, unchanged, and return its passages to cite."""
-    with tool_session() as session:
+    with local_session() as session:
         return _passages(catalog.add(session, project, documents.of_text(text, title)), offset=0)
 
 
@@ -57,7 +58,7 @@ def _passages(source: catalog.SourceText, offset: int) -> str:
         for p in source.passages[offset:][:_PAGE_OF_PASSAGES]
     ]
     about = {"source": source.id, "title": source.title, "project": source.project}
-    return as_text(about | {"total": len(source.passages), "passages": page})
+    return json_text.dumps(about | {"total": len(source.passages), "passages": page})
 
 
 def capture_lesson(
@@ -83,22 +84,24 @@ def capture_lesson(
         tags=tags,
         extra=labels.marked({}, author) if author else {},
     )
-    with tool_session() as session:
+    with local_session() as session:
         added = capture.capture(session, lesson, project)
     receipt = {key: getattr(added, key) for key in ("ref", "project", "title", "stage", "tags")}
-    return as_text(receipt | {"near_duplicates": [each.ref for each in added.near_duplicates]})
+    return json_text.dumps(
+        receipt | {"near_duplicates": [each.ref for each in added.near_duplicates]}
+    )
 
 
 def list_milestones(offset: Offset = 0) -> str:
     """Milestones, the coming ones first, with how many queued lessons lack a current action."""
-    with tool_session() as session:
-        return as_text(review.coming_first(session, _PAGE, offset))
+    with local_session() as session:
+        return json_text.dumps(review.coming_first(session, _PAGE, offset))
 
 
 def milestone_queue(milestone: Id, offset: Offset = 0) -> str:
     """The lessons that apply to a milestone, best first, with their passages and actions."""
-    with tool_session() as session:
-        return as_text(synthesis.material(session, milestone, _PAGE, offset))
+    with local_session() as session:
+        return json_text.dumps(synthesis.material(session, milestone, _PAGE, offset))
 
 
 class Claim(BaseModel):
@@ -118,8 +121,8 @@ def record_synthesis(
     It is labelled as model-written, and withheld once what it rests on changes.
     """
     cited = [synthesis.Claim(**claim.model_dump()) for claim in claims]
-    with tool_session() as session:
+    with local_session() as session:
         kept = synthesis.record(
             session, milestone, author, cited, model_written=True, seen=fingerprint
         )
-    return as_text(kept)
+    return json_text.dumps(kept)

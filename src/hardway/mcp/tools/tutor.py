@@ -8,12 +8,12 @@ from typing import Annotated, Literal
 from mcp.server.mcpserver import Image, MCPServer
 from pydantic import Field
 
-from hardway.accounts import Session
+from hardway.accounts import Session, local_session
 from hardway.agents.hosts import install
+from hardway.base import json_text
 from hardway.base.language import Translator
 from hardway.collection import pictures
 from hardway.mcp import add_tools
-from hardway.mcp.sessions import as_text, tool_session
 from hardway.plan.review import weekly
 from hardway.study import answers
 from hardway.study.mistakes import capture, fields
@@ -64,7 +64,7 @@ def log_mistake(
         importance=importance,
         **others,
     )
-    with tool_session() as session:
+    with local_session() as session:
         return _receipt(capture.log(session, mistake))
 
 
@@ -96,13 +96,13 @@ def _receipt(logged: LoggedMistake) -> str:
 
 def list_due(book: Book = "", limit: Annotated[int, Field(ge=0, le=100)] = 10) -> str:
     """How many cards are due today, and the first few in study order, without their answers."""
-    with tool_session() as session:
-        return as_text(chat.due_questions(session, book, limit))
+    with local_session() as session:
+        return json_text.dumps(chat.due_questions(session, book, limit))
 
 
 def draw_card(book: Book = "", card: Card = "") -> list[str | Image]:
     """The next due card, or a named one: its question and pictures, and never its answer."""
-    with tool_session() as session:
+    with local_session() as session:
         drawn, names = chat.draw(session, book, str(card or ""))
         return [drawn] if isinstance(drawn, str) else _illustrated(session, drawn, names)
 
@@ -112,7 +112,7 @@ def check_answer(card: Card, attempt: str) -> list[str | Image]:
 
     The verdict on their attempt is right, wrong, or unsure: then judge it yourself.
     """
-    with tool_session() as session:
+    with local_session() as session:
         return _illustrated(session, *chat.check(session, str(card), attempt))
 
 
@@ -120,17 +120,17 @@ def record_result(
     card: Card, result: Literal["wrong", "correct", "hard", "easy"], attempt: str = ""
 ) -> str:
     """Record, once, how the learner did unaided, and schedule the card. hard and easy are passes."""
-    with tool_session() as session:
+    with local_session() as session:
         answered = answers.submit(session, str(card), result, typed=attempt)
     told = {"card": answered.card, "next_review": answered.due, "mastered": answered.mastered}
-    return as_text(told | {"correct_in_a_row": answered.correct_in_a_row})
+    return json_text.dumps(told | {"correct_in_a_row": answered.correct_in_a_row})
 
 
 def weekly_review(weeks_ago: Annotated[int, Field(ge=0, le=2000)] = 0) -> str:
     """The last seven study days: completion, weak and strong areas, and next week's focus."""
-    with tool_session() as session:
+    with local_session() as session:
         session.words = Translator(session.user.language or "en")
-        return as_text(weekly.review(session, weeks_ago=weeks_ago))
+        return json_text.dumps(weekly.review(session, weeks_ago=weeks_ago))
 
 
 def _illustrated(session: Session, said: object, names: list[str]) -> list[str | Image]:
@@ -138,4 +138,4 @@ def _illustrated(session: Session, said: object, names: list[str]) -> list[str |
     jpegs = list(islice(pictures.for_a_model(session, names), pictures.MOST))
     if left_out := len(set(names)) - len(jpegs):
         said = vars(said) | {"pictures_or_sounds_only_in_the_app": left_out}
-    return [as_text(said), *(Image(data=jpeg, format="jpeg") for jpeg in jpegs)]
+    return [json_text.dumps(said), *(Image(data=jpeg, format="jpeg") for jpeg in jpegs)]
