@@ -13,8 +13,8 @@ from tests.access.ground import Ground
 from tests.access.table import LOG_IN, OK, PEOPLE
 from tests.access.world import WHO_MAY_SEE, World
 
-# Tables that looking, or being refused, may write to.
-INCIDENTAL = {"plans", "audit", "attempts", "calendar_events"}
+# Tables that looking, or being refused, may write to. The feed only follows other tables.
+INCIDENTAL = {"plans", "audit", "attempts", "calendar_events", "feed"}
 
 
 def test_every_route_has_a_row():

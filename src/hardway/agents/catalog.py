@@ -44,9 +44,6 @@ class Listed(Record):
         """Names the shelf in a URL; see `project_for`."""
         return os.path.basename(self.row.shelf.state) if self.scope != GLOBAL else GLOBAL
 
-    def as_json(self) -> dict[str, Any]:
-        return summary(self)
-
 
 class Found(Record):
     entry: Entry  # with what looks like a secret hidden

@@ -6,7 +6,7 @@ subscription, with its token, is a private file in the data folder.
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 from hardway.agents import files, offers
 from hardway.agents.shelves import Project
 from hardway.app.reuse import offered_books
-from hardway.app.reuse.team_server import TeamServer, is_unencrypted
+from hardway.app.reuse.team_server import TeamServer, address, is_unencrypted
 from hardway.base.errors import HardwayError, NotFoundError
 from hardway.collection import text
 from hardway.lessons.register import is_label
@@ -30,6 +30,7 @@ class Subscription:
 
 @dataclass(frozen=True)
 class Synced:
+    url: str
     lessons: int
     books: list[str]
     books_gone: int  # chosen earlier, and since deleted or closed to this token
@@ -39,6 +40,24 @@ def remembered(project: Project) -> Subscription | None:
     with suppress(TypeError):  # missing or damaged
         return Subscription(**files.read_object(_path(project)))
     return None
+
+
+def subscribe(
+    project: Project,
+    url: str | None,
+    token: str | None,
+    names: Sequence[str],
+    *,
+    allow_http: bool,
+    ask_token: Callable[[str], str],
+) -> Synced:
+    """Sync from `url`, or else as last time. `ask_token` gets the address if no token is known."""
+    if (wanted := Subscription(address(url)) if url else remembered(project)) is None:
+        raise HardwayError("Nothing has been synced here yet; give the server's URL.")
+    from_environment = os.environ.get("HARDWAY_TOKEN", "").strip()
+    token = token or wanted.token or ("" if from_environment else ask_token(wanted.url))
+    wanted = replace(wanted, token=token.strip(), allow_http=allow_http or wanted.allow_http)
+    return sync(project, wanted, wanted.token or from_environment, names)
 
 
 def sync(project: Project, wanted: Subscription, token: str, names: Sequence[str] = ()) -> Synced:
@@ -59,7 +78,7 @@ def sync(project: Project, wanted: Subscription, token: str, names: Sequence[str
     files.write(os.path.join(os.path.dirname(_path(project)), ".gitignore"), "*\n")
     files.write(_path(project), json.dumps(vars(wanted)), durable=True)
     books = [readable[book] for book in (chosen if wanted.books else readable)]
-    return Synced(made.count, books, len(wanted.books) - len(chosen))
+    return Synced(wanted.url, made.count, books, len(wanted.books) - len(chosen))
 
 
 def forget(project: Project) -> None:

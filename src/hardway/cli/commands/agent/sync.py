@@ -1,10 +1,6 @@
-import os
-from dataclasses import replace
-
 import click
 
 from hardway.agents.shelves import Project
-from hardway.base.errors import HardwayError
 from hardway.cli import standard_input
 from hardway.cli.commands.agent._options import with_project
 from hardway.cli.output import counted, json_option, print_outcome
@@ -31,7 +27,7 @@ def command(
 
     With no URL, the last sync is repeated.
     """
-    from hardway.app.reuse import team_server, team_sync
+    from hardway.app.reuse import team_sync
 
     if forget:
         if url or token or names:
@@ -39,26 +35,15 @@ def command(
         team_sync.forget(project)
         print_outcome({"forgotten": True}, "Removed the team's lessons and the token.", as_json)
         return
-    wanted = (
-        team_sync.Subscription(team_server.address(url)) if url else team_sync.remembered(project)
-    )
-    if wanted is None:
-        raise HardwayError("Nothing has been synced here yet; give the server's URL.")
-    from_environment = os.environ.get("HARDWAY_TOKEN", "").strip()
-    if not (token or wanted.token or from_environment):
-        token = standard_input.read_secret(f"API token for {wanted.url}")
-    wanted = replace(
-        wanted, token=(token or wanted.token).strip(), allow_http=allow_http or wanted.allow_http
-    )
-    synced = team_sync.sync(project, wanted, wanted.token or from_environment, names)
+
+    def ask(server: str) -> str:
+        return standard_input.read_secret(f"API token for {server}")
+
+    synced = team_sync.subscribe(project, url, token, names, allow_http=allow_http, ask_token=ask)
     if synced.books_gone:
         click.echo(
             f"Left out {counted(synced.books_gone, 'book')} that the server no longer shows.",
             err=True,
         )
     lessons, books = counted(synced.lessons, "lesson"), counted(len(synced.books), "book")
-    print_outcome(
-        {"url": wanted.url, **vars(synced)},
-        f"Copied {lessons} from {books} at {wanted.url}.",
-        as_json,
-    )
+    print_outcome(synced, f"Copied {lessons} from {books} at {synced.url}.", as_json)
