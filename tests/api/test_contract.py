@@ -169,14 +169,8 @@ def test_every_list_that_can_grow_is_paged(operations):
 def test_openapi_names_the_token_the_error_and_the_resources(document, operations):
     assert document["components"]["securitySchemes"]["token"]["scheme"] == "bearer"
     schemas = document["components"]["schemas"]
-    assert {
-        "Error",
-        "SavedBook",
-        "SavedFlashcard",
-        "SavedMistake",
-        "Lesson",
-        "Milestone",
-    } <= schemas.keys()
+    saved = {f"Saved{resource}" for resource in ("Book", "Flashcard", "Mistake", "Lesson")}
+    assert {"Error", "MilestoneDetail", *saved} <= schemas.keys()
     assert [name for name in schemas if "Validation" in name or "__" in name] == []
     for name, operation in operations.items():
         failures = {status for status in operation["responses"] if status >= "4"}

@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 
+from hardway.accounts import local_session
 from hardway.app.upkeep.undo import undo
 from hardway.collection import search
 from hardway.collection.books import Library
@@ -14,6 +17,7 @@ from hardway.study.flashcards.card_filters import Status
 from hardway.study.mistakes import capture as mistakes
 from hardway.study.mistakes.mistake import Mistake
 from hardway.study.queue import due_cards
+from hardway.study.stats import stats
 
 
 def paste(session, deck, notes, **choices):
@@ -48,24 +52,26 @@ def test_tiles_and_the_strip_agree_with_the_queue(session):
     starters.add(session, "idaho")
     paste(session, "Japanese::N5", "猫: cat\n犬: dog")
     answer(session, 1)
-    idaho, japanese = tiles = decks.tiles(session)
+    idaho, japanese = decks.tiles(session)
     assert list(idaho.week.values()) == [19, 1, 0, 0, 0, 0, 0]
     assert [(tile.deck.name, tile.counts.due) for tile in (japanese, *japanese.inside)] == [
         ("Japanese", 2),
         ("N5", 2),
     ]
-    strip = decks.strip(session, tiles)
+    strip = stats(session)
     assert (strip.due, strip.streak, strip.learned, strip.reviews_today) == (21, 1, 1, 1)
     assert strip.due == Workload(session).counts().due
 
 
-def test_the_strip_counts_mistakes_as_today_does(on_day):
-    mistake = Mistake.written(subject="Maths", title="7 × 8", mistake="54", answer="56")
-    mistakes.log(on_day(-1), mistake)
-    session = on_day(0)
-    paste(session, "Japanese", "猫: cat\n犬: dog")
-    strip = decks.strip(session, decks.tiles(session))
-    assert (strip.due, strip.mistakes_due) == (len(due_cards(session)), 1) == (3, 1)
+def test_the_strip_counts_mistakes_as_today_does(client):
+    with local_session() as session:
+        logged = {"title": "7 × 8", "mistake": "54", "answer": "56"}
+        mistakes.log(session, Mistake.written(**logged, day=session.today - timedelta(1)))
+        paste(session, "Japanese", "猫: cat\n犬: dog")
+        assert len(due_cards(session)) == 3
+    page = client.get("/decks").text
+    assert "Study all due (3)" in page
+    assert "Includes 1 mistake to redo" in page
 
 
 def test_the_library_takes_as_many_queries_for_thirty_decks_as_for_one(client, monkeypatch):

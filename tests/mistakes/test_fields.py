@@ -37,6 +37,12 @@ def test_flags_printing_and_exports(hardway, monkeypatch, tmp_path):
         assert written_in(vars(saved.get(session, 1))) == WRITTEN
 
 
+def test_openapi_describes_every_key_of_a_mistake(client):
+    logged = client.post("/api/v1/mistakes", json=WRITTEN).json()
+    schemas = client.get("/api/v1/openapi.json").json()["components"]["schemas"]
+    assert logged.keys() == schemas["LoggedMistake"]["properties"].keys()
+
+
 def test_the_api_the_form_and_the_page(client):
     assert written_in(client.post("/api/v1/mistakes", json=WRITTEN).json()) == WRITTEN
     form, page = client.get("/mistakes/1/edit").text, client.get("/mistakes/1").text
@@ -58,3 +64,9 @@ def test_other_peoples_headers_search_and_anki(session, place):
     [entry] = search.find(session, Selection(" ".join(WRITTEN.values())))
     note = str(exported_notes.flashcard(session, entry).fields)
     assert all(WRITTEN[field.name] in note for field in fields.TEXTS)
+
+
+def test_a_filter_is_read_from_the_address(client):
+    client.post("/api/v1/mistakes", json=WRITTEN | {"type": "formula"})
+    queries = ["type=formula&status=&ids=1&ids=2", "status=learning", "type=reading", "ids=2"]
+    assert [len(client.get(f"/api/v1/mistakes?{each}").json()) for each in queries] == [1, 1, 0, 0]

@@ -1,5 +1,6 @@
 """The query parameters that choose mistakes, and the cards of a sitting."""
 
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from fastapi import Depends, Query
@@ -11,30 +12,16 @@ from hardway.study.sitting.plan import Choice
 from hardway.web.api import Ids
 
 
-def _filter(
-    words: str = "",
-    subject: str = "",
-    chapter: str = "",
-    tag: str = "",
-    question_type: str = "",
-    grade: str = "",
-    error_type: Annotated[str, Query(alias="type")] = "",
-    importance: str = "",
-    status: Status | Literal[""] = "",
-    ids: Ids = (),
-) -> Filter:
-    return Filter(
-        words,
-        subject,
-        chapter,
-        tag,
-        question_type,
-        grade,
-        error_type,
-        importance,
-        status or None,
-        ids,
-    )
+@dataclass(frozen=True)
+class _QueriedFilter(Filter):
+    """Each field is a query parameter. A form sends an empty status for "any"."""
+
+    status: Status | Literal[""] = ""  # type: ignore[assignment]
+    ids: Ids = ()
+
+
+def _filter(queried: Annotated[_QueriedFilter, Depends()]) -> Filter:
+    return replace(Filter(**vars(queried)), status=queried.status or None)
 
 
 ChosenMistakes = Annotated[Filter, Depends(_filter)]

@@ -1,4 +1,4 @@
-"""Decks at a glance: the strip of figures, and a tile for each deck."""
+"""Decks at a glance: a tile for each deck."""
 
 import re
 import unicodedata
@@ -12,7 +12,6 @@ from hardway.collection.books import SEPARATOR, Book, Kind, Library
 from hardway.collection.entry import Entry
 from hardway.collection.note_types import BASIC, NoteType
 from hardway.collection.search import Selection
-from hardway.study import stats
 from hardway.study.due import Counts
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.progress.forecast import Forecast
@@ -41,18 +40,6 @@ class Tile:
     @property
     def parent_path(self) -> str:
         return self.deck.path.rpartition(SEPARATOR)[0]
-
-
-@dataclass(frozen=True)
-class Strip:
-    """The figures of Today and of `hardway stats`: mistakes share the queue and the streak."""
-
-    due: int
-    mistakes_due: int  # the part of `due` that no tile shows
-    streak: int
-    learned: int
-    reviews_today: int
-    next_due: date | None
 
 
 def get(session: Session, deck_id: int) -> Book:
@@ -84,12 +71,6 @@ def tiles(session: Session, root: Book | None = None) -> list[Tile]:
 
     roots = [root] if root else workload.library.children(None)
     return [tile(book) for book in roots if book.kind is Kind.CARD]
-
-
-def strip(session: Session, shown: list[Tile]) -> Strip:
-    now = stats.stats(session)
-    mistakes_due = now.due - sum(tile.counts.due for tile in shown)
-    return Strip(now.due, mistakes_due, now.streak, now.learned, now.reviews_today, now.next_due)
 
 
 def initials(name: str) -> str:

@@ -9,6 +9,7 @@ from hardway.accounts import settings
 from hardway.collection import index, search
 from hardway.collection.books import Kind, Library
 from hardway.collection.search import Selection
+from hardway.study import stats
 from hardway.study.flashcards import card_filters, decks, saved, starters
 from hardway.study.flashcards.card_filters import Status
 from hardway.web.api import Body, api_router, once
@@ -28,7 +29,7 @@ def library_page(page: Page, session: CurrentSession) -> Response:
     return page.render(
         "decks/library.html",
         tiles=tiles,
-        strip=decks.strip(session, tiles) if tiles else None,
+        strip=stats.stats(session) if tiles else None,
         starters=starters.available(),
         show_hint=not settings.preference(session, _HINT_DISMISSED),
     )
