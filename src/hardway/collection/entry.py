@@ -83,10 +83,11 @@ class Entry:
     cards: Mapping[int, int] = field(default_factory=dict)  # each live card's book
 
     @classmethod
-    def from_row(cls, row: Row) -> Self:
+    def from_row(cls, row: Row, seen_in: int = 0, cards: Mapping[int, int] | None = None) -> Self:
+        """With `seen_in`, as seen from that book, with the live `cards` that are in view."""
         return cls(
             row["id"],
-            row["book_id"],
+            seen_in or row["book_id"],
             Kind(row["kind"]),
             Content.loads(row["content"]),
             date.fromisoformat(row["day"]),
@@ -96,7 +97,8 @@ class Entry:
             row["fingerprint"],
             row["external_id"],
             row["guid"],
-            trashed=row["trashed_at"] is not None,
+            trashed=not cards if seen_in else row["trashed_at"] is not None,
+            cards=cards or {},
         )
 
 

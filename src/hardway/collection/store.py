@@ -130,8 +130,7 @@ def _as_seen(row: Row, its_cards: list[Row], roles: Mapping[int, Role]) -> Entry
     books = live.values() or [book_id for _, book_id, _ in its_cards if book_id in roles]
     if not books:
         return None
-    book_id = max(books, key=roles.__getitem__)
-    return replace(Entry.from_row(row), book_id=book_id, trashed=not live, cards=live)
+    return Entry.from_row(row, max(books, key=roles.__getitem__), live)
 
 
 def for_editing(session: Session, entry_ids: Sequence[int]) -> list[Entry]:

@@ -17,7 +17,7 @@ from hardway.exchange import uploads
 from hardway.exchange.flashcards import layouts
 from hardway.exchange.formats import TABLE_KINDS
 from hardway.exchange.job import Job, Layout, MappedField, Options
-from hardway.exchange.records import table_file
+from hardway.exchange.records.cells import is_ours
 from hardway.exchange.tables import ColumnMapping, Table, Tables, Vocabulary
 from hardway.exchange.tables.reader import is_help
 from hardway.exchange.workbook_cells import WorkbookCells
@@ -48,8 +48,10 @@ def _import(job: Job) -> None:
         layout.rows = [[cell[:80] for cell in row.cells] for row in islice(main, 4)]
     job.report.note_encoding(main.sheet.encoding)
     others, kind = tables.found, str(Kind.CARD)
-    exported = table_file.is_ours(main) and not main.overrides and job.options.kind != Kind.LESSON
+    exported = is_ours(main.header) and not main.overrides and job.options.kind != Kind.LESSON
     if exported:
+        from hardway.exchange.records import table_file  # it loads every kind of entry
+
         table_file.run(job, main)
         others = [table for table in others if table is not main]
     else:

@@ -22,7 +22,6 @@ from hardway.exchange.anki.log import Log
 from hardway.exchange.anki.rows import FIELD_SEPARATOR, Card, Note
 from hardway.exchange.anki.scratch import Scratch
 from hardway.exchange.anki.writer import Ids, Writer, deck_id, id_for
-from hardway.exchange.candidates import with_pasts
 from hardway.exchange.exports import Export
 from hardway.markup.media import NAME
 from hardway.storage import batches, marks
@@ -104,7 +103,9 @@ class _Builder:
     def _add_notes(self, entries: Sequence[Entry]) -> dict[int, int]:
         """A note that came from Anki goes back under its own names."""
         db, ids = self._session.db, [entry.id for entry in entries]
-        pasts = {each.id: each for each in with_pasts(self._session, entries)}
+        first_saved = f"""SELECT entry_id, min(revised_at) FROM collection_revisions
+                          WHERE entry_id IN ({marks(ids)}) GROUP BY entry_id"""
+        made = dict(db.tuples(first_saved, ids))
         found = db.all(f"SELECT * FROM anki_notes WHERE entry_id IN ({marks(ids)})", ids)
         links = {row["entry_id"]: row for row in found}
         notes = {}
@@ -116,12 +117,12 @@ class _Builder:
             self.media.update((name, name) for name in markup.media_names(fields))
             if flashcard.type.numbers:
                 self._renumbered[entry.id] = flashcard.type
-            modified = clock.to_millis(entry.revised_at) // 1000
+            revised = clock.to_millis(entry.revised_at)
             notes[entry.id] = Note(
-                self._note_ids.free(link["anki_id"] if link else pasts[entry.id].made),
+                self._note_ids.free(link["anki_id"] if link else made.get(entry.id, revised)),
                 entry.guid,
                 self._type_id(flashcard.type),
-                link["modified"] if link and entry.revision == 1 else modified,
+                link["modified"] if link and entry.revision == 1 else revised // 1000,
                 f" {' '.join(flashcard.tags)} ",
                 fields,
             )

@@ -1,13 +1,16 @@
 """A record as the cells of one row. The headers are English whatever the user's language."""
 
 import json
+from collections.abc import Collection
 from datetime import date
+from typing import Any
 
 from hardway.collection.books import Kind
 from hardway.exchange.mistakes.progress import Slip, format_slips
-from hardway.exchange.records.entry_records import Record
 from hardway.lessons import fields as lessons
 from hardway.study.mistakes import fields as mistakes
+
+Record = dict[str, Any]
 
 KIND = "Hardway kind"  # this column marks a table as ours
 GUID = "GUID"
@@ -46,6 +49,12 @@ HEADERS = {
     },
     Kind.LESSON: {key: str(label) for key, label in lessons.LABELS.items()} | {"guid": GUID},
 }
+
+
+def is_ours(header: Collection[str]) -> bool:
+    """Whether we exported the table. One of lessons alone is not: it is a register like any other."""
+    ours = HEADERS[Kind.CARD]["front"], HEADERS[Kind.MISTAKE]["mistake"]
+    return KIND in header and any(name in header for name in ours)
 
 
 def cells_of(record: Record) -> dict[str, str]:

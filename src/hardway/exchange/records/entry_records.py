@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
 
 from hardway import markup
 from hardway.accounts import Session
@@ -12,13 +11,12 @@ from hardway.collection import cards, note_types, search, store
 from hardway.collection.books import Book, Kind, Library
 from hardway.collection.entry import Entry
 from hardway.exchange.exports import Export
+from hardway.exchange.records.cells import Record
 from hardway.lessons import register
 from hardway.storage import batches
 from hardway.study.flashcards import saved as flashcards
 from hardway.study.flashcards.flashcard import Flashcard
 from hardway.study.mistakes import saved as mistakes
-
-Record = dict[str, Any]
 
 
 def records(export: Export) -> Iterator[Record]:

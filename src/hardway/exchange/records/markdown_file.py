@@ -11,7 +11,7 @@ from hardway.collection.books import SEPARATOR, Kind
 from hardway.collection.fields import Shape, of_shape
 from hardway.exchange.exports import Export
 from hardway.exchange.records import entry_records, portable
-from hardway.exchange.records.entry_records import Record
+from hardway.exchange.records.cells import Record
 from hardway.markup import TextFormat
 from hardway.study.mistakes import fields as mistakes
 from hardway.study.mistakes.vocabulary import IMPORTANCE_NAMES, TYPE_NAMES

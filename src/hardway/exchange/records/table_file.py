@@ -13,7 +13,7 @@ from hardway.exchange import attachments
 from hardway.exchange.exports import Export
 from hardway.exchange.job import Job
 from hardway.exchange.records import entry_records
-from hardway.exchange.records.cells import EXTRA, HEADERS, KIND, cells_of
+from hardway.exchange.records.cells import EXTRA, HEADERS, KIND, Record, cells_of
 from hardway.exchange.records.importer import Exported, Restorer
 from hardway.exchange.tables import Table
 from hardway.exchange.tables.writer import write_csv, write_xlsx
@@ -28,12 +28,6 @@ def write(export: Export, file: IO[bytes]) -> None:
             write_xlsx(file, header, rows, export.title)
         case suffix:
             write_csv(file, header, rows, "\t" if suffix == ".tsv" else ",")
-
-
-def is_ours(table: Table) -> bool:
-    """A table of lessons alone is not: it is a register like any other."""
-    ours = HEADERS[Kind.CARD]["front"], HEADERS[Kind.MISTAKE]["mistake"]
-    return KIND in table.header and any(name in table.header for name in ours)
 
 
 def run(job: Job, table: Table) -> None:
@@ -58,7 +52,7 @@ def _header(export: Export) -> list[str]:
     return [*dict.fromkeys(columns), *dict.fromkeys(extras), KIND]
 
 
-def _row(record: entry_records.Record, header: list[str]) -> list[str]:
+def _row(record: Record, header: list[str]) -> list[str]:
     names = HEADERS[record["kind"]]
     cells = {names[key]: cell for key, cell in cells_of(record).items()}
     cells |= {_extra_header(name): cell for name, cell in record["extra"].items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from hardway.accounts import Session
@@ -96,7 +97,7 @@ class Flashcard:
         front, back, *_ = *self.fields.values(), "", ""
         return front, back
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         return text.fingerprint(*self.sides)
 
