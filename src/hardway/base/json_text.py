@@ -7,6 +7,7 @@ result holds an instant as text, and nothing but dataclasses, collections, enums
 import json
 from dataclasses import fields, is_dataclass
 from datetime import date
+from functools import cache
 
 
 def dumps(value: object, indent: int | None = None) -> str:
@@ -15,7 +16,12 @@ def dumps(value: object, indent: int | None = None) -> str:
 
 def _plain(value: object) -> object:
     if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
+        return {key: getattr(value, key) for key in _keys(type(value))}  # type: ignore[arg-type]
     if isinstance(value, date):
         return value.isoformat()
     raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+@cache  # a list can hold a hundred thousand of one class
+def _keys(result: type) -> list[str]:
+    return [field.name for field in fields(result)]
