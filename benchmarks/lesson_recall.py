@@ -141,7 +141,7 @@ def main():
             def hardway(text):
                 # One more than the greatest depth, so that a tie for the last place is seen.
                 found = related.ranked(session, text, limit=max(DEPTHS) + 1)
-                return {keys[each.entry.id]: each.score for each in found}
+                return {keys[entry.id]: match.score for entry, match in found}
 
             rankers = {
                 "plain BM25": PlainBM25(texts).scores,

@@ -98,8 +98,9 @@ def stages(session: Session, book_ids: tuple[int, ...] = ()) -> dict[str, int]:
     return search.label_counts(session, Selection(kind=Kind.LESSON, book_ids=book_ids), STAGE)
 
 
-def tags(session: Session, book_ids: tuple[int, ...] = ()) -> dict[str, int]:
-    return search.label_counts(session, Selection(kind=Kind.LESSON, book_ids=book_ids), index.TAG)
+def tags(session: Session, book_ids: tuple[int, ...] = (), limit: int = 200) -> dict[str, int]:
+    among = Selection(kind=Kind.LESSON, book_ids=book_ids)
+    return search.label_counts(session, among, index.TAG, limit)
 
 
 def is_label(name: str) -> bool:

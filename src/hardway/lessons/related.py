@@ -23,7 +23,7 @@ from hardway.matching import ranker
 from hardway.matching.query import Query
 from hardway.matching.words import PHRASE
 
-EVERY_LESSON = Selection(kind=Kind.LESSON)
+_EVERY_LESSON = Selection(kind=Kind.LESSON)
 
 _POSTINGS = 40_000  # read for one text, rarest words first; commoner ones only help to rank
 _SHORTLIST = 500  # lessons whose length is looked up
@@ -56,7 +56,7 @@ class Duplicate:
 def find(session: Session, text: str, limit: int = 10, among: Selection = ACTIVE) -> list[Related]:
     """The lessons that share most with a text, best first."""
     found = []
-    for entry, match in ranked(session, text, among, limit):
+    for entry, match in ranked(session, text, limit, among):
         lesson, evidence = Lesson.of(entry.content), (match.matched, round(match.score, 3))
         found.append(
             Related(entry.id, lesson.label, Kind.LESSON, lesson.title, *evidence, match.confident)
@@ -67,7 +67,7 @@ def find(session: Session, text: str, limit: int = 10, among: Selection = ACTIVE
 def near_duplicates(session: Session, lesson: Lesson) -> list[Duplicate]:
     """The other lessons that say nearly the same, the closest first."""
     content, alike = lesson.content(), {}
-    for entry, _ in ranked(session, "\n".join(content.fields.values()), EVERY_LESSON, limit=10):
+    for entry, _ in ranked(session, "\n".join(content.fields.values()), limit=10):
         other, similarity = Lesson.of(entry.content), _similarity(content, entry.content)
         if similarity >= ranker.NEAR_DUPLICATE and other.label != lesson.label:
             alike[Duplicate(entry.id, other.label, other.title)] = similarity
@@ -75,7 +75,7 @@ def near_duplicates(session: Session, lesson: Lesson) -> list[Duplicate]:
 
 
 def ranked(
-    session: Session, text: str, among: Selection, limit: int
+    session: Session, text: str, limit: int, among: Selection = _EVERY_LESSON
 ) -> list[tuple[Entry, ranker.Match]]:
     query = Query(text)
     register = _register(session, among)

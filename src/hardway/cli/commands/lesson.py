@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from hardway.accounts import local_session
-from hardway.cli import entries, options
+from hardway.cli import options
 from hardway.cli.lessons import marked
 from hardway.cli.output import (
     counted,
@@ -96,6 +96,8 @@ def list_(words: tuple[str, ...], limit: int | None, as_json: bool, **filters: A
 @json_option
 def show(name: str, as_json: bool) -> None:
     """Show a lesson with the passages that it cites."""
+    from hardway.cli import entries  # it loads every kind of entry
+
     with local_session() as session:
         entries.print_entry(register.get(session, name), as_json)
 

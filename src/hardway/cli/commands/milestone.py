@@ -175,7 +175,7 @@ def act(milestone_id: int, lesson: str, status: str, as_json: bool, **values: An
 @_lesson
 @json_option
 def reaffirm(milestone_id: int, lesson: str, as_json: bool) -> None:
-    """Stand by a stale action. It is bound to things as they are now."""
+    """Confirm a stale action. It is bound to things as they are now."""
     with local_session() as session:
         action = actions.reaffirm(session, milestone_id, lesson)
     print_outcome(action, f"{lesson}: {printing.action(action)}", as_json)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from hardway.accounts import Session, members
 from hardway.base.errors import HardwayError
@@ -27,8 +28,7 @@ class Points:
     project: int
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """A lesson's place in a queue, known without reading the lesson."""
 
     entry_id: int

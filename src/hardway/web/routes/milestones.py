@@ -2,12 +2,10 @@
 
 from fastapi import APIRouter, Response
 
-from hardway.collection import index, search
 from hardway.collection.books import Kind, Library
-from hardway.lessons.lesson import STAGE
+from hardway.lessons import register
 from hardway.lessons.milestones import actions, brief, catalog, queue, review, synthesis
 from hardway.lessons.milestones.catalog import Milestone
-from hardway.lessons.related import EVERY_LESSON
 from hardway.web.context import CurrentSession, Id
 from hardway.web.pagination import PageNumber, Paging
 from hardway.web.renderer import Page
@@ -95,6 +93,6 @@ def _form(
         milestone=milestone,
         project=project,
         projects=Library(session).editable(Kind.LESSON),
-        stages=search.label_counts(session, EVERY_LESSON, STAGE),
-        tags=search.label_counts(session, EVERY_LESSON, index.TAG, _TAGS_OFFERED),
+        stages=register.stages(session),
+        tags=register.tags(session, limit=_TAGS_OFFERED),
     )
