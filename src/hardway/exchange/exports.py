@@ -125,7 +125,7 @@ def _write(export: Export, file: IO[bytes]) -> dict[str, int]:
         import_module(target.module).write(export, file)
         left_out = omissions.among(session, chosen, target.lacks)
     books = [book.id for book in Library(session).scope(chosen.book_ids, chosen.kind)]
-    with suppress(StorageError):  # the way out stays open when the store cannot be written
+    with suppress(StorageError):  # an export must work even when the store cannot be written
         audit.record_copying(
             session.db, session.user.id, Phrase("Export"), Path(export.name).suffix, books
         )

@@ -5,7 +5,7 @@ A row is an entry when, in this order:
 1. they have the same global id, such as an Anki GUID or the id in one of our exports;
 2. the entry says what the row says, or once did, and is in the row's book or was imported to it;
 3. the row is an edit of such an entry, no other row stands for that entry, and no other entry fits
-   as well. A plain typo in a sentence or an answer speaks for itself. Any other change counts
+   as well. A plain typo in a sentence or an answer always counts. Any other change counts
    only in a file that is a new edition of the one that the entry came from.
 
 Any other row is new. A row's number, a file's name and a shared answer count for nothing.

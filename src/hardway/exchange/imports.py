@@ -12,7 +12,7 @@ from hardway.exchange import uploads
 from hardway.exchange.collector import seldom_collecting
 from hardway.exchange.formats import SOURCES, Source
 from hardway.exchange.job import Job, Options, Progress, quietly
-from hardway.exchange.rehearsal import rehearsing
+from hardway.exchange.preview_store import open_preview_store
 from hardway.exchange.report import Imported
 
 
@@ -31,7 +31,7 @@ def carry_out(job: Job, *, is_uploaded: bool = False) -> None:
     importer = import_module(source.module)
     if source.in_database:
         with (
-            _rehearsed(job) if job.options.dry_run else nullcontext(),
+            _on_scratch_store(job) if job.options.dry_run else nullcontext(),
             job.session.db.in_bulk(),
             job.session.write(Phrase("Import a file"), job.path.name),
         ):
@@ -45,13 +45,16 @@ def carry_out(job: Job, *, is_uploaded: bool = False) -> None:
 
 
 @contextmanager
-def _rehearsed(job: Job) -> Iterator[None]:
-    with uploads.scratch_folder() as folder, rehearsing(job.session, folder) as rehearsal:
-        job.session, job.rehearsal = rehearsal.session, rehearsal
+def _on_scratch_store(job: Job) -> Iterator[None]:
+    with (
+        uploads.scratch_folder() as folder,
+        open_preview_store(job.session, folder) as scratch_store,
+    ):
+        job.session, job.scratch_store = scratch_store.session, scratch_store
         try:
             yield
         finally:
-            job.session, job.rehearsal = rehearsal.real, None
+            job.session, job.scratch_store = scratch_store.real, None
 
 
 def _source_of(path: Path) -> Source:

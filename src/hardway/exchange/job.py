@@ -17,7 +17,7 @@ from hardway.base.errors import ConflictError, HardwayError, StorageError
 from hardway.collection import books, media, media_access, note_types
 from hardway.collection.books import Book, Kind, Library
 from hardway.collection.note_types import NoteType
-from hardway.exchange.rehearsal import Rehearsal
+from hardway.exchange.preview_store import PreviewStore
 from hardway.exchange.report import Report
 from hardway.exchange.tables import DateOrder, ReadOptions, Row, Table
 
@@ -70,7 +70,9 @@ class Job:
     layout: Layout | None = None
     own_deck: str | None = None  # of a file that holds one deck: the name that it has itself
     read_beside: Callable[[str], bytes | None] | None = None  # for a file that came in a zip
-    rehearsal: Rehearsal | None = None  # during a preview, when `session` is its scratch store's
+    scratch_store: PreviewStore | None = (
+        None  # during a preview, when `session` is its scratch store's
+    )
     _types: dict[NoteType, NoteType] = field(default_factory=dict)
     _books: dict[tuple[str, Kind], Book] = field(default_factory=dict)
 
@@ -80,22 +82,22 @@ class Job:
     @property
     def stored(self) -> Session:
         """The real store, for reading only."""
-        return self.rehearsal.real if self.rehearsal else self.session
+        return self.scratch_store.real if self.scratch_store else self.session
 
     def borrow(self, entry_ids: Iterable[int]) -> None:
         """Have these entries of the real store, with their history, in `session`."""
-        if self.rehearsal:
-            self.rehearsal.borrow(entry_ids)
+        if self.scratch_store:
+            self.scratch_store.borrow(entry_ids)
 
     def note_type(self, brought: NoteType) -> NoteType:
         """A file's type as it is stored. Only the real store can tell whose decks use an equal one."""
         if brought not in self._types:
-            equal = note_types.equal_to(self.stored, brought) if self.rehearsal else None
+            equal = note_types.equal_to(self.stored, brought) if self.scratch_store else None
             self._types[brought] = equal or note_types.keep(self.session, brought)
         return self._types[brought]
 
     def has_media(self, name: str) -> bool:
-        if self.rehearsal and media_access.can_open(self.stored, name):
+        if self.scratch_store and media_access.can_open(self.stored, name):
             media.add_placeholder(self.session, name)
         return media_access.can_open(self.session, name)
 

@@ -17,7 +17,7 @@ from hardway.base.errors import HardwayError
 from hardway.base.language import Phrase
 from hardway.collection import cards, text
 from hardway.collection.books import Kind
-from hardway.exchange import revival
+from hardway.exchange import trashed_entries
 from hardway.exchange.anki import stand_ins
 from hardway.exchange.anki.days import Days
 from hardway.exchange.anki.history_merge import Merger
@@ -150,7 +150,7 @@ def _store(job: Job, logs: dict[str, list[Review]]) -> None:
     job.borrow(map(cards.entry_of, found.values()))
     standing_in = stand_ins.find(job, logs.keys() - found.keys())
     entry_ids = list(map(cards.entry_of, standing_in.values()))
-    revival.bring_back(job, entry_ids, lambda card: job.book(job.deck_name(), Kind.CARD))
+    trashed_entries.bring_back(job, entry_ids, lambda card: job.book(job.deck_name(), Kind.CARD))
     found |= standing_in
     if unknown := [name for name in logs if name not in found]:
         found |= stand_ins.add(session, job.book(job.deck_name(), Kind.CARD), unknown)

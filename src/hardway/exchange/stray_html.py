@@ -55,7 +55,7 @@ def is_marked_up(rows: Sequence[Sequence[str]]) -> bool:
             about += any(_OF_HTML.search(_TAG.sub("", cell)) for cell in cells)
         else:
             about += len(mentions) > len(breaks)
-    if broken > max(1, len(rows) / 2):  # "one <br> two" in most rows is a habit, not a subject.
+    if broken > max(1, len(rows) / 2):  # "one <br> two" in most rows is a line break.
         used += broken
     return used > len(rows) / 3 and used > 2 * about
 

@@ -1,4 +1,4 @@
-"""What an import changes in an entry that we had: which cells are news, and old beside new."""
+"""What an import changes in an entry that we had: which cells are new, and how they differ."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar

@@ -160,7 +160,7 @@ def keep(session: Session, name: str, source: IO[bytes]) -> Kept:
 
 
 def find(session: Session, upload_id: str) -> Upload:
-    """Another user's upload is as good as gone."""
+    """Another user's upload is not found."""
     if not _ID.fullmatch(upload_id):
         raise _gone()
     return (_InDatabase if session.db.dialect == "postgres" else _OnDisk)(session, upload_id)

@@ -1,4 +1,4 @@
-"""A zip file that nobody vouches for. Members are only ever read, never unpacked by name."""
+"""An untrusted zip file. Members are only ever read, never unpacked by name."""
 
 import lzma
 import unicodedata
@@ -37,7 +37,7 @@ class Zipped:
             )
 
     def chunks(self, name: str, *, zstd: bool = False) -> Iterator[bytes]:
-        """Sizes are counted as the bytes come, since those that a file declares may be lies."""
+        """Sizes are counted as the bytes come, since those that a file declares may be false."""
         # Only deflate can be told to stop after a chunk; the others unpack all that they are fed.
         if self.members[name].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise HardwayError(

@@ -1,4 +1,4 @@
-"""Reading a collection's tables. The file is a stranger's, so nothing in it is taken on trust."""
+"""Reading a collection's tables. The file is untrusted, so every value is checked."""
 
 import sqlite3
 from collections.abc import Iterator

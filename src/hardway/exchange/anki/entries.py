@@ -12,7 +12,7 @@ from hardway.base.language import Phrase
 from hardway.collection import cards, index, store
 from hardway.collection.books import Book, Kind
 from hardway.collection.entry import Draft, Entry
-from hardway.exchange import identity, revival, updates
+from hardway.exchange import identity, trashed_entries, updates
 from hardway.exchange.anki import edits, exported_notes, template_order
 from hardway.exchange.anki.decks import Decks
 from hardway.exchange.anki.notes import Notes
@@ -56,7 +56,7 @@ class Entries:
         pairs = [(known[each.note.guid], each) for each in batch if each.note.guid in known]
         ids = [entry.id for entry, _ in pairs]
         self._job.borrow(ids)
-        back = revival.bring_back(
+        back = trashed_entries.bring_back(
             self._job, ids, partial(self._home, {e.id: (e, n) for e, n in pairs})
         )
         links = self._by_first_column(f"anki_notes WHERE entry_id IN ({marks(ids)})", ids)

@@ -1,4 +1,4 @@
-"""Making the first day's due count Anki's, and telling of the cards for which it cannot be."""
+"""Matching Anki's due count on the day of the import, and reporting the cards that differ."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -56,7 +56,7 @@ class Merger:
         logged: Sequence[Review] = (),
         elsewhere: Sequence[Event] = (),
     ) -> list[Event]:
-        """New reviews always count. Anki's word on the schedule yields to work it knows nothing of.
+        """New reviews always count. Anki's schedule is ignored if the card was studied here since.
 
         `logged` are the card's reviews from a log that was imported before it. `elsewhere` is the
         user's history on a card that this one is a copy of; those reviews are not stored twice.

@@ -16,7 +16,7 @@ from hardway.base.limits import MAX_FILE_BYTES, MAX_MEDIA_BYTES, MAX_TEXT_BYTES
 from hardway.exchange.anki.wire import Message
 from hardway.exchange.zipped import Zipped, damaged, open_zip
 
-# Newest first. Newer packages also hold a decoy under the oldest name, which says "please update".
+# Newest first. Newer packages also hold a placeholder under the oldest name, which says "please update".
 COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
 SQLITE = b"SQLite format 3\0"
 

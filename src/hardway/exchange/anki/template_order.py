@@ -47,7 +47,7 @@ def follow(session: Session, operation: Operation, entry_id: int, theirs: Iterab
 
 
 def _move_histories(session: Session, moves: Mapping[int, int], touched: list[int]) -> None:
-    """Histories only grow, so each event is taken back and then told again of its new card."""
+    """Histories are append-only, so each event is reversed and recorded again on its new card."""
     for user_id in session.db.column(
         f"SELECT DISTINCT user_id FROM study_events WHERE card_id IN ({marks(touched)})", touched
     ):

@@ -1,4 +1,4 @@
-"""Adding a file's flashcards, and taking its news into those that `identity` finds we have."""
+"""Adding a file's flashcards, and merging its changes into those that `identity` finds we have."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from hardway.collection import books, cards, index, store, text
 from hardway.collection.books import Kind
 from hardway.collection.entry import Content, Draft
 from hardway.collection.note_types import BASIC, FRONT
-from hardway.exchange import identity, revival, updates
+from hardway.exchange import identity, trashed_entries, updates
 from hardway.exchange.candidates import Candidate
 from hardway.exchange.identity import Evidence, Match, Reading
 from hardway.exchange.job import Job
@@ -67,7 +67,7 @@ def merge(job: Job, rows: Iterable[Incoming], read: Reading) -> None:
         _add(job, [match for match in batch if not match.found])
         known = [(match, match.found) for match in batch if match.found]
         trashed = {each.id: match.row.book for match, each in known if each.entry.trashed}
-        back = revival.bring_back(job, trashed, partial(_home, job, trashed))
+        back = trashed_entries.bring_back(job, trashed, partial(_home, job, trashed))
         for (row, _, _, evidence), each in known:
             each = each._replace(entry=back.get(each.id, each.entry))
             job.report.books[each.entry.book_id] = job.library[each.entry.book_id]

@@ -1,4 +1,4 @@
-"""The cells of a register that has been through years of web forms."""
+"""Cleaning a register's cells of leftover HTML and of placeholders such as N/A."""
 
 import re
 from html import unescape

@@ -1,6 +1,6 @@
 """Adding a file's mistakes, so that importing it again adds nothing and counts no repeat.
 
-Each row is one logging. It is old news if its mistake has a logging with that wrong answer and
+Each row is one logging. It is already known if its mistake has a logging with that wrong answer and
 date which no other row has accounted for; otherwise it is a repeat.
 """
 
@@ -13,7 +13,7 @@ from typing import Any
 from hardway.collection import cards, store, text
 from hardway.collection.books import Book, Kind
 from hardway.collection.entry import Content, Entry
-from hardway.exchange import identity, revival, updates
+from hardway.exchange import identity, trashed_entries, updates
 from hardway.exchange.candidates import Candidate
 from hardway.exchange.identity import Evidence, Match, Reading
 from hardway.exchange.job import Job
@@ -69,7 +69,7 @@ def _store(job: Job, batch: list[Match[_Loggings]]) -> None:
         else:
             known.append((match, found, unseen))
     homes = {cards.card_id(each.id): m.row.book for m, each, _ in known if each.entry.trashed}
-    back = revival.bring_back(
+    back = trashed_entries.bring_back(
         job, [*map(cards.entry_of, homes)], lambda card: job.book(homes[card], Kind.MISTAKE)
     )
     for match, found, unseen in known:

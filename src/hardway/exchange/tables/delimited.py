@@ -75,7 +75,7 @@ def _lines(text: TextIO) -> Iterator[str]:
     for number, line in enumerate(iter(partial(text.readline, _MAX_LINE_CHARS), ""), 1):
         if len(line) == _MAX_LINE_CHARS:
             raise too_long(number)
-        yield line.lstrip("\ufeff") or "\n"  # Files that were joined have a mark at each seam.
+        yield line.lstrip("\ufeff") or "\n"  # Joined files have a byte-order mark each.
 
 
 def _preamble(lines: Iterator[str]) -> tuple[dict[str, str], int, int]:

@@ -28,7 +28,7 @@ _YEARS = range(1400, 2100)
 
 
 def find_header(head: list[Row], known: Callable[[list[str]], int]) -> Row | None:
-    """In doubt there is no header, since a stray entry is better than a lost one."""
+    """In doubt there is no header, since an extra entry is better than a lost one."""
     candidates = [
         (names, len(filled(row)), -row.number, row)
         for index, row in enumerate(head[:_DEEPEST])

@@ -59,7 +59,7 @@ class _Candidate(NamedTuple):
 def read_tables(
     path: Path, vocabularies: Iterable[Vocabulary] = (), options: ReadOptions | None = None
 ) -> Tables:
-    """The tables in a file. `vocabularies` show the way to their separators and headers."""
+    """The tables in a file. The names in `vocabularies` help to find separators and headers."""
     options = options or ReadOptions()
     known = _recogniser(vocabularies, options)
     sheets = _sheets(path, options, known)

@@ -188,7 +188,7 @@ class Table:
         explained = len(set(mapping.indexes.values())) / len(self.header)
         if mapping.missing:
             return (required - len(mapping.missing) + explained) / (required + 1)
-        # Of two that explain as much, the one that demands more is the surer.
+        # Of two that map as many columns, the one with more required columns wins.
         return 1 + explained + required / 1000 if mapping.indexes else 0.0
 
 

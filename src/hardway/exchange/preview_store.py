@@ -25,7 +25,7 @@ _OF_ENTRIES = {
 _columns = cache(tables.columns)
 
 
-class Rehearsal:
+class PreviewStore:
     def __init__(self, real: Session, scratch: Database) -> None:
         self.real = real
         self.session = Session(scratch, real.user, real.now)
@@ -59,7 +59,7 @@ class Rehearsal:
 
 
 @contextmanager
-def rehearsing(session: Session, folder: Path) -> Iterator[Rehearsal]:
+def open_preview_store(session: Session, folder: Path) -> Iterator[PreviewStore]:
     """The real store is read as it stood at one moment. The scratch one is kept in `folder`."""
     with (
         session.db.frozen(),
@@ -67,5 +67,5 @@ def rehearsing(session: Session, folder: Path) -> Iterator[Rehearsal]:
     ):
         scratch.execute("PRAGMA foreign_keys = OFF")  # it holds only a part of the store
         with scratch.transaction():
-            rehearsal = Rehearsal(session, scratch)
-        yield rehearsal
+            scratch_store = PreviewStore(session, scratch)
+        yield scratch_store
