@@ -17,9 +17,13 @@ TABLES = ["books", "entries", "revisions", "cards", "labels", "search", "schedul
 
 
 def everything(session):
+    """An event's `replayed` is derived, and stays when the events after it are undone."""
     return {
-        table: sorted(repr(tuple(row)) for row in session.db.all(f"SELECT * FROM {table}"))
-        for table in [*TABLES, "standing_events"]
+        table: sorted(
+            repr([value for name, value in dict(row).items() if name != "replayed"])
+            for row in session.db.all(f"SELECT * FROM {table}")
+        )
+        for table in [*TABLES, "presets", "standing_events"]
     }
 
 
