@@ -78,9 +78,10 @@ class Collection:
 
     def notes(self) -> Iterator[Note]:
         """In the order in which Anki would show their new cards, which is how ours are shown."""
+        # Without the `+`, SQLite ignores the index on a `nid` that has no type, as in our exports.
         order = self._db.execute(
             f"""SELECT rowid FROM notes
-                ORDER BY (SELECT min({_DUE}) FROM cards WHERE nid = notes.id AND type = 0), id"""
+                ORDER BY (SELECT min({_DUE}) FROM cards WHERE nid = +notes.id AND type = 0), id"""
         )
         for place in order:
             yield Note(*self._db.execute(_NOTES, place).fetchone())
