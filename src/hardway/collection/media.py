@@ -89,6 +89,8 @@ def _extension(data: bytes, original: str) -> str:
 
     if _SVG.match(data[:2048]):
         return "svg"
+    if data[4:11] == b"ftyphei":  # the library misses one that is cut short
+        return "heic"
     found: str = (data and guess_extension(data[:8192])) or ""  # type: ignore[no-untyped-call]
     named = original.rpartition(".")[2].lower() if "." in original else ""
     is_rare_mp3 = named == "mp3" and data[:1] == b"\xff"  # the library knows the usual frames
