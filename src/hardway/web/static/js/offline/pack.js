@@ -77,7 +77,7 @@ async function fill(cache, pages, files) {
   const replies = await Promise.all(pages.map(download));
   const text = (await Promise.all(replies.map((reply) => reply.clone().text()))).join();
   const media = [...new Set(text.match(MEDIA))].map((name) => `/media/${name}`);
-  const font = text.includes("u003cmath") ? ["/fonts/math.ttf"] : [];
+  const font = text.includes("&lt;math") ? ["/fonts/math.ttf"] : [];
   await each(files, async (address) => cache.put(address, await download(address)));
   await each([...font, ...media], async (address) => {
     const reply = (await caches.match(address)) ?? (await fetch(address)); // these never change
