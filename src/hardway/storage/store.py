@@ -7,7 +7,7 @@ from typing import Protocol, Self
 
 from hardway.base.errors import StorageError
 from hardway.base.folders import data_folder, database_url, keep_private, make_folder
-from hardway.storage import backups, migrate, mixed_backups
+from hardway.storage import backups, migrate
 from hardway.storage.database import Database
 from hardway.storage.sqlite import DATABASE_FILE, SqliteDatabase, require_capable
 
@@ -72,6 +72,8 @@ def _upgrade(db: Database) -> None:
     if version == latest:
         return
     if version < 2 and db.dialect == "postgres":
+        from hardway.storage import mixed_backups
+
         mixed_backups.claim(db)
     progress = None
     if version:
