@@ -16,7 +16,7 @@ _compact = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators
 
 @dataclass(frozen=True)
 class Content:
-    """All that one revision holds. Build it from text that went through `entries.text`."""
+    """All that one revision holds. Build it from text that went through `collection.text`."""
 
     fields: Mapping[str, str]  # named texts, in order; searched
     tags: tuple[str, ...] = ()
