@@ -10,9 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from hardway.accounts import local_session
+from hardway.accounts import Session, local_session, users
 from hardway.app.upkeep.checks import check
+from hardway.app.upkeep.undo import undo
 from hardway.scheduling import fsrs
+from hardway.storage import journal
 
 # It dies once events have been rewritten, and before they are committed.
 KILLED_HALFWAY = """
@@ -74,3 +76,14 @@ def test_migrated_schedules_stand_under_a_new_library(old, monkeypatch):
     assert old("SELECT 1 FROM schedules WHERE stability IS NOT NULL")
     with local_session() as session:
         assert not check(session).problems
+
+
+def test_all_that_was_done_before_the_upgrade_can_be_undone(old):
+    with local_session() as session:
+        tutor = Session(session.db, users.named(session.db, "Tutor").id)
+        undo(tutor)
+        for change in journal.operations(session.db, session.user.id):
+            undo(session)
+            assert not check(session).problems, change.label
+    for table in ("entries", "books", "presets", "note_types"):
+        assert not old(f"SELECT * FROM {table}")
