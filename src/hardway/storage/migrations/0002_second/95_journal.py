@@ -47,10 +47,7 @@ def converted(steps: Iterable[Step], note_types: set[str]) -> Iterator[Step]:
                 yield action, table, only(rows, others)
             case "update", "entries":
                 trashed = {key["id"]: sides for key, *sides in only(rows, TRASH)}
-                for _, *sides in rows:
-                    for side in (side for side in sides if "content" in side):
-                        named = json.loads(side["content"]).get("details", {}).get("type")
-                        side["note_type"] = named if named in note_types else None
+                name_note_types(rows, note_types)
                 yield action, table, rows
             case "update", "cards":
                 for key, before, after in rows:
@@ -62,6 +59,14 @@ def converted(steps: Iterable[Step], note_types: set[str]) -> Iterator[Step]:
                 yield action, table, [row | {"accepted_on": row["first_day"]} for row in rows]
             case _:
                 yield action, table, rows
+
+
+def name_note_types(updates: list[Any], note_types: set[str]) -> None:
+    for _, *sides in updates:
+        for side in sides:
+            if "content" in side:
+                named = json.loads(side["content"]).get("details", {}).get("type")
+                side["note_type"] = named if named in note_types else None
 
 
 def only(updates: list[Any], columns: set[str]) -> list[Any]:
