@@ -78,6 +78,19 @@ def test_an_error_log_with_no_question_is_no_register_of_lessons(session):
         bring(session, "log.csv", "Subject,Wrong answer,Correct answer,Takeaway\nMaths,3,2,Count\n")
 
 
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("a matrix<b>&nbsp;</b>and", "a matrix and"),
+        ("<i>one&nbsp;</i>two", "*one* two"),
+        ("<b>one<br></b>two", "**one**  \ntwo"),
+        ("<pre>a \\<br>b</pre>", "```\na \\\nb\n```"),
+    ],
+)
+def test_html_goes_to_markdown_with_its_gaps(html, markdown):
+    assert to_markdown(html) == markdown
+
+
 def test_html_goes_to_markdown_with_its_scripts_and_at_any_length():
     assert to_markdown("10<sup>-3</sup> K<sub>c</sub>") == "10⁻³ K_(c)"
     assert to_markdown("<a " * 100_000) == ("<a " * 100_000).strip()

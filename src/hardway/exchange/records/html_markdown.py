@@ -31,6 +31,19 @@ class _Converter(MarkdownConverter):
 
     convert_h1 = convert_h2 = convert_h3 = convert_div  # the page has headings of its own
 
+    def convert_b(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """markdownify would drop a line break or a no-break space at its edge, joining two words."""
+        inner = text.strip()
+        convert = getattr(MarkdownConverter, f"convert_{el.name}")
+        return text.replace(inner, convert(self, el, inner, parent_tags), 1)
+
+    convert_strong = convert_i = convert_em = convert_del = convert_s = convert_b
+    convert_a = convert_code = convert_b
+
+    def convert_br(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """Spaces at the end of a line would become part of code."""
+        return "\n" if "pre" in parent_tags else " " if "_inline" in parent_tags else "  \n"
+
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """Also in a table, where markdownify would drop it."""
         return f"![]({str(el.get('src', '')).replace(' ', '%20')})"
