@@ -3,8 +3,8 @@ import { element } from "../dom.js";
 import { catchUp } from "../edits.js";
 import { toast } from "../toast.js";
 import { _ } from "../words.js";
+import { changed, dropEmptyDrafts, livePreview } from "./draft.js";
 import { addTools, clozeNumbers } from "./tools.js";
-import { changed, dropEmptyDrafts, livePreview } from "./writing.js";
 
 const FIELD = "field:";
 

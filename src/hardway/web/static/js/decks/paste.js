@@ -3,7 +3,7 @@ import { element } from "../dom.js";
 import { formValues } from "../fields.js";
 import { goTo, toast } from "../toast.js";
 import { _, ngettext } from "../words.js";
-import { changed, dropEmptyDrafts, livePreview } from "./writing.js";
+import { changed, dropEmptyDrafts, livePreview } from "./draft.js";
 
 const form = document.getElementById("paste");
 const notes = form.elements.text;

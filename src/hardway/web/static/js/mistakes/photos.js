@@ -8,7 +8,7 @@ import { upload } from "../api.js";
 import { element } from "../dom.js";
 import { _, ngettext } from "../words.js";
 import { editPhoto } from "./editor/editor.js";
-import { readingPanel } from "./reading.js";
+import { readingPanel } from "./photo-text.js";
 
 const REFUSED = 400; // the status for a file that is at fault itself
 

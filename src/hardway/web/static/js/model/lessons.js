@@ -1,7 +1,7 @@
 // Drafting from a source, part by part. After a failure it goes on from the part that failed.
 import { element } from "../dom.js";
 import { _ } from "../words.js";
-import { ask } from "./asking.js";
+import { ask } from "./requests.js";
 
 const box = document.querySelector(".asking");
 const progress = box.querySelector("progress");

@@ -1,5 +1,5 @@
 // Trying a similar question on a mistake's page.
-import "./asking.js";
+import "./requests.js";
 import { _ } from "../words.js";
 
 function showVerdict(event) {

@@ -1,4 +1,4 @@
-import "./asking.js";
+import "./requests.js";
 
 // The saved key is never sent to the page, so an empty field means "leave it".
 document.getElementById("model").addEventListener("sending", ({ detail: body }) => {

@@ -2,7 +2,7 @@
 import { element } from "../dom.js";
 import { submit } from "../forms.js";
 import { _ } from "../words.js";
-import { stop } from "./asking.js";
+import { stop } from "./requests.js";
 
 const place = document.getElementById("explaining");
 

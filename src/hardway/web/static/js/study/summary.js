@@ -3,9 +3,9 @@ import { call } from "../api.js";
 import { element } from "../dom.js";
 import { toast } from "../toast.js";
 import { _, ngettext } from "../words.js";
+import { dayAfter, duration } from "./durations.js";
 import * as outbox from "./outbox.js";
 import { enter, fitComparison, part, photos } from "./screen.js";
-import { dayAfter, duration } from "./wording.js";
 
 export function showSummary(setup, sitting, stock) {
   const left = sitting.asks.length;

@@ -3,7 +3,7 @@ import { element } from "../dom.js";
 import { offerExplanation } from "../model/study.js";
 import { _ } from "../words.js";
 import * as screen from "./screen.js";
-import { judge, offerField, takeTyped } from "./trying.js";
+import { judge, offerField, takeTyped } from "./typed-answer.js";
 
 const { part } = screen;
 

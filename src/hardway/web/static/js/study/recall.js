@@ -1,10 +1,10 @@
 // Study and Cram: try to recall, see the answer, grade it. After a missed mistake, take a note.
 import { offerExplanation } from "../model/study.js";
 import { _ } from "../words.js";
+import { interval } from "./durations.js";
 import * as outbox from "./outbox.js";
 import * as screen from "./screen.js";
-import { judge, offerField, takeTyped } from "./trying.js";
-import { interval } from "./wording.js";
+import { judge, offerField, takeTyped } from "./typed-answer.js";
 
 const { part } = screen;
 

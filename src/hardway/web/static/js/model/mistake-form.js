@@ -1,6 +1,6 @@
 // The model's part in the mistake form. What it writes joins what was typed, and replaces none.
 import { fill, formValues } from "../fields.js";
-import { discard } from "./asking.js";
+import { discard } from "./requests.js";
 
 const form = document.getElementById("mistake");
 const MARK = "Model-written";
