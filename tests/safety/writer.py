@@ -36,7 +36,7 @@ def migrations(name):
     migrate.MIGRATIONS = Path("migrations")
     number = len(migrate.migrations()) + 1
     Path("next").mkdir(exist_ok=True)
-    Path("next/change.sql").write_text(
+    Path("next/01_change.sql").write_text(
         f"CREATE TABLE later_{number} (n INTEGER);\n"
         + f"INSERT INTO later_{number} VALUES (1);\n" * 200
     )

@@ -98,16 +98,20 @@ def test_progress_shows_to_the_uploader_alone_while_the_import_is_uncommitted(da
     with Store() as store, store.connect() as db, store.connect() as other:
         users.add(Session(db), "Olive")
         stranger = users.add(Session(db), "Bo")
-        upload = uploads.keep(Session(db), "a.csv", io.BytesIO(b"a,b"))
+        upload = uploads.find(
+            Session(db), uploads.keep(Session(db), "a.csv", io.BytesIO(b"a,b")).id
+        )
         with db.transaction(), upload.tracking(store) as progress:
             progress(3, 10)
-            assert uploads.find(Session(other), upload.id).status() == (3, 10)
-            assert uploads.find(Session(other, stranger.id), upload.id).status() == (0, None)
-        assert upload.status() == (0, None)
+            assert uploads.find(Session(other), upload.id).status() == uploads.Status(3, 10)
+            assert uploads.find(Session(other, stranger.id), upload.id).status() == uploads.Status(
+                0, None
+            )
+        assert upload.status() == uploads.Status(0, None)
 
 
 def test_forgotten_uploads_leave_the_database(db):
-    upload = uploads.keep(Session(db), "a.csv", io.BytesIO(b"a,b"))
+    upload = uploads.find(Session(db), uploads.keep(Session(db), "a.csv", io.BytesIO(b"a,b")).id)
     db.execute("UPDATE uploads SET at = at - interval '7 hours'")
     uploads.sweep(Session(db))
     assert db.value("SELECT count(*) FROM upload_parts") == 0

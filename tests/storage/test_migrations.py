@@ -18,7 +18,7 @@ def add_migration(tmp_path, monkeypatch):
         later = shutil.copytree(migrate.MIGRATIONS, tmp_path / "migrations")
         folder = later / f"{len(migrate.migrations()) + 1:04}_later"
         folder.mkdir()
-        (folder / "change.sql").write_text(script)
+        (folder / "01_change.sql").write_text(script)
         monkeypatch.setattr(migrate, "MIGRATIONS", later)
 
     return add

@@ -123,7 +123,8 @@ def _most_for_words(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
     changed = {*map(str.casefold, old)} ^ {*map(str.casefold, new)}
     if (longest := max(map(len, changed), default=math.inf)) <= 3:
         return Likeness.NONE
-    return Likeness.FAINT if longest <= 5 else Likeness.RESPELT
+    stands_alone = sum(map(str.isalpha, old)) < 2
+    return Likeness.FAINT if longest <= 5 and stands_alone else Likeness.RESPELT
 
 
 def _small_word_apart(old: tuple[str, ...], new: tuple[str, ...]) -> Likeness:
