@@ -102,7 +102,8 @@ def main() -> None:
             try:
                 assert server.stdout is not None
                 address = next(word for word in server.stdout.readline().split() if "://" in word)
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+                chromium = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+                browser = playwright.chromium.launch(executable_path=chromium)
                 measure(browser.new_page(), address, arguments)
             finally:
                 server.terminate()

@@ -7,7 +7,6 @@ that every front end agrees and reading changes no schedule.
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from statistics import fmean
 
 from hardway.accounts import Session
 from hardway.base import clock
@@ -95,6 +94,6 @@ def _share(session: Session, library: Library, pause: Pause, pile: list[int]) ->
     seconds = {book.id: by_kind.get(book.kind, 0) for book in library}
     piled = [seconds[book] for book in pile]
     others = max(0, sum(seconds.get(book, 0) * count for book, count in reviews) - sum(piled))
-    room = int((60 * durations.minutes_per_day(session) - others) / fmean(piled))
+    room = int((60 * durations.minutes_per_day(session) - others) * len(piled) / sum(piled))
     even: int = len(pile) // max(1, pause.length - days_back) + 1
     return max(1, min(even, room))
