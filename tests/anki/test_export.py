@@ -131,7 +131,7 @@ def test_a_second_export_updates_anki_and_adds_no_twins(filled, on_day, anki):
 
 
 def test_a_collection_from_anki_goes_back_as_it_came(session, new_anki):
-    source, target = new_anki(), new_anki()
+    source = new_anki()
     source.col.media.write_data("_logo.png", picture())
     source.note_type("Logo", ["A", "B"], ("{{A}}", '{{B}}<img src="_logo.png">'))
     source.learned(source.card("a", "b", kind="Logo", deck="X::Y", tags="t"), due_in=4)
@@ -139,6 +139,7 @@ def test_a_collection_from_anki_goes_back_as_it_came(session, new_anki):
     source.col.sched.schedule_cards_as_new([forgotten.id])
     bring(session, source.export())
     package = export(session)
+    target = new_anki()  # made later, since a note type's id is its millisecond and may clash
     target.take(package)
 
     for sql in (
